@@ -1,0 +1,71 @@
+// How a command describes itself. Only command_line.cpp sees the parser, whose header is slow to compile.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "homework/cli/errors.hpp"
+
+namespace homework {
+
+struct Option {
+  /// "--step" for an option, "A" for a positional argument.
+  std::string name;
+  /// What stands for the value in --help, such as "SECONDS". Empty for a switch.
+  std::string placeholder;
+  /// With the unit, if there is one.
+  std::string help;
+  /// The value when the option is left out. Empty if there is none.
+  std::string fallback{};
+  /// If not empty, the only values allowed.
+  std::vector<std::string> choices{};
+  bool required = false;
+};
+
+/// The values of a command's options as the user typed them. Conversions throw UsageError.
+class Arguments {
+ public:
+  struct Value {
+    std::string text;
+    bool given = false;
+  };
+
+  /// Nothing given: every option has its fallback.
+  explicit Arguments(const std::vector<Option>& options);
+  void set(const std::string& name, std::string text);
+
+  /// Whether the user typed the option or switch.
+  [[nodiscard]] bool given(std::string_view name) const;
+  [[nodiscard]] const std::string& text(std::string_view name) const;
+  /// A finite number.
+  [[nodiscard]] double number(std::string_view name) const;
+  [[nodiscard]] double positive(std::string_view name) const;
+  [[nodiscard]] std::uint64_t integer(std::string_view name, std::uint64_t least, std::uint64_t most) const;
+  /// The items of a comma-separated list, without surrounding blanks.
+  [[nodiscard]] std::vector<std::string> list(std::string_view name) const;
+
+ private:
+  [[nodiscard]] const Value& value(std::string_view name) const;
+
+  std::map<std::string, Value, std::less<>> values_;
+};
+
+/// `text` as a finite decimal number. The UsageError names `option`.
+[[nodiscard]] double parse_number(std::string_view option, std::string_view text);
+[[nodiscard]] std::uint64_t parse_integer(std::string_view option, std::string_view text, std::uint64_t least,
+                                          std::uint64_t most);
+
+struct Command {
+  std::string name;
+  std::string summary;
+  /// A whole command line, shown by --help.
+  std::string example;
+  std::vector<Option> options;
+  std::function<ExitCode(const Arguments&)> run;
+};
+
+}  // namespace homework

@@ -1,0 +1,22 @@
+// The ways in which a command ends.
+#pragma once
+
+#include <stdexcept>
+
+namespace homework {
+
+enum class ExitCode { done = 0, failed = 1, bad_usage = 2, environment = 3 };
+
+/// Bad usage or unreadable input: one line on standard error, and exit 2.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A missing program, a full disk and the like: one line on standard error, and exit 3.
+class EnvironmentError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace homework

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace homework {
+
+/// A file that appears whole or not at all. It is written under a temporary name beside its destination and
+/// renamed by commit(); until then an older file of that name is untouched. A destination that is a device or
+/// a pipe is written directly. Failures throw EnvironmentError.
+class AtomicFile {
+ public:
+  explicit AtomicFile(std::filesystem::path destination);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  void flush();
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path destination_;
+  std::filesystem::path target_;  // the destination, with symbolic links followed
+  std::string temporary_;
+  std::string buffer_;
+  int descriptor_ = -1;
+};
+
+void write_file(const std::filesystem::path& destination, std::string_view bytes);
+
+/// Creates the folder and its parents. Throws EnvironmentError.
+void make_folder(const std::filesystem::path& folder);
+
+/// Makes Ctrl-C and termination delete the temporary files first, and turns a broken pipe or a file size
+/// limit into an ordinary write error.
+void remove_unfinished_files_on_signals();
+
+}  // namespace homework

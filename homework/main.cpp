@@ -1,0 +1,64 @@
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <exception>
+#include <new>
+#include <string>
+
+#include <fmt/core.h>
+
+#include <lufac/simd/isa.hpp>
+
+#include "homework/cli/command_line.hpp"
+#include "homework/io/atomic_file.hpp"
+#include "homework/lu/commands.hpp"
+
+namespace homework {
+namespace {
+
+std::vector<Command> all_commands() {
+  std::vector<Command> commands;
+  for (const Command& command : lu_commands()) commands.push_back(command);
+  return commands;
+}
+
+void check_isa_setting() {
+  const char* const setting = std::getenv(lufac::simd::isa_variable);
+  if (setting != nullptr && *setting != '\0' && !lufac::simd::parse_isa(setting)) {
+    throw UsageError(
+        fmt::format("{} must be baseline, avx2 or avx512, not '{}'", lufac::simd::isa_variable, setting));
+  }
+}
+
+ExitCode report(std::string message, ExitCode code) {
+  // The message may quote what the user typed, and must stay one line.
+  std::replace_if(
+      message.begin(), message.end(), [](unsigned char c) { return c < ' '; }, ' ');
+  std::fprintf(stderr, "pendula: %s\n", message.c_str());
+  return code;
+}
+
+ExitCode run(int argc, const char* const* argv) {
+  try {
+    remove_unfinished_files_on_signals();
+    check_isa_setting();
+    const ExitCode code = run_command_line(all_commands(), argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+      throw EnvironmentError(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+    }
+    return code;
+  } catch (const UsageError& error) {
+    return report(error.what(), ExitCode::bad_usage);
+  } catch (const std::bad_alloc&) {
+    return report("out of memory", ExitCode::environment);
+  } catch (const std::exception& error) {
+    return report(error.what(), ExitCode::environment);
+  }
+}
+
+}  // namespace
+}  // namespace homework
+
+int main(int argc, char** argv) { return static_cast<int>(homework::run(argc, argv)); }

@@ -1,0 +1,1 @@
+pendula_add_library(lufac)

@@ -1,0 +1,45 @@
+# Settings that the project's targets share. All but C++20 are private, so users inherit none.
+
+function(pendula_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  # Fused multiply-adds are written out where they are wanted, so results do not depend on the compiler.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off
+                         -fno-math-errno $<$<BOOL:${PENDULA_WERROR}>:-Werror>)
+endfunction()
+
+# Compiles each source once per instruction set and adds the objects to `target`; see lufac/simd/isa.hpp.
+function(pendula_add_simd_sources target)
+  set(instruction_sets baseline)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    list(APPEND instruction_sets avx2 avx512)
+  endif()
+  set(avx2_flags -mavx2 -mfma)
+  set(avx512_flags ${avx2_flags} -mavx512f -mavx512dq -mavx512vl -mavx512bw)
+  foreach(isa IN LISTS instruction_sets)
+    add_library(${target}_${isa} OBJECT ${ARGN})
+    pendula_configure(${target}_${isa})
+    target_compile_definitions(${target}_${isa} PRIVATE LUFAC_ISA=${isa} LUFAC_ISA_${isa})
+    # Optimised even in debug builds: an inline function shared with ordinary code must not be emitted
+    # here, where it would use instructions that the machine may lack.
+    target_compile_options(${target}_${isa} PRIVATE ${${isa}_flags} $<$<NOT:$<CONFIG:Sanitize>>:-O3>)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${isa}>)
+  endforeach()
+endfunction()
+
+# A library of every source below the current folder. Those named *.simd.cpp are built per instruction set.
+function(pendula_add_library name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE simd_sources CONFIGURE_DEPENDS *.simd.cpp)
+  list(FILTER sources EXCLUDE REGEX "\\.simd\\.cpp$")
+  add_library(${name} STATIC ${sources})
+  add_library(pendula::${name} ALIAS ${name})
+  pendula_configure(${name})
+  target_include_directories(${name} PUBLIC $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  if(simd_sources)
+    pendula_add_simd_sources(${name} ${simd_sources})
+  endif()
+  install(TARGETS ${name} EXPORT pendula)
+  install(DIRECTORY ./ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${name} FILES_MATCHING PATTERN "*.hpp")
+endfunction()

@@ -1,0 +1,20 @@
+// Times several pieces of work in one run, interleaved, so that their ratios can be trusted.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+namespace bench {
+
+/// Registers one piece of work. It is timed on the wall clock if it uses threads, else on the thread's own.
+void add(const std::string& name, std::function<void()> work, bool uses_threads = false);
+
+/// Runs what was added under Google Benchmark, which takes its usual flags, and returns the shortest time
+/// of each piece in seconds. Pieces that --benchmark_filter leaves out are absent.
+std::map<std::string, double> run(int argc, char** argv, int repetitions, double seconds_per_repetition);
+
+/// Prints a line of the table of ratios, and whether the ratio reaches the target.
+void print_ratio(const std::string& label, double ratio, double target);
+
+}  // namespace bench
