@@ -16,6 +16,7 @@ include(GNUInstallDirs)
 include(scripts/cmake/targets.cmake)
 
 add_subdirectory(lufac)
+add_subdirectory(odes)
 if(PENDULA_PROGRAM)
   add_subdirectory(homework)
 endif()

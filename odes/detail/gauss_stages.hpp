@@ -1,0 +1,118 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <vector>
+
+#include <odes/detail/gauss_kernels.hpp>
+#include <odes/detail/gauss_tableau.hpp>
+#include <odes/detail/stepper.hpp>
+
+namespace odes::detail {
+
+/// Solves Gauss's stage equations Y_k = y + sum_j mu_kj h b_j f(Y_j) by fixed-point iteration.
+template <Real T>
+class GaussStages {
+ public:
+  GaussStages(Task<T>& task, const GaussTableau<T>& tableau)
+      : task_(task),
+        tableau_(tableau),
+        n_(task.size()),
+        s_(tableau.c.size()),
+        kernels_(gauss_kernels<T>(s_)),
+        goal_(std::max<T>(4 * epsilon<T>(), task.abilities.subdivides ? task.options.rtol : T(0))),
+        times_(s_),
+        hb_(s_),
+        weight_(n_),
+        y_(n_),
+        dy_(n_),
+        F_(n_ * s_),
+        L_(n_ * s_),
+        Y_(n_ * s_) {}
+
+  /// The stages; write a guess here before solve().
+  [[nodiscard]] std::vector<T>& stages() { return Y_; }
+  /// h b_j f(Y_j) after solve().
+  [[nodiscard]] std::vector<T>& contributions() { return L_; }
+
+  /// out <- offset + A L for each variable; see GaussKernels::combine.
+  void combine(const lufac::Matrix<T>& A, const std::vector<T>& L, const T* offset, std::vector<T>& out) const {
+    kernels_.combine({.n = n_, .s = s_}, A.data(), L.data(), offset, out.data());
+  }
+
+  /// Iterates from the guess, if there is one, and from constant stages if that fails.
+  Status solve(const Point<T>& from, const Stride<T>& stride, bool guessed) {
+    for (std::size_t k = 0; k < s_; ++k) {
+      times_[k] = stride.time(from.t, tableau_.c[k]);
+      hb_[k] = stride.h * tableau_.b[k];
+    }
+    if (guessed && iterate(from) == Status::success) return Status::success;
+    for (std::size_t i = 0; i < n_; ++i) std::fill_n(&Y_[i * s_], s_, from.y[i]);
+    return iterate(from);
+  }
+
+ private:
+  static constexpr int most_sweeps = 8 * std::numeric_limits<T>::digits;
+  static constexpr int sweeps_to_stall = 4;
+
+  Status iterate(const Point<T>& from) {
+    const StageArrays<T> arrays{n_, s_, from.y.data(), from.carry.data(), hb_.data(), F_.data(), L_.data(), Y_.data()};
+    T least = std::numeric_limits<T>::infinity();
+    weigh(from);
+    for (int sweep = 0, stalled = 0; sweep < most_sweeps; ++sweep) {
+      evaluate();
+      const T change = kernels_.sweep(arrays, tableau_.mu.data(), weight_.data());
+      if (change <= goal_) return Status::success;
+      if (!isfinite(change) && !all_finite<T>(Y_)) return sweep < 2 ? Status::non_finite : Status::no_convergence;
+      if (change > 1 && sweep < sweeps_to_stall) {
+        weigh(from);  // the guess did not show how large the variables are
+      } else if (change < least) {
+        least = change;
+        stalled = 0;
+      } else if (++stalled >= sweeps_to_stall) {
+        if (is_noise(change)) return Status::success;
+        if (stalled > 8 * sweeps_to_stall || change > 1e6 * least) break;
+      }
+    }
+    return Status::no_convergence;
+  }
+
+  /// Changes are measured against each variable's own size over the step.
+  void weigh(const Point<T>& from) {
+    for (std::size_t i = 0; i < n_; ++i) {
+      const T size = abs(from.y[i]) + abs(Y_[i * s_ + s_ / 2]) + abs(Y_[i * s_ + s_ - 1]);
+      weight_[i] = 3 / (size + std::numeric_limits<T>::min() / epsilon<T>());
+    }
+  }
+
+  /// Whether a change that no longer falls is f's rounding error. A variable that consists of nothing else is
+  /// judged by the size of the others.
+  bool is_noise(const T& change) {
+    if (change * change < epsilon<T>() / 1024) return true;
+    const T least_weight = *std::min_element(weight_.begin(), weight_.end());
+    for (T& weight : weight_) {
+      if (weight * sqrt(epsilon<T>()) > least_weight) weight = least_weight;
+    }
+    return false;
+  }
+
+  void evaluate() {
+    task_.stats.f_calls += s_;
+    if (task_.problem.f_batch) return task_.problem.f_batch(times_, Y_, F_);
+    for (std::size_t k = 0; k < s_; ++k) {
+      for (std::size_t i = 0; i < n_; ++i) y_[i] = Y_[i * s_ + k];
+      task_.problem.f(times_[k], y_, dy_);
+      for (std::size_t i = 0; i < n_; ++i) F_[i * s_ + k] = dy_[i];
+    }
+  }
+
+  Task<T>& task_;
+  const GaussTableau<T>& tableau_;
+  std::size_t n_;
+  std::size_t s_;
+  GaussKernelTable<T> kernels_;
+  T goal_;
+  std::vector<T> times_, hb_, weight_, y_, dy_, F_, L_, Y_;
+};
+
+}  // namespace odes::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include <odes/solve.hpp>
+
+namespace odes {
+namespace detail {
+template <Real T>
+class EulerStepper;
+}
+
+/// Explicit Euler, of order 1: a contrast for teaching, and the shortest example of a method. Needs fixed_step.
+struct Euler {
+  template <Real T>
+  using Stepper = detail::EulerStepper<T>;
+};
+
+template <Real T>
+class detail::EulerStepper final : public Stepper<T> {
+ public:
+  static Abilities abilities(const Euler& /*method*/) { return {.name = "Euler"}; }
+
+  EulerStepper(Task<T>& task, const Euler& /*method*/) : task_(task), slope_(task.size()) {}
+
+  Attempt attempt(const Point<T>& from, const Stride<T>& stride, std::span<T> change) override {
+    h_ = stride.h;
+    task_.f(from.t, from.y, slope_);
+    polynomial(1, change);
+    return {};
+  }
+
+  void polynomial(const T& theta, std::span<T> change) override {
+    for (std::size_t i = 0; i < change.size(); ++i) change[i] = theta * h_ * slope_[i];
+  }
+
+  [[nodiscard]] std::size_t degree() const override { return 1; }
+
+ private:
+  Task<T>& task_;
+  T h_ = 0;
+  std::vector<T> slope_;
+};
+
+extern template Solution<double> solve(const Problem<double>&, const Euler&, const Options<double>&);
+
+}  // namespace odes

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <lufac/band_matrix.hpp>
+#include <odes/mass.hpp>
+#include <odes/real.hpp>
+
+namespace odes {
+
+/// Where a Jacobian callback writes: J(i, j) is the derivative of f_i by y_j. It comes zeroed.
+template <Real T>
+class JacobianRef {
+ public:
+  /// Entry (i, j) is origin[i + j * stride]. Whatever is written outside the matrix or the band is added up
+  /// in `stray`, by which the solver can refuse a wrong band.
+  JacobianRef(T* origin, std::size_t stride, std::size_t n, lufac::Band band, std::span<T, 2> stray)
+      : origin_(origin), stride_(stride), n_(n), band_(band), stray_(stray) {}
+
+  T& operator()(std::size_t i, std::size_t j) const {
+    if (i < n_ && j < n_ && i <= j + band_.lower && j <= i + band_.upper) return origin_[i + j * stride_];
+    stray_[1] += lufac::detail::magnitude(stray_[0]);
+    return stray_[0] = 0;
+  }
+
+  [[nodiscard]] std::size_t rows() const { return n_; }
+  [[nodiscard]] std::size_t cols() const { return n_; }
+
+ private:
+  T* origin_;
+  std::size_t stride_;
+  std::size_t n_;
+  lufac::Band band_;
+  std::span<T, 2> stray_;
+};
+
+/// M y' = f(t, y) with y(t0) = y0, from t0 to t_end, forwards or backwards.
+template <Real T>
+struct Problem {
+  /// Writes every entry of dy. It is called only at times inside the span.
+  std::function<void(T t, std::span<const T> y, std::span<T> dy)> f{};
+  std::vector<T> y0{};
+  T t0 = 0;
+  T t_end = 0;
+
+  /// Optional: f at several points at once. Variable i of point k is at [i * t.size() + k].
+  std::function<void(std::span<const T> t, std::span<const T> y, std::span<T> dy)> f_batch{};
+  /// Optional: for each variable the period of f in it, or 0. The solver keeps such a variable within half a
+  /// period of zero and counts its turns; results are not wrapped. A period that is a multiple of pi to within
+  /// rounding stands for that multiple exactly.
+  std::vector<T> period{};
+
+  /// Only RadauIIA takes a mass matrix other than the identity.
+  Mass<T> mass{};
+  /// Optional: each variable's index, 1, 2 or 3, in any order. For a mechanism: positions 1, velocities 2 and
+  /// multipliers 3.
+  std::vector<int> index{};
+  /// Optional: df/dy. Without it, RadauIIA takes differences.
+  std::function<void(T t, std::span<const T> y, JacobianRef<T> J)> jacobian{};
+  /// Optional: the band that holds both df/dy and M.
+  std::optional<lufac::Band> band{};
+};
+
+}  // namespace odes

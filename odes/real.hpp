@@ -1,0 +1,43 @@
+// The number types that the solvers work in.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
+
+#include <lufac/scalar.hpp>
+
+namespace odes {
+
+/// float, double, long double or a multiprecision type.
+using lufac::Real;
+
+namespace detail {
+
+// Called unqualified, so that a multiprecision type's own versions are found too.
+using std::abs, std::acos, std::ceil, std::cos, std::fmod, std::isfinite, std::pow, std::round, std::sin,
+    std::sqrt;
+
+template <Real T>
+T epsilon() {
+  return std::numeric_limits<T>::epsilon();
+}
+
+template <Real T>
+T not_a_number() {
+  return std::numeric_limits<T>::quiet_NaN();
+}
+
+template <Real T>
+T pi() {
+  return acos(T(-1));
+}
+
+template <Real T>
+bool all_finite(std::span<const T> values) {
+  return std::all_of(values.begin(), values.end(), [](const T& x) { return isfinite(x); });
+}
+
+}  // namespace detail
+}  // namespace odes

@@ -1,0 +1,14 @@
+#include <array>
+
+#include <odes/status.hpp>
+
+namespace odes {
+
+std::string_view name(Status status) {
+  static constexpr std::array<std::string_view, 9> names{
+      "success",        "stopped",        "invalid_input",   "non_finite",        "step_too_small",
+      "too_many_steps", "no_convergence", "singular_matrix", "inconsistent_start"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+}  // namespace odes

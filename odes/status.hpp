@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace odes {
+
+enum class Status {
+  success,
+  stopped,  ///< by an event or the observer
+  invalid_input,
+  non_finite,
+  step_too_small,
+  too_many_steps,
+  no_convergence,
+  singular_matrix,
+  inconsistent_start,
+};
+
+/// The enumerator as it is spelt above.
+[[nodiscard]] std::string_view name(Status status);
+
+/// The work of a run.
+struct Stats {
+  std::uint64_t accepted = 0;
+  std::uint64_t rejected = 0;
+  /// Points at which f was evaluated, singly or in batches.
+  std::uint64_t f_calls = 0;
+  std::uint64_t jacobians = 0;
+  std::uint64_t factorizations = 0;
+};
+
+}  // namespace odes
