@@ -11,7 +11,7 @@ add_library(pendula_homework STATIC ${sources})
 pendula_configure(pendula_homework)
 target_compile_definitions(pendula_homework PRIVATE PENDULA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pendula_homework
-  PUBLIC pendula::lufac fmt::fmt nlohmann_json::nlohmann_json Boost::iostreams Threads::Threads
+  PUBLIC pendula::odes fmt::fmt nlohmann_json::nlohmann_json Boost::iostreams Threads::Threads
   PRIVATE Boost::filesystem CLI11::CLI11)
 
 add_executable(pendula main.cpp)

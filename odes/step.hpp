@@ -20,6 +20,9 @@ class Step {
   [[nodiscard]] virtual std::span<const T> y_reduced() const = 0;
   /// The state at a time inside the step. Throws std::out_of_range at any other.
   [[nodiscard]] virtual std::vector<T> at(const T& t) const = 0;
+  /// The same from the step's polynomial: cheaper, and good enough to draw, but for RK4 and GaussLegendre of
+  /// lower order.
+  [[nodiscard]] virtual std::vector<T> polynomial_at(const T& t) const = 0;
 
  protected:
   ~Step() = default;

@@ -70,14 +70,15 @@ class CurrentStep final : public Step<T> {
   [[nodiscard]] T t() const override { return end_.t; }
   [[nodiscard]] std::span<const T> y() const override { return end_.unwrapped; }
   [[nodiscard]] std::span<const T> y_reduced() const override { return end_.y; }
-  [[nodiscard]] std::vector<T> at(const T& t) const override {
-    if (!(std::min(start_.t, end_.t) <= t && t <= std::max(start_.t, end_.t))) {
-      throw std::out_of_range("Step::at: the time is outside the step");
-    }
-    return point_at(t).unwrapped;
-  }
+  [[nodiscard]] std::vector<T> at(const T& t) const override { return point_at(inside(t)).unwrapped; }
+  [[nodiscard]] std::vector<T> polynomial_at(const T& t) const override { return sketch_at(inside(t)).unwrapped; }
 
  private:
+  const T& inside(const T& t) const {
+    if (std::min(start_.t, end_.t) <= t && t <= std::max(start_.t, end_.t)) return t;
+    throw std::out_of_range("Step: the time is outside the step");
+  }
+
   const Point<T>& point_after(const Stride<T>& part) const {
     if (!stepper_.side_step(start_, part, change_)) stepper_.polynomial(part.h / h_, change_);
     return changed(part.t_end);

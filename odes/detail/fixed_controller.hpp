@@ -31,14 +31,7 @@ class FixedController final : public Controller<T> {
     }
 
     done_ += piece_;
-    if (piece_ < units) {
-      // An estimate at the level of rounding says nothing of a longer step, so one is tried now and then.
-      const bool promising = std::ldexp(attempt.error, attempt.error_order) < 1 || ++streak_ >= patience;
-      if (promising && done_ % (2 * piece_) == 0) {
-        piece_ *= 2;
-        streak_ = 0;
-      }
-    }
+    if (subdivides_) plan_next_piece(attempt);
     if (done_ == units) {
       done_ = 0;
       ++k_;
@@ -48,7 +41,23 @@ class FixedController final : public Controller<T> {
 
  private:
   static constexpr std::uint64_t units = std::uint64_t{1} << 40;  // of one grid interval
-  static constexpr int patience = 4;
+  static constexpr int patience = 8;
+
+  void plan_next_piece(const Attempt& attempt) {
+    const bool heading_for_failure = attempt.error > 0.03 && attempt.error > last_error_;
+    last_error_ = attempt.error;
+    if (heading_for_failure && piece_ > 1) {
+      piece_ /= 2;
+      streak_ = 0;
+    } else if (piece_ < units) {
+      // An estimate at the level of rounding says nothing of a longer step, so one is tried now and then.
+      const bool promising = std::ldexp(attempt.error, attempt.error_order) < 1 || ++streak_ >= patience;
+      if (promising && (done_ & (2 * piece_ - 1)) == 0) {
+        piece_ *= 2;
+        streak_ = 0;
+      }
+    }
+  }
 
   static T fraction(std::uint64_t count) { return T(count) / T(units); }
 
@@ -58,6 +67,7 @@ class FixedController final : public Controller<T> {
   std::uint64_t done_ = 0;
   std::uint64_t piece_ = units;
   int streak_ = 0;
+  double last_error_ = 0;
 };
 
 }  // namespace odes::detail

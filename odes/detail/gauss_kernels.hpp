@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include <lufac/simd/isa.hpp>
+#include <odes/detail/legendre.hpp>
 #include <odes/real.hpp>
 
 namespace odes::detail {
@@ -30,9 +31,16 @@ struct Single {
   static const T& load(const T* from) { return *from; }
   static void store(T* to, const T& x) { *to = x; }
   static void add_product(T& sum, const T& a, const T& b) { sum += a * b; }
-  /// The larger, or NaN if b is.
-  static T larger(const T& a, const T& b) { return a > b || a != a ? a : b; }
+  /// The larger, or NaN if either is.
+  static T larger(const T& a, const T& b) { return a > b || !isfinite(a) ? a : b; }
   static const T& largest(const T& x) { return x; }
+};
+
+template <Real T>
+struct GaussKernelTable {
+  void (*combine)(const StageArrays<T>&, const T*, const T*, const T*, T*);
+  void (*integrals)(std::size_t, const T*, const T&, const T&, std::size_t, T*);
+  T (*sweep)(const StageArrays<T>&, const T*, const T*);
 };
 
 /// `Stages` is the number of stages if it is known when compiling, else 0.
@@ -60,6 +68,17 @@ struct GaussKernels {
     }
   }
 
+  /// A(k, m) <- legendre_integrals at start + length * c[k] for the first `count` modes, and 0 for the rest.
+  static void integrals(std::size_t stages, const T* c, const T& start, const T& length, std::size_t count, T* A) {
+    const std::size_t s = Stages != 0 ? Stages : stages;
+    for (std::size_t k = 0; k < s; k += Packs::width) {
+      LegendreRecurrence<T, Pack> P(Pack(start) + Pack(length) * Packs::load(c + k));
+      for (std::size_t m = 0; m < s; ++m) Packs::store(A + m * s + k, m < count ? P.next_integral() : Pack(0));
+    }
+  }
+
+  static GaussKernelTable<T> table() { return {&combine, &integrals, &sweep}; }
+
   /// One fixed-point sweep: L <- h b F, then Y <- y + mu L. Returns the largest change of a stage times its
   /// variable's `weight`; NaN stays NaN.
   static T sweep(const StageArrays<T>& arrays, const T* mu, const T* weight) {
@@ -82,12 +101,6 @@ struct GaussKernels {
   }
 };
 
-template <Real T>
-struct GaussKernelTable {
-  void (*combine)(const StageArrays<T>&, const T*, const T*, const T*, T*);
-  T (*sweep)(const StageArrays<T>&, const T*, const T*);
-};
-
 /// The kernels across SIMD lanes, if s stages fill whole registers.
 template <lufac::simd::Isa isa>
 GaussKernelTable<double> simd_gauss_kernels(std::size_t s);
@@ -98,7 +111,7 @@ GaussKernelTable<T> gauss_kernels(std::size_t s) {
     const auto table = lufac::simd::dispatch([s](auto isa) { return simd_gauss_kernels<isa()>(s); });
     if (table.sweep != nullptr) return table;
   }
-  return {&GaussKernels<T, Single<T>>::combine, &GaussKernels<T, Single<T>>::sweep};
+  return GaussKernels<T, Single<T>>::table();
 }
 
 }  // namespace odes::detail

@@ -28,16 +28,29 @@ class GaussStages {
         dy_(n_),
         F_(n_ * s_),
         L_(n_ * s_),
-        Y_(n_ * s_) {}
+        Y_(n_ * s_),
+        guess_matrix_(s_ * s_) {}
 
-  /// The stages; write a guess here before solve().
-  [[nodiscard]] std::vector<T>& stages() { return Y_; }
   /// h b_j f(Y_j) after solve().
-  [[nodiscard]] std::vector<T>& contributions() { return L_; }
+  [[nodiscard]] const AlignedVector<T>& contributions() const { return L_; }
 
-  /// out <- offset + A L for each variable; see GaussKernels::combine.
-  void combine(const lufac::Matrix<T>& A, const std::vector<T>& L, const T* offset, std::vector<T>& out) const {
-    kernels_.combine({.n = n_, .s = s_}, A.data(), L.data(), offset, out.data());
+  /// The Legendre modes of h f along the solved step; see GaussTableau::modes.
+  void find_modes(AlignedVector<T>& modes) const {
+    kernels_.combine({.n = n_, .s = s_}, tableau_.modes.data(), L_.data(), nullptr, modes.data());
+  }
+
+  /// Guesses the stages from an earlier step's polynomial. The new step begins at that one's start or end, and
+  /// is `length` times as long.
+  void guess(const Point<T>& from, const AlignedVector<T>& modes, bool at_end, const T& length) {
+    if (at_end != guess_at_end_ || length != guess_length_) {
+      guess_at_end_ = at_end;
+      guess_length_ = length;
+      // Beyond the step, mode m grows as 5.8^m, and its rounding error with it.
+      const std::size_t count = at_end ? std::numeric_limits<T>::digits / 4 : s_;
+      kernels_.integrals(s_, tableau_.c.data(), T(at_end ? 1 : 0), length, count, guess_matrix_.data());
+      for (std::size_t k = 0; k < s_; ++k) guess_matrix_[k] = length * tableau_.c[k];  // counted from `from`
+    }
+    kernels_.combine({.n = n_, .s = s_}, guess_matrix_.data(), modes.data(), from.y.data(), Y_.data());
   }
 
   /// Iterates from the guess, if there is one, and from constant stages if that fails.
@@ -112,7 +125,9 @@ class GaussStages {
   std::size_t s_;
   GaussKernelTable<T> kernels_;
   T goal_;
-  std::vector<T> times_, hb_, weight_, y_, dy_, F_, L_, Y_;
+  AlignedVector<T> times_, hb_, weight_, y_, dy_, F_, L_, Y_, guess_matrix_;
+  bool guess_at_end_ = false;
+  T guess_length_ = 0;
 };
 
 }  // namespace odes::detail

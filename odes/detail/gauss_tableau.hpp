@@ -9,15 +9,16 @@
 #include <vector>
 
 #include <lufac/matrix.hpp>
+#include <odes/detail/aligned_vector.hpp>
 #include <odes/detail/legendre.hpp>
 
 namespace odes::detail {
 
-/// The coefficients of s-stage Gauss-Legendre collocation. The matrices act on the stages' contributions
-/// L_j = h b_j f(Y_j), after Antonana, Makazaga and Murua, arXiv:1702.03354, section 3.
+/// The coefficients of s-stage Gauss-Legendre collocation. The column-major matrices act on the stages'
+/// contributions L_j = h b_j f(Y_j), after Antonana, Makazaga and Murua, arXiv:1702.03354, section 3.
 template <Real T>
 struct GaussTableau {
-  explicit GaussTableau(std::size_t s) : c(s), b(s), mu(s, s), onward(s, s), modes(s, s) {
+  explicit GaussTableau(std::size_t s) : c(s), b(s), mu(s * s), modes(s * s) {
     // A wider type, where the hardware has one, leaves every coefficient correctly rounded.
     using Wide = std::conditional_t<std::is_floating_point_v<T>, long double, T>;
     lufac::Matrix<Wide> P(s + 1, s);
@@ -29,31 +30,21 @@ struct GaussTableau {
       const Wide slope = Wide(s) * P(s - 1, j);
       c[j] = T(nodes[j]);
       b[j] = T(4 * nodes[j] * (1 - nodes[j]) / (slope * slope));
-      for (std::size_t m = 0; m < s; ++m) modes(m, j) = T(P(m, j));
+      for (std::size_t m = 0; m < s; ++m) modes[m + j * s] = T(P(m, j));
     }
 
     // The Lagrange polynomial of node j is b_j times the sum over m of (2m + 1) P_m(c_j) P_m.
     std::vector<Wide> I(s + 1);
-    const auto integral = [&](std::size_t j, std::size_t terms) {
-      Wide sum = 0;
-      for (std::size_t m = 0; m < terms; ++m) sum += I[m] * P(m, j);
-      return sum;
-    };
     for (std::size_t k = 0; k < s; ++k) {
       legendre_integrals<Wide>(nodes[k], I);
-      mu(k, k) = T(0.5);
+      mu[k + k * s] = T(0.5);
       for (std::size_t j = 0; j < k; ++j) {
-        mu(k, j) = T(integral(j, s));
-        mu(j, k) = 1 - mu(k, j);  // exact, as mu(k, j) is near 1: the method is symplectic as rounded
+        Wide sum = 0;
+        for (std::size_t m = 0; m < s; ++m) sum += I[m] * P(m, j);
+        mu[k + j * s] = T(sum);
+        mu[j + k * s] = 1 - mu[k + j * s];  // exact, as that is near 1: the method is symplectic as rounded
       }
-      legendre_integrals<Wide>(1 + nodes[k], I);
-      for (std::size_t j = 0; j < s; ++j) onward(k, j) = T(integral(j, extrapolated_modes(s)) - 1);
     }
-  }
-
-  /// Beyond the step, mode m grows as 5.8^m, and its rounding error with it.
-  static std::size_t extrapolated_modes(std::size_t s) {
-    return std::min<std::size_t>(s, std::numeric_limits<T>::digits / 4);
   }
 
   /// Computed once for each number of stages.
@@ -67,11 +58,9 @@ struct GaussTableau {
   std::vector<T> c;
   std::vector<T> b;
   /// a_kj / b_j: stage k is y + sum_j mu(k, j) L_j.
-  lufac::Matrix<T> mu;
-  /// The same for a guess at the stages of the next step, of equal length.
-  lufac::Matrix<T> onward;
+  AlignedVector<T> mu;
   /// P_m(c_j): h f along the step is the sum over m of (2m + 1) P_m times sum_j modes(m, j) L_j.
-  lufac::Matrix<T> modes;
+  AlignedVector<T> modes;
 };
 
 }  // namespace odes::detail

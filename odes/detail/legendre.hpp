@@ -12,29 +12,47 @@
 
 namespace odes::detail {
 
-/// P[m] <- P_m(2x - 1), by Bonnet's recurrence.
+/// Walks through P_m(2x - 1) for m = 0, 1, ... by Bonnet's recurrence. A Number is T, or SIMD lanes of it.
+template <Real T, class Number = T>
+class LegendreRecurrence {
+ public:
+  explicit LegendreRecurrence(const Number& x) : u_(x + x - Number(1)) {}
+
+  [[nodiscard]] const Number& value() const { return value_; }
+
+  /// Returns (2m + 1) times the integral of P_m(2t - 1) from 0 to x, and moves on to m + 1.
+  Number next_integral() {
+    const Number product = u_ * value_;
+    const Number next = product + (product - previous_) * Number(T(m_) / T(m_ + 1));
+    Number integral = (next - previous_) * Number(0.5);  // as (2m + 1) P_m = (P_{m+1} - P_{m-1})'
+    previous_ = value_;
+    value_ = next;
+    ++m_;
+    return integral;
+  }
+
+ private:
+  Number u_;
+  Number previous_ = Number(-1);  // makes the integral of P_0 vanish at x = 0
+  Number value_ = Number(1);
+  int m_ = 0;
+};
+
+/// P[m] <- P_m(2x - 1).
 template <Real T>
 void legendre_values(const T& x, std::span<T> P) {
-  const T u = 2 * x - 1;
-  P[0] = 1;
-  if (P.size() > 1) P[1] = u;
-  for (std::size_t m = 1; m + 1 < P.size(); ++m) {
-    // The quotient does not wait for the recurrence, which keeps division off its critical path.
-    const T product = u * P[m];
-    P[m + 1] = product + (product - P[m - 1]) * (T(m) / T(m + 1));
+  LegendreRecurrence<T> recurrence(x);
+  for (T& value : P) {
+    value = recurrence.value();
+    recurrence.next_integral();
   }
 }
 
-/// I[m] <- (2m + 1) times the integral of P_m(2t - 1) from 0 to x, for all m but the last, which is scratch.
+/// I[m] <- (2m + 1) times the integral of P_m(2t - 1) from 0 to x.
 template <Real T>
 void legendre_integrals(const T& x, std::span<T> I) {
-  legendre_values(x, I);
-  T previous = -1;
-  for (std::size_t m = 0; m + 1 < I.size(); ++m) {
-    const T integral = (I[m + 1] - previous) / 2;  // (2m + 1) P_m = (P_{m+1} - P_{m-1})'
-    previous = I[m];
-    I[m] = integral;
-  }
+  LegendreRecurrence<T> recurrence(x);
+  for (T& integral : I) integral = recurrence.next_integral();
 }
 
 /// The zero of P_s - shift * P_{s-1} near `guess`, by Newton's method. Gauss's nodes have shift 0, Radau's 1.

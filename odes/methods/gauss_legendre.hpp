@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include <odes/detail/gauss_stages.hpp>
 #include <odes/solve.hpp>
@@ -39,24 +38,16 @@ class detail::GaussStepper final : public Stepper<T> {
       : task_(task),
         n_(task.size()),
         s_(static_cast<std::size_t>(method.stages)),
-        tableau_(GaussTableau<T>::of(s_)),
-        solver_(task, tableau_),
-        L_(n_ * s_),
+        solver_(task, GaussTableau<T>::of(s_)),
         modes_(n_ * s_),
         new_modes_(n_ * s_),
-        integrals_(s_ + 1),
-        part_(n_),
-        offset_(n_) {}
+        integrals_(s_) {}
 
   Attempt attempt(const Point<T>& from, const Stride<T>& stride, std::span<T> change) override {
     new_h_ = stride.h;
-    if (stride.h == h_) {
-      solver_.combine(tableau_.onward, L_, from.y.data(), solver_.stages());
-    } else if (h_ != 0) {
-      guess_from_polynomial(from, 1, stride.h / h_, GaussTableau<T>::extrapolated_modes(s_));
-    }
+    if (h_ != 0) solver_.guess(from, modes_, true, stride.h / h_);
     if (const Status status = solver_.solve(from, stride, h_ != 0); status != Status::success) return {status};
-    solver_.combine(tableau_.modes, solver_.contributions(), nullptr, new_modes_);
+    solver_.find_modes(new_modes_);
     for (std::size_t i = 0; i < n_; ++i) change[i] = new_modes_[i * s_];  // P_0 = 1, so this is the sum of L
     if (!task_.abilities.subdivides) return {};
     return {.error = estimate_error(from), .error_order = static_cast<int>(2 * s_ + 1)};
@@ -64,15 +55,20 @@ class detail::GaussStepper final : public Stepper<T> {
 
   void accept() override {
     h_ = new_h_;
-    std::swap(L_, solver_.contributions());
     std::swap(modes_, new_modes_);
   }
 
-  void polynomial(const T& theta, std::span<T> change) override { sum_modes(theta, s_, change); }
+  void polynomial(const T& theta, std::span<T> change) override {
+    legendre_integrals<T>(theta, integrals_);
+    for (std::size_t i = 0; i < n_; ++i) {
+      change[i] = 0;
+      for (std::size_t m = 0; m < s_; ++m) change[i] += integrals_[m] * modes_[i * s_ + m];
+    }
+  }
 
   /// Between the step's ends the polynomial has only order s, so it serves as the guess for a shorter step.
   bool side_step(const Point<T>& from, const Stride<T>& part, std::span<T> change) override {
-    guess_from_polynomial(from, 0, part.h / h_, s_);
+    solver_.guess(from, modes_, false, part.h / h_);
     const bool solved = solver_.solve(from, part, true) == Status::success;
     for (std::size_t i = 0; i < n_; ++i) {
       change[i] = solved ? T(0) : not_a_number<T>();
@@ -84,24 +80,6 @@ class detail::GaussStepper final : public Stepper<T> {
   [[nodiscard]] std::size_t degree() const override { return 2 * s_; }
 
  private:
-  void sum_modes(const T& theta, std::size_t count, std::span<T> change) {
-    legendre_integrals<T>(theta, std::span(integrals_).first(count + 1));
-    for (std::size_t i = 0; i < n_; ++i) {
-      T sum = 0;
-      for (std::size_t m = 0; m < count; ++m) sum += integrals_[m] * modes_[i * s_ + m];
-      change[i] = sum;
-    }
-  }
-
-  /// Guesses the stages of a step that starts at the accepted one's start (0) or end (1).
-  void guess_from_polynomial(const Point<T>& from, int start, const T& length, std::size_t mode_count) {
-    for (std::size_t i = 0; i < n_; ++i) offset_[i] = from.y[i] - start * modes_[i * s_];
-    for (std::size_t k = 0; k < s_; ++k) {
-      sum_modes(start + length * tableau_.c[k], mode_count, part_);
-      for (std::size_t i = 0; i < n_; ++i) solver_.stages()[i * s_ + k] = offset_[i] + part_[i];
-    }
-  }
-
   /// The step's error is about the size of mode 2s of h f, which the quadrature cannot see. Modes of a smooth
   /// function fall geometrically, so that one is extrapolated from the middle and the last of those known.
   [[nodiscard]] double estimate_error(const Point<T>& from) const {
@@ -124,11 +102,10 @@ class detail::GaussStepper final : public Stepper<T> {
   Task<T>& task_;
   std::size_t n_;
   std::size_t s_;
-  const GaussTableau<T>& tableau_;
   GaussStages<T> solver_;
-  T h_ = 0;  // of the accepted step, as are L_ and modes_
+  T h_ = 0;  // of the accepted step, as are modes_
   T new_h_ = 0;
-  std::vector<T> L_, modes_, new_modes_, integrals_, part_, offset_;
+  AlignedVector<T> modes_, new_modes_, integrals_;
 };
 
 extern template Solution<double> solve(const Problem<double>&, const GaussLegendre&, const Options<double>&);
