@@ -1,1 +1,32 @@
 pendula_add_library(lufac)
+
+# The kernels choose their own vectors. Left to itself, the compiler would also vectorise their short loops,
+# which makes them slower and doubles the time to build.
+foreach(target lufac lufac_baseline lufac_avx2 lufac_avx512)
+  if(TARGET ${target})
+    target_compile_options(${target} PRIVATE -fno-tree-vectorize)
+  endif()
+endforeach()
+
+option(PENDULA_OPENMP "Use threads for large matrices, if the compiler has OpenMP" ON)
+if(PENDULA_OPENMP)
+  find_package(OpenMP QUIET COMPONENTS CXX)
+endif()
+if(PENDULA_OPENMP AND OpenMP_CXX_FOUND)
+  separate_arguments(openmp_flags NATIVE_COMMAND "${OpenMP_CXX_FLAGS}")
+  set_source_files_properties(kernels/threads.cpp PROPERTIES
+    COMPILE_OPTIONS "${openmp_flags}" INCLUDE_DIRECTORIES "${OpenMP_CXX_INCLUDE_DIRS}")
+  # The run-time library itself and not the imported target, which every user of the package would have to find.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_link_libraries(lufac PRIVATE ${OpenMP_CXX_LIB_NAMES})
+  else()
+    target_link_libraries(lufac PRIVATE ${OpenMP_CXX_LIBRARIES})
+  endif()
+endif()
+
+if(PENDULA_TESTS)
+  foreach(threads 1 3)
+    add_test(NAME lufac.on_${threads}_threads COMMAND lufac_tests --gtest_brief=1 --gtest_filter=LargeKernels.*)
+    set_tests_properties(lufac.on_${threads}_threads PROPERTIES ENVIRONMENT OMP_NUM_THREADS=${threads})
+  endforeach()
+endif()

@@ -6,28 +6,110 @@
 #include <span>
 
 #include <lufac/detail/checks.hpp>
+#include <lufac/fixed_matrix.hpp>
+#include <lufac/kernels/dense.hpp>
+#include <lufac/kernels/small.hpp>
+#include <lufac/kernels/table.hpp>
+#include <lufac/kernels/unrolled.hpp>
 #include <lufac/textbook.hpp>
 #include <lufac/textbook_band.hpp>
 
 namespace lufac::detail {
 
+template <class M>
+concept TunedDense = DenseMatrix<M> && kernels::Tuned<ScalarOf<M>>;
+
+/// Up to this size a real matrix gives the textbook's bits, so a band matrix goes to the textbook itself.
+inline constexpr std::size_t largest_unfused = 4;
+
+/// The fixed sizes at which a call would cost as much as the arithmetic.
+template <class M>
+inline constexpr bool is_inlined = false;
+template <kernels::Tuned T, std::size_t N>
+inline constexpr bool is_inlined<FixedMatrix<T, N>> = Real<T>&& N >= 1 && N <= 4;
+
+template <DenseMatrix M>
+auto as_block(M& A) {
+  return kernels::Block<std::remove_pointer_t<decltype(A.data())>>{A.data(), A.rows(), A.cols(), A.ld()};
+}
+
+template <BandedMatrix M>
+auto as_block(M& A) {
+  return kernels::Block<std::remove_pointer_t<decltype(A.column(0))>>{A.column(0), A.rows(), A.cols(),
+                                                                      2 * A.band().lower + A.band().upper};
+}
+
+/// Calls solve(column) for each right-hand side, and returns whether all of the calls returned true.
+template <Scalar T, class Solve>
+[[gnu::always_inline]] inline bool each_column(MatrixView<T> B, Solve solve) {
+  bool finite = true;
+  for (std::size_t j = 0; j < B.cols(); ++j) finite &= solve(B.data() + j * B.ld());
+  return finite;
+}
+
 template <AnyMatrix M>
 bool factor(M& A, std::span<std::size_t> p) {
-  textbook::LUfac(A, p);
-  return all_finite(A);
+  using T = ScalarOf<M>;
+  const std::size_t n = A.rows();
+  if (n == 0) return true;
+  if constexpr (is_inlined<M>) {
+    return kernels::unrolled::factor<M::rows()>(A.data(), A.ld(), p.data());
+  } else if constexpr (TunedDense<M>) {
+    if (n > kernels::largest_small) return kernels::Dense<T>::factor(as_block(A), p.data());
+    return kernels::small_kernels<T>(n).factor(A.data(), A.ld(), p.data());
+  } else {
+    if constexpr (kernels::Tuned<T>) {
+      if (n > largest_unfused)
+        return kernels::active_kernels<T>().factor_band(as_block(A), A.band(), p.data());
+    }
+    textbook::LUfac(A, p);
+    return all_finite(A);
+  }
 }
 
 template <AnyMatrix M>
 bool solve_lower(const M& L, std::span<const std::size_t> p, MatrixView<ScalarOf<M>> B) {
-  for (std::size_t j = 0; j < B.cols(); ++j)
-    textbook::Lsolve(L, p, std::span(B.data() + j * B.ld(), B.rows()));
-  return all_finite(B);
+  using T = ScalarOf<M>;
+  const std::size_t n = L.rows();
+  if (n == 0 || B.cols() == 0) return true;
+  if constexpr (is_inlined<M>) {
+    return each_column(
+        B, [&](T* b) { return kernels::unrolled::solve_lower<M::rows()>(L.data(), L.ld(), p.data(), b); });
+  } else if constexpr (TunedDense<M>) {
+    if (n > kernels::largest_small) return kernels::Dense<T>::solve_lower(as_block(L), p.data(), as_block(B));
+    const auto solve = kernels::small_kernels<T>(n).solve_lower;
+    return each_column(B, [&](T* b) { return solve(L.data(), L.ld(), p.data(), b); });
+  } else {
+    if constexpr (kernels::Tuned<T>) {
+      const auto solve = kernels::active_kernels<T>().lower_band;
+      if (n > largest_unfused)
+        return each_column(B, [&](T* b) { return solve(as_block(L), L.band(), p.data(), b); });
+    }
+    for (std::size_t j = 0; j < B.cols(); ++j) textbook::Lsolve(L, p, std::span(&B(0, j), n));
+    return all_finite(B);
+  }
 }
 
 template <AnyMatrix M>
 bool solve_upper(const M& U, MatrixView<ScalarOf<M>> C) {
-  for (std::size_t j = 0; j < C.cols(); ++j) textbook::Usolve(U, std::span(C.data() + j * C.ld(), C.rows()));
-  return all_finite(C);
+  using T = ScalarOf<M>;
+  const std::size_t n = U.rows();
+  if (n == 0 || C.cols() == 0) return true;
+  if constexpr (is_inlined<M>) {
+    return each_column(C,
+                       [&](T* c) { return kernels::unrolled::solve_upper<M::rows()>(U.data(), U.ld(), c); });
+  } else if constexpr (TunedDense<M>) {
+    if (n > kernels::largest_small) return kernels::Dense<T>::solve_upper(as_block(U), as_block(C));
+    const auto solve = kernels::small_kernels<T>(n).solve_upper;
+    return each_column(C, [&](T* c) { return solve(U.data(), U.ld(), c); });
+  } else {
+    if constexpr (kernels::Tuned<T>) {
+      const auto solve = kernels::active_kernels<T>().upper_band;
+      if (n > largest_unfused) return each_column(C, [&](T* c) { return solve(as_block(U), U.band(), c); });
+    }
+    for (std::size_t j = 0; j < C.cols(); ++j) textbook::Usolve(U, std::span(&C(0, j), n));
+    return all_finite(C);
+  }
 }
 
 }  // namespace lufac::detail

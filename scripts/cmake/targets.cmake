@@ -1,5 +1,9 @@
 # Settings that the project's targets share. All but C++20 are private, so users inherit none.
 
+if(PENDULA_TESTS)
+  enable_testing()  # before the libraries, which add tests of their own build
+endif()
+
 function(pendula_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
@@ -25,6 +29,11 @@ function(pendula_add_simd_sources target)
     # here, where it would use instructions that the machine may lack.
     target_compile_options(${target}_${isa} PRIVATE ${${isa}_flags} $<$<NOT:$<CONFIG:Sanitize>>:-O3>)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${isa}>)
+    if(PENDULA_TESTS AND NOT isa STREQUAL "baseline")
+      add_test(NAME ${target}.${isa}_code_is_private
+               COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DISA=${isa} "-DOBJECTS=$<TARGET_OBJECTS:${target}_${isa}>"
+                       -P ${PROJECT_SOURCE_DIR}/tests/lufac/isa_symbols.cmake)
+    endif()
   endforeach()
 endfunction()
 

@@ -1,0 +1,34 @@
+#include <complex>
+
+#include <lufac/kernels/simd/band.hpp>
+#include <lufac/kernels/simd/panel.hpp>
+#include <lufac/kernels/simd/product.hpp>
+#include <lufac/kernels/simd/substitution.hpp>
+#include <lufac/kernels/simd/triangle.hpp>
+#include <lufac/kernels/table.hpp>
+
+namespace lufac::kernels {
+
+template <simd::Isa isa, Tuned T>
+const KernelTable<T>& kernel_table() {
+  static constexpr KernelTable<T> table{
+      .panel_width = panel_width<T>,
+      .triangle_size = per_vector<T>,
+      .factor_panel = factor_panel<T>,
+      .subtract_product = subtract_product<T>,
+      .lower_triangle = solve_triangle<Triangle::unit_lower, T>,
+      .upper_triangle = solve_triangle<Triangle::upper, T>,
+      .lower_vector = lower_vector<T>,
+      .upper_vector = upper_vector<T>,
+      .factor_band = factor_band<T>,
+      .lower_band = lower_band<T>,
+      .upper_band = upper_band<T>,
+  };
+  return table;
+}
+
+template const KernelTable<float>& kernel_table<simd::compiled_isa>();
+template const KernelTable<double>& kernel_table<simd::compiled_isa>();
+template const KernelTable<std::complex<double>>& kernel_table<simd::compiled_isa>();
+
+}  // namespace lufac::kernels

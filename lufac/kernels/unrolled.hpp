@@ -1,0 +1,120 @@
+// The textbook's algorithms for a size known at compile time: unrolled, with no branch on the choice of
+// pivot. Real numbers go through the textbook's very operations, so they give its bits.
+#pragma once
+
+#include <array>
+#include <complex>
+#include <cstddef>
+#include <utility>
+
+#include <lufac/kernels/block.hpp>
+#include <lufac/kernels/divisor.hpp>
+#include <lufac/scalar.hpp>
+
+namespace lufac::kernels::unrolled {
+
+template <Real T>
+T minus_product(T c, T a, T b) {
+  return c - detail::rounded_product(a, b);
+}
+
+/// Written out, because the operator calls a library function to look for infinities.
+inline std::complex<double> minus_product(std::complex<double> c, std::complex<double> a,
+                                          std::complex<double> b) {
+  return {c.real() - (a.real() * b.real() - a.imag() * b.imag()),
+          c.imag() - (a.imag() * b.real() + a.real() * b.imag())};
+}
+
+template <Real T>
+T quotient(T a, T b) {
+  return a / b;
+}
+
+inline std::complex<double> quotient(std::complex<double> a, std::complex<double> b) {
+  const ComplexDivisor d(b);
+  return {(a.real() * d.w_re - a.imag() * d.w_im) / d.denominator,
+          (a.imag() * d.w_re + a.real() * d.w_im) / d.denominator};
+}
+
+/// The first row from k on with the largest entry.
+template <std::size_t N, Tuned T>
+[[gnu::always_inline]] inline std::size_t pivot_row(const T* column, std::size_t k) {
+  std::size_t row = k;
+  auto largest = detail::magnitude(column[k]);
+#pragma GCC unroll 8
+  for (std::size_t i = k + 1; i < N; ++i) {
+    const auto size = detail::magnitude(column[i]);
+    row += (i - row) * static_cast<std::size_t>(size > largest);
+    largest = size > largest ? size : largest;
+  }
+  return row;
+}
+
+/// Returns whether the factors are finite, which the diagonal shows; see dense.hpp.
+template <std::size_t N, Tuned T>
+[[gnu::always_inline]] inline bool factor(T* a, std::size_t ld, std::size_t* p) {
+  const Block<T> A{a, N, N, ld};
+  bool finite = true;
+#pragma GCC unroll 8
+  for (std::size_t k = 0; k < N; ++k) {
+    const std::size_t row = pivot_row<N>(&A(0, k), k);
+    p[k] = row;
+    std::array<T, N> u;
+#pragma GCC unroll 8
+    for (std::size_t j = 0; j < N; ++j) {
+      u[j] = A(row, j);
+      A(row, j) = A(k, j);
+      A(k, j) = u[j];
+    }
+    finite &= detail::is_finite(u[k]);
+    if (u[k] == T(0)) [[unlikely]] {
+      // The skipped step carries nothing to the diagonal.
+      for (std::size_t i = k + 1; i < N; ++i) finite &= detail::is_finite(A(i, k) + A(k, i));
+      continue;
+    }
+#pragma GCC unroll 8
+    for (std::size_t i = k + 1; i < N; ++i) {
+      const T l = quotient(A(i, k), u[k]);
+      A(i, k) = l;
+#pragma GCC unroll 8
+      for (std::size_t j = k + 1; j < N; ++j) A(i, j) = minus_product(A(i, j), l, u[j]);
+    }
+  }
+  return finite;
+}
+
+/// Returns whether the result is finite.
+template <std::size_t N, Tuned T>
+[[gnu::always_inline]] inline bool solve_lower(const T* L, std::size_t ld, const std::size_t* p, T* b) {
+  std::array<T, N> c;
+#pragma GCC unroll 8
+  for (std::size_t k = 0; k < N; ++k) {
+    c[k] = b[p[k]];
+    b[p[k]] = b[k];
+  }
+#pragma GCC unroll 8
+  for (std::size_t j = 0; j < N; ++j) {
+    b[j] = c[j];
+#pragma GCC unroll 8
+    for (std::size_t i = j + 1; i < N; ++i) c[i] = minus_product(c[i], L[i + j * ld], c[j]);
+  }
+  return detail::is_finite(c[N - 1]);
+}
+
+/// Returns whether the result is finite.
+template <std::size_t N, Tuned T>
+[[gnu::always_inline]] inline bool solve_upper(const T* U, std::size_t ld, T* c) {
+  std::array<T, N> x;
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < N; ++i) x[i] = c[i];
+#pragma GCC unroll 8
+  for (std::size_t step = 1; step <= N; ++step) {
+    const std::size_t j = N - step;
+    c[j] = x[j] = quotient(x[j], U[j + j * ld]);
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < j; ++i) x[i] = minus_product(x[i], U[i + j * ld], x[j]);
+  }
+  return detail::is_finite(x[0]);
+}
+
+}  // namespace lufac::kernels::unrolled
