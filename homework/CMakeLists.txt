@@ -9,10 +9,29 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(pendula_homework STATIC ${sources})
 pendula_configure(pendula_homework)
+# GCC 12 wrongly finds uninitialised strings in nested designated initialisers.
+target_compile_options(pendula_homework PRIVATE $<$<CONFIG:Release>:-O2>
+                       $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 target_compile_definitions(pendula_homework PRIVATE PENDULA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pendula_homework
   PUBLIC pendula::odes fmt::fmt nlohmann_json::nlohmann_json Boost::iostreams Threads::Threads
   PRIVATE Boost::filesystem CLI11::CLI11)
+
+# Higher precision: MPFR, and for 113 bits the compiler's own type where it has one.
+find_library(MPFR_LIBRARY mpfr REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
+target_link_libraries(pendula_homework PRIVATE ${MPFR_LIBRARY} ${GMP_LIBRARY})
+include(CheckCXXSourceCompiles)
+set(CMAKE_REQUIRED_LIBRARIES quadmath)
+check_cxx_source_compiles("#include <quadmath.h>\nint main() { return signbitq(0); }" PENDULA_QUADMATH)
+if(PENDULA_QUADMATH AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  target_link_libraries(pendula_homework PRIVATE quadmath)
+  set_property(SOURCE double_pendulum/precision/quad.cpp PROPERTY COMPILE_DEFINITIONS PENDULA_QUADMATH)
+  set_property(SOURCE double_pendulum/precision/quad.cpp PROPERTY COMPILE_OPTIONS -std=gnu++20)
+endif()
+# Their time goes into library calls, so more optimisation would only lengthen the build.
+file(GLOB precisions double_pendulum/precision/*.cpp)
+set_property(SOURCE ${precisions} APPEND PROPERTY COMPILE_OPTIONS -O1)
 
 add_executable(pendula main.cpp)
 pendula_configure(pendula)

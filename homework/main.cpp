@@ -11,7 +11,9 @@
 
 #include <lufac/simd/isa.hpp>
 
+#include "homework/assignment/command.hpp"
 #include "homework/cli/command_line.hpp"
+#include "homework/double_pendulum/command.hpp"
 #include "homework/io/atomic_file.hpp"
 #include "homework/lu/commands.hpp"
 
@@ -19,7 +21,7 @@ namespace homework {
 namespace {
 
 std::vector<Command> all_commands() {
-  std::vector<Command> commands;
+  std::vector<Command> commands{assignment::command(), double_pendulum::command()};
   for (const Command& command : lu_commands()) commands.push_back(command);
   return commands;
 }
@@ -49,6 +51,8 @@ ExitCode run(int argc, const char* const* argv) {
       throw EnvironmentError(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
     }
     return code;
+  } catch (const NumericalFailure& error) {
+    return report(error.what(), ExitCode::failed);
   } catch (const UsageError& error) {
     return report(error.what(), ExitCode::bad_usage);
   } catch (const std::bad_alloc&) {

@@ -50,8 +50,8 @@ struct Problem {
   /// Optional: f at several points at once. Variable i of point k is at [i * t.size() + k].
   std::function<void(std::span<const T> t, std::span<const T> y, std::span<T> dy)> f_batch{};
   /// Optional: for each variable the period of f in it, or 0. The solver keeps such a variable within half a
-  /// period of zero and counts its turns; results are not wrapped. A period that is a multiple of pi to within
-  /// rounding stands for that multiple exactly.
+  /// period of zero and counts its turns; results are not wrapped. A period that is a multiple of pi to
+  /// within rounding stands for that multiple exactly.
   std::vector<T> period{};
 
   /// Only RadauIIA takes a mass matrix other than the identity.

@@ -7,6 +7,12 @@ namespace homework {
 
 enum class ExitCode { done = 0, failed = 1, bad_usage = 2, environment = 3 };
 
+/// A computation that failed: one line on standard error, and exit 1.
+class NumericalFailure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 /// Bad usage or unreadable input: one line on standard error, and exit 2.
 class UsageError : public std::runtime_error {
  public:

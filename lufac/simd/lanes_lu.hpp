@@ -1,7 +1,7 @@
 // LUfac, Lsolve and Usolve for a small matrix in each SIMD lane. Not public.
 //
-// They are the textbook loops with selections in place of branches, so each lane picks its own pivots and gets
-// the textbook's bits. The flag is raised if any lane fails.
+// They are the textbook loops with selections in place of branches, so each lane picks its own pivots and
+// gets the textbook's bits. The flag is raised if any lane fails.
 #pragma once
 
 #include <array>

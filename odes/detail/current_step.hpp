@@ -71,7 +71,9 @@ class CurrentStep final : public Step<T> {
   [[nodiscard]] std::span<const T> y() const override { return end_.unwrapped; }
   [[nodiscard]] std::span<const T> y_reduced() const override { return end_.y; }
   [[nodiscard]] std::vector<T> at(const T& t) const override { return point_at(inside(t)).unwrapped; }
-  [[nodiscard]] std::vector<T> polynomial_at(const T& t) const override { return sketch_at(inside(t)).unwrapped; }
+  [[nodiscard]] std::vector<T> polynomial_at(const T& t) const override {
+    return sketch_at(inside(t)).unwrapped;
+  }
 
  private:
   const T& inside(const T& t) const {

@@ -43,7 +43,8 @@ class EventFinder {
       record_.events.push_back({root.which, root.t, step.point_at(root.t).unwrapped});
       if (++hits_[root.which] == events_[root.which].stop_after) {
         step.cut(root.t);
-        outcome = {Status::stopped, "event " + std::to_string(root.which) + " stopped the run at t = " + show(root.t)};
+        outcome = {Status::stopped,
+                   "event " + std::to_string(root.which) + " stopped the run at t = " + show(root.t)};
       }
     }
     return outcome;

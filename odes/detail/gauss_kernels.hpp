@@ -1,5 +1,5 @@
-// The arithmetic on Gauss's stages, written once for a Pack of neighbouring stages: one number, or SIMD lanes.
-// Arrays hold variable i of stage k at [i * s + k], as f_batch wants them.
+// The arithmetic on Gauss's stages, written once for a Pack of neighbouring stages: one number, or SIMD
+// lanes. Arrays hold variable i of stage k at [i * s + k], as f_batch wants them.
 #pragma once
 
 #include <cstddef>
@@ -69,11 +69,13 @@ struct GaussKernels {
   }
 
   /// A(k, m) <- legendre_integrals at start + length * c[k] for the first `count` modes, and 0 for the rest.
-  static void integrals(std::size_t stages, const T* c, const T& start, const T& length, std::size_t count, T* A) {
+  static void integrals(std::size_t stages, const T* c, const T& start, const T& length, std::size_t count,
+                        T* A) {
     const std::size_t s = Stages != 0 ? Stages : stages;
     for (std::size_t k = 0; k < s; k += Packs::width) {
       LegendreRecurrence<T, Pack> P(Pack(start) + Pack(length) * Packs::load(c + k));
-      for (std::size_t m = 0; m < s; ++m) Packs::store(A + m * s + k, m < count ? P.next_integral() : Pack(0));
+      for (std::size_t m = 0; m < s; ++m)
+        Packs::store(A + m * s + k, m < count ? P.next_integral() : Pack(0));
     }
   }
 

@@ -39,8 +39,8 @@ class GaussStages {
     kernels_.combine({.n = n_, .s = s_}, tableau_.modes.data(), L_.data(), nullptr, modes.data());
   }
 
-  /// Guesses the stages from an earlier step's polynomial. The new step begins at that one's start or end, and
-  /// is `length` times as long.
+  /// Guesses the stages from an earlier step's polynomial. The new step begins at that one's start or end,
+  /// and is `length` times as long.
   void guess(const Point<T>& from, const AlignedVector<T>& modes, bool at_end, const T& length) {
     if (at_end != guess_at_end_ || length != guess_length_) {
       guess_at_end_ = at_end;
@@ -69,14 +69,16 @@ class GaussStages {
   static constexpr int sweeps_to_stall = 4;
 
   Status iterate(const Point<T>& from) {
-    const StageArrays<T> arrays{n_, s_, from.y.data(), from.carry.data(), hb_.data(), F_.data(), L_.data(), Y_.data()};
+    const StageArrays<T> arrays{n_,         s_,        from.y.data(), from.carry.data(),
+                                hb_.data(), F_.data(), L_.data(),     Y_.data()};
     T least = std::numeric_limits<T>::infinity();
     weigh(from);
     for (int sweep = 0, stalled = 0; sweep < most_sweeps; ++sweep) {
       evaluate();
       const T change = kernels_.sweep(arrays, tableau_.mu.data(), weight_.data());
       if (change <= goal_) return Status::success;
-      if (!isfinite(change) && !all_finite<T>(Y_)) return sweep < 2 ? Status::non_finite : Status::no_convergence;
+      if (!isfinite(change) && !all_finite<T>(Y_))
+        return sweep < 2 ? Status::non_finite : Status::no_convergence;
       if (change > 1 && sweep < sweeps_to_stall) {
         weigh(from);  // the guess did not show how large the variables are
       } else if (change < least) {

@@ -24,7 +24,8 @@ struct GaussTableau {
     lufac::Matrix<Wide> P(s + 1, s);
     std::vector<Wide> nodes(s);
     for (std::size_t j = 0; j < s; ++j) {
-      const double angle = std::numbers::pi * (static_cast<double>(j) + 0.75) / (static_cast<double>(s) + 0.5);
+      const double angle =
+          std::numbers::pi * (static_cast<double>(j) + 0.75) / (static_cast<double>(s) + 0.5);
       nodes[j] = legendre_zero<Wide>(s, 0, (1 - std::cos(angle)) / 2);
       legendre_values<Wide>(nodes[j], {&P(0, j), s + 1});
       const Wide slope = Wide(s) * P(s - 1, j);

@@ -47,7 +47,8 @@ class RootScan {
     const T bend = abs(middle.g - (a.g + T(off_centre) * (b.g - a.g)));
     const T clearance = sign_of(a.g) == sign_of(b.g) ? std::min<T>(abs(a.g), abs(b.g)) : T(0);
     // Below the noise, splitting would turn one flat root into many.
-    const bool tame = !(8 * bend > abs(b.g - a.g) && 4 * bend > clearance && bend > 512 * epsilon<T>() * largest_);
+    const bool tame =
+        !(8 * bend > abs(b.g - a.g) && 4 * bend > clearance && bend > 512 * epsilon<T>() * largest_);
     if ((tame && parent_is_tame && depth >= least_depth) || depth == greatest_depth ||
         samples_.size() > most_samples) {
       samples_.push_back(middle);

@@ -20,7 +20,8 @@ struct Abilities {
   bool adaptive = false;
   /// Whether it halves a fixed step that fails the tolerances.
   bool subdivides = false;
-  /// Whether it solves its stages by Newton's method, and so takes a mass matrix and always uses the tolerances.
+  /// Whether it solves its stages by Newton's method, and so takes a mass matrix and always uses the
+  /// tolerances.
   bool newton = false;
   /// What is wrong with the method's own settings, if anything.
   std::string complaint{};
@@ -46,7 +47,8 @@ struct Task {
   Outcome first_slope(const Point<T>& start, std::span<T> dy) {
     f(start.t, start.y, dy);
     if (all_finite<T>(dy)) return {};
-    return {Status::non_finite, "f is NaN or infinite at the start, t = " + show(start.t) + "; check y0 and f"};
+    return {Status::non_finite,
+            "f is NaN or infinite at the start, t = " + show(start.t) + "; check y0 and f"};
   }
 
   /// The error allowed in variable i, where it has this size.

@@ -30,7 +30,9 @@ class TimeGrid {
 
  private:
   // 3 / 10 is the number that reads as 0.3, which 3 * 0.1 is not.
-  [[nodiscard]] T offset(std::uint64_t k) const { return per_unit_ != 0 ? T(T(k) / per_unit_) : T(T(k) * h_); }
+  [[nodiscard]] T offset(std::uint64_t k) const {
+    return per_unit_ != 0 ? T(T(k) / per_unit_) : T(T(k) * h_);
+  }
 
   T t0_;
   T t_end_;

@@ -101,7 +101,8 @@ class TimeLoop {
   }
 
   Outcome failure(Status status) {
-    Outcome outcome = stepping_failure(status, static_cast<double>(step_.t()), options_.fixed_step.has_value());
+    Outcome outcome =
+        stepping_failure(status, static_cast<double>(step_.t()), options_.fixed_step.has_value());
     stepper_.diagnose(outcome);
     return outcome;
   }

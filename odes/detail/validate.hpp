@@ -54,7 +54,8 @@ std::string check_tolerances(const Problem<T>& problem, const Options<T>& option
   if (options.fixed_step && !method.subdivides && !method.newton) {
     const Options<T> defaults;
     if (options.rtol == defaults.rtol && options.atol == defaults.atol) return {};
-    return std::string(method.name) + " with fixed_step does not control its error; leave rtol and atol unset";
+    return std::string(method.name) +
+           " with fixed_step does not control its error; leave rtol and atol unset";
   }
   const std::size_t count = options.atol.values().size();
   if (count != 1 && count != problem.y0.size()) return "atol needs one value, or one per variable";
@@ -64,7 +65,8 @@ std::string check_tolerances(const Problem<T>& problem, const Options<T>& option
     if (!(atol >= 0 && isfinite(atol))) return "atol must be finite and not negative";
     if (atol == 0 && options.rtol == 0) return "rtol and atol cannot both be zero";
     if (atol < (epsilon<T>() / 2 - options.rtol) * abs(problem.y0[i])) {
-      return "the tolerances ask for more digits than the number type has; raise rtol to " + show(epsilon<T>());
+      return "the tolerances ask for more digits than the number type has; raise rtol to " +
+             show(epsilon<T>());
     }
   }
   return {};
@@ -88,7 +90,8 @@ std::string check_steps(const Problem<T>& problem, const Options<T>& options, co
     if (!complaint.empty()) return complaint;
   }
   if (options.max_steps == 0U) return "max_steps must be at least 1";
-  if (!options.fixed_step) return method.adaptive ? "" : std::string(method.name) + " needs options.fixed_step";
+  if (!options.fixed_step)
+    return method.adaptive ? "" : std::string(method.name) + " needs options.fixed_step";
   if (options.first_step || options.max_step) return "first_step and max_step cannot go with fixed_step";
   const T steps = abs(problem.t_end - problem.t0) / *options.fixed_step;
   if (!options.max_steps && steps > T(step_limit(options))) {

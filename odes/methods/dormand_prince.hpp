@@ -40,14 +40,16 @@ class detail::DormandPrinceStepper final : public Stepper<T> {
     h_ = stride.h;
     [&]<std::size_t... stage>(std::index_sequence<stage...>) {
       (evaluate<stage + 1>(from, stride, change), ...);
-    }(std::make_index_sequence<6>{});
+    }
+    (std::make_index_sequence<6>{});
 
     double sum = 0;
     for (std::size_t i = 0; i < change.size(); ++i) {
       const T error = combine<7>(error_weights_, i);
       if (!isfinite(error)) return {.status = Status::non_finite};
       if (error == 0) continue;  // even where the tolerance is zero
-      const auto ratio = static_cast<double>(error / task_.tolerance(i, std::max<T>(abs(from.y[i]), abs(Y_[i]))));
+      const auto ratio =
+          static_cast<double>(error / task_.tolerance(i, std::max<T>(abs(from.y[i]), abs(Y_[i]))));
       sum += ratio * ratio;
     }
     return {.error = std::sqrt(sum / static_cast<double>(change.size())), .error_order = 5};
@@ -61,7 +63,9 @@ class detail::DormandPrinceStepper final : public Stepper<T> {
       const T whole = combine<6>(a_[6], i);
       const T first_bend = h_ * k_[0][i] - whole;
       const T second_bend = whole - h_ * k_[6][i] - first_bend;
-      change[i] = theta * (whole + rest * (first_bend + theta * (second_bend + rest * combine<7>(dense_weights_, i))));
+      change[i] =
+          theta *
+          (whole + rest * (first_bend + theta * (second_bend + rest * combine<7>(dense_weights_, i))));
     }
   }
 
@@ -99,10 +103,12 @@ class detail::DormandPrinceStepper final : public Stepper<T> {
       {q(9017, 3168), q(-355, 33), q(46732, 5247), q(49, 176), q(-5103, 18656)},
       {q(35, 384), 0, q(500, 1113), q(125, 192), q(-2187, 6784), q(11, 84)},
   }};
-  const Weights error_weights_{q(71, 57600), 0, q(-71, 16695), q(71, 1920), q(-17253, 339200), q(22, 525), q(-1, 40)};
-  const Weights dense_weights_{q(-12715105075, 11282082432), 0, q(87487479700, 32700410799),
-                               q(-10690763975, 1880347072), q(701980252875, 199316789632),
-                               q(-1453857185, 822651844), q(69997945, 29380423)};
+  const Weights error_weights_{q(71, 57600),      0,          q(-71, 16695), q(71, 1920),
+                               q(-17253, 339200), q(22, 525), q(-1, 40)};
+  const Weights dense_weights_{q(-12715105075, 11282082432),  0,
+                               q(87487479700, 32700410799),   q(-10690763975, 1880347072),
+                               q(701980252875, 199316789632), q(-1453857185, 822651844),
+                               q(69997945, 29380423)};
 
   Task<T>& task_;
   T h_ = 0;

@@ -12,7 +12,8 @@ template <Real T>
 class EulerStepper;
 }
 
-/// Explicit Euler, of order 1: a contrast for teaching, and the shortest example of a method. Needs fixed_step.
+/// Explicit Euler, of order 1: a contrast for teaching, and the shortest example of a method. Needs
+/// fixed_step.
 struct Euler {
   template <Real T>
   using Stepper = detail::EulerStepper<T>;

@@ -46,7 +46,8 @@ class detail::GaussStepper final : public Stepper<T> {
   Attempt attempt(const Point<T>& from, const Stride<T>& stride, std::span<T> change) override {
     new_h_ = stride.h;
     if (h_ != 0) solver_.guess(from, modes_, true, stride.h / h_);
-    if (const Status status = solver_.solve(from, stride, h_ != 0); status != Status::success) return {status};
+    if (const Status status = solver_.solve(from, stride, h_ != 0); status != Status::success)
+      return {status};
     solver_.find_modes(new_modes_);
     for (std::size_t i = 0; i < n_; ++i) change[i] = new_modes_[i * s_];  // P_0 = 1, so this is the sum of L
     if (!task_.abilities.subdivides) return {};

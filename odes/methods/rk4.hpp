@@ -55,7 +55,8 @@ class detail::RK4Stepper final : public Stepper<T> {
   };
 
   /// The method, as in the book.
-  void step(const T& t, const std::vector<T>& y, const Stride<T>& stride, Slopes& slopes, std::span<T> change) {
+  void step(const T& t, const std::vector<T>& y, const Stride<T>& stride, Slopes& slopes,
+            std::span<T> change) {
     auto& [k1, k2, k3, k4] = slopes;
     const T& h = stride.h;
     const std::size_t n = y.size();

@@ -68,6 +68,9 @@ struct DoublePendulum {
     return energy(a, omega1, omega2);
   }
 
+  /// canonical_energy of many states at once, laid out as for Problem::f_batch.
+  void canonical_energies(std::span<const T> z, std::span<T> energies) const;
+
   /// (x1, y1, x2, y2) of the two masses, with y upwards.
   [[nodiscard]] std::array<T, 4> positions(const State& y) const {
     const Angles<T> a(y);
@@ -75,15 +78,17 @@ struct DoublePendulum {
             -l1 * a.first.cos - l2 * a.second.cos};
   }
 
-  /// A matrix with y' = A(y) y: [0 I; -inv(M) K, -inv(M) C]. No constant one exists, and this one is not unique.
+  /// A matrix with y' = A(y) y: [0 I; -inv(M) K, -inv(M) C]. No constant one exists, and this one is not
+  /// unique.
   [[nodiscard]] lufac::FixedMatrix<T, 4> system_matrix(const State& y) const {
     const Angles<T> a(y);
     const auto sinc = [](const T& sine, const T& angle) { return angle == 0 ? T(1) : T(sine / angle); };
     const T coupling = m2 * l1 * l2 * a.sin_d;
-    const std::array<std::array<T, 2>, 4> columns_of_K_and_C{{{(m1 + m2) * g * l1 * sinc(a.first.sin, y[0]), 0},
-                                                              {0, m2 * g * l2 * sinc(a.second.sin, y[1])},
-                                                              {0, -coupling * y[2]},
-                                                              {coupling * y[3], 0}}};
+    const std::array<std::array<T, 2>, 4> columns_of_K_and_C{
+        {{(m1 + m2) * g * l1 * sinc(a.first.sin, y[0]), 0},
+         {0, m2 * g * l2 * sinc(a.second.sin, y[1])},
+         {0, -coupling * y[2]},
+         {coupling * y[3], 0}}};
     lufac::FixedMatrix<T, 4> A;
     A(0, 2) = A(1, 3) = 1;
     for (std::size_t j = 0; j < 4; ++j) {
@@ -182,7 +187,8 @@ namespace odes::detail {
 
 /// canonical_derivative and canonical_energy across SIMD lanes, for `count` states laid out as for f_batch.
 struct DoublePendulumKernels {
-  using Kernel = void (*)(const models::DoublePendulum<double>&, std::size_t count, const double* z, double* out);
+  using Kernel = void (*)(const models::DoublePendulum<double>&, std::size_t count, const double* z,
+                          double* out);
   Kernel derivative;
   Kernel energy;
 };
@@ -198,8 +204,8 @@ inline DoublePendulumKernels double_pendulum_kernels() {
 
 template <odes::Real T>
 odes::Problem<T> odes::models::DoublePendulum<T>::canonical_problem(const State& y0, const T& t_end) const {
-  Problem<T> result =
-      make_problem(to_canonical(y0), t_end, [model = *this](const State& z) { return model.canonical_derivative(z); });
+  Problem<T> result = make_problem(to_canonical(y0), t_end,
+                                   [model = *this](const State& z) { return model.canonical_derivative(z); });
   if constexpr (std::is_same_v<T, double>) {
     result.f_batch = [model = *this, kernel = detail::double_pendulum_kernels().derivative](
                          std::span<const double> t, std::span<const double> z, std::span<double> dz) {
@@ -207,4 +213,16 @@ odes::Problem<T> odes::models::DoublePendulum<T>::canonical_problem(const State&
     };
   }
   return result;
+}
+
+template <odes::Real T>
+void odes::models::DoublePendulum<T>::canonical_energies(std::span<const T> z, std::span<T> energies) const {
+  const std::size_t count = energies.size();
+  if constexpr (std::is_same_v<T, double>) {
+    detail::double_pendulum_kernels().energy(*this, count, z.data(), energies.data());
+  } else {
+    for (std::size_t k = 0; k < count; ++k) {
+      energies[k] = canonical_energy<T>({z[k], z[count + k], z[2 * count + k], z[3 * count + k]});
+    }
+  }
 }

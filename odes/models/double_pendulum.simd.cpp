@@ -35,12 +35,13 @@ template <class Function>
 
 /// The states that do not fill a register, padded with copies of the first.
 template <class Function>
-[[gnu::noinline]] void evaluate_rest(const Model& model, std::size_t count, std::size_t first, const double* z,
-                                     double* out) {
+[[gnu::noinline]] void evaluate_rest(const Model& model, std::size_t count, std::size_t first,
+                                     const double* z, double* out) {
   States padded;
   auto* const buffer = reinterpret_cast<double*>(padded.data());
   for (std::size_t i = 0; i < 4; ++i) {
-    for (std::size_t k = 0; k < width; ++k) buffer[i * width + k] = z[i * count + first + (first + k < count ? k : 0)];
+    for (std::size_t k = 0; k < width; ++k)
+      buffer[i * width + k] = z[i * count + first + (first + k < count ? k : 0)];
   }
   evaluate_pack<Function>(model, width, buffer, buffer);
   for (std::size_t i = 0; i < Function::outputs; ++i) {

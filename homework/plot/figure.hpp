@@ -1,0 +1,71 @@
+// A figure as plain data. All text is shown just as it is written, in UTF-8.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace homework {
+
+/// Okabe and Ito's colours, which stay distinct for colour-blind readers.
+namespace colour {
+inline constexpr const char* blue = "#0072B2";
+inline constexpr const char* red = "#D55E00";
+inline constexpr const char* green = "#009E73";
+inline constexpr const char* orange = "#E69F00";
+inline constexpr const char* purple = "#CC79A7";
+inline constexpr const char* sky = "#56B4E9";
+inline constexpr const char* black = "#000000";
+inline constexpr const char* grey = "#BBBBBB";
+}  // namespace colour
+
+enum class Style { line, dashed, dots, markers, line_with_markers };
+
+struct Series {
+  /// For the legend; may be empty.
+  std::string title{};
+  /// A NaN breaks the line.
+  std::vector<double> x{};
+  std::vector<double> y{};
+  Style style = Style::line;
+  std::string colour = colour::blue;
+  double width = 1.5;
+  /// If not empty, each point's place on the panel's colour bar, in place of `colour`.
+  std::vector<double> shade{};
+};
+
+struct Axis {
+  /// With the unit.
+  std::string label{};
+  bool log = false;
+  /// From the data if unset.
+  std::optional<double> min{};
+  std::optional<double> max{};
+};
+
+struct Panel {
+  std::string title{};
+  Axis x{};
+  Axis y{};
+  std::vector<Series> series{};
+  /// Whether a unit is as long on both axes.
+  bool equal_scales = false;
+  Axis colour_bar{};
+  /// Greys out the panel from this x on.
+  std::optional<double> grey_from{};
+};
+
+struct Figure {
+  /// The file's name, without the extension.
+  std::string name;
+  std::string title;
+  /// The parameters, on one or two lines.
+  std::string subtitle;
+  std::vector<Panel> panels;
+  int columns = 1;
+  /// In pixels of a PNG.
+  int width = 1200;
+  int height = 900;
+};
+
+}  // namespace homework
