@@ -2,8 +2,11 @@
 #pragma once
 
 #include <lufac/band_matrix.hpp>
+#include <lufac/diagnostics.hpp>
 #include <lufac/fixed_matrix.hpp>
 #include <lufac/flag.hpp>
 #include <lufac/lu.hpp>
 #include <lufac/matrix.hpp>
 #include <lufac/matrix_view.hpp>
+#include <lufac/refinement.hpp>
+#include <lufac/transposed.hpp>
