@@ -6,7 +6,14 @@
 
 namespace homework {
 
-/// lufac, lsolve, usolve, solve and check.
-[[nodiscard]] inline std::vector<Command> lu_commands() { return {}; }
+[[nodiscard]] Command lufac_command();
+[[nodiscard]] Command lsolve_command();
+[[nodiscard]] Command usolve_command();
+[[nodiscard]] Command solve_command();
+[[nodiscard]] Command check_command();
+
+[[nodiscard]] inline std::vector<Command> lu_commands() {
+  return {lufac_command(), lsolve_command(), usolve_command(), solve_command(), check_command()};
+}
 
 }  // namespace homework

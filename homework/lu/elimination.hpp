@@ -1,0 +1,30 @@
+// Gaussian elimination as a demonstration: told step by step, or without pivoting.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include <lufac/flag.hpp>
+#include <lufac/matrix.hpp>
+
+namespace homework::lu {
+
+struct EliminationOptions {
+  bool pivot = true;
+  /// If not null, the story of each step is appended to it.
+  std::string* trace = nullptr;
+};
+
+/// The textbook's LUfac, to the bit. Without pivoting, a zero pivot above a nonzero entry ends it with the
+/// flag zero_pivot.
+lufac::Flag eliminate(lufac::Matrix<double>& A, std::vector<std::size_t>& p,
+                      const EliminationOptions& options);
+
+/// Row i of PA is row order[i] of A.
+[[nodiscard]] std::vector<std::size_t> row_order(const std::vector<std::size_t>& p);
+
+/// P, L and U, each as a matrix of its own.
+[[nodiscard]] std::string display_factors(const lufac::Matrix<double>& LU, const std::vector<std::size_t>& p);
+
+}  // namespace homework::lu
