@@ -44,6 +44,7 @@ class Print {
   void add(const Line& line, Words words) {
     if (const std::optional<std::size_t> column = heading_column(words)) {
       end_block(line.start);
+      column_names_ = 0;
       expect(line, *column, cols_ + 1, "column");
     } else if (is_scale_factor(words)) {
       scale_ = text_.number(line, words[0]);
@@ -58,6 +59,9 @@ class Print {
       if (const std::optional<std::size_t> row = r_index(words[0], "[", ",]")) {
         expect(line, *row, block_.count + 1, "row");
         words.erase(words.begin());
+      } else if (column_names_ > 0 && words.size() == column_names_ + 1) {
+        text_.note("took the first column as row names");
+        words.erase(words.begin());
       }
       add_row(line, words);
     }
@@ -68,7 +72,7 @@ class Print {
     end_block(where);
     if (cols_ > 0) variables.define(name, where, [&] { return joined(); });
     blocks_.clear();
-    cols_ = 0;
+    cols_ = column_names_ = 0;
     scale_ = 1;
   }
 
@@ -86,6 +90,7 @@ class Print {
     } else {
       text_.note("took the lines of words as column names");
       end_block(line.start);
+      column_names_ = words.size();
     }
   }
 
@@ -119,6 +124,7 @@ class Print {
   std::vector<Rows> blocks_;
   Rows block_;
   std::size_t cols_ = 0;
+  std::size_t column_names_ = 0;  // above this block
   double scale_ = 1;
 };
 
@@ -127,10 +133,26 @@ class Print {
 bool announces_console_print(std::string_view line) {
   const Words words = words_of(line.substr(0, 200));
   if (words.empty()) return false;
-  const bool r_row = (words[0] == "[1]" || words[0] == "[1,]") && words.size() > 1;
-  const bool numbered = words[0] == "[,1]" || (words.size() == 4 && heading_column(words));
-  return r_row || numbered || (words.size() == 2 && is_assignment(words)) || is_scale_factor(words) ||
-         r_index(words[0], "[", ",]") || (words.size() > 1 && r_index(words[0], "[", "]"));
+  const bool r_label = r_index(words[0], "[,", "]") || r_index(words[0], "[", ",]") ||
+                       (words.size() > 1 && r_index(words[0], "[", "]"));
+  return r_label || is_scale_factor(words) || (words.size() == 2 && is_assignment(words)) ||
+         (words.size() == 4 && heading_column(words));
+}
+
+bool has_named_blocks(const Text& text) {
+  std::string_view first_names;
+  bool after_numbers = false;
+  for (const Line& line : text.sample()) {
+    if (is_remark(line.text)) continue;
+    const std::string_view content = trimmed(line.text);
+    const bool names =
+        line.text[0] == ' ' && is_letter(content[0]) && !to_number(content.substr(content.rfind(' ') + 1));
+    if (names && after_numbers) return content != first_names;
+    if (!names && first_names.empty()) return false;
+    if (names) first_names = content;
+    after_numbers = !names;
+  }
+  return false;
 }
 
 Reading read_console_print(Text& text) {

@@ -20,6 +20,8 @@ namespace homework::matrix_files {
 
 /// What the consoles of R, Octave and MATLAB show.
 [[nodiscard]] bool announces_console_print(std::string_view line);
+/// Whether the text is wrapped into blocks under column names, as R prints a wide data frame.
+[[nodiscard]] bool has_named_blocks(const Text& text);
 [[nodiscard]] Reading read_console_print(Text& text);
 
 /// Rows of cells between blanks, commas, semicolons or tabs: whatever announces nothing else.

@@ -50,6 +50,7 @@ bool starts_value(std::string_view source) {
   const std::size_t bracket = source.find_first_of(openers);
   if (bracket == std::string_view::npos) return false;
   const std::string_view call = trimmed(source.substr(0, bracket));
+  if (call.find_first_of(" =<;") != std::string_view::npos) return false;
   if (!call.empty()) return source[bracket] == '(' && (is_wrapper(call) || is_generator(call) || call == "c");
   // Brackets around words are a title or a unit.
   source.remove_prefix(std::min(source.find_first_not_of("[({ \t"), source.size()));

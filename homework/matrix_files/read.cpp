@@ -35,7 +35,7 @@ Parser parser_for(const Text& text) {
     }
     if (to_number(line.substr(0, line.find_first_of(" \t,;")))) break;
   }
-  return parser;
+  return has_named_blocks(text) ? read_console_print : parser;
 }
 
 Reading read_file(std::FILE* file, const std::string& name, const ReadOptions& options) {

@@ -108,10 +108,10 @@ bool numbers_the_columns(std::span<const SampleRow> rows, const Shape& body) {
   if (rows.size() < 2) return false;
   std::span<const Cell> names = rows[0].cells;
   const bool has_corner = names.size() == body.width;
-  if (has_corner ? !(names_an_index(names[0]) || (is_label(names[0]) && !body.labelled))
-                 : names.size() + 1 != body.width) {
-    return false;
-  }
+  // Above named rows, a name in the corner looks like one more row, unless the rest is square without it.
+  const bool corner_fits =
+      names_an_index(names[0]) || (is_label(names[0]) && (!body.labelled || rows.size() == body.width));
+  if (has_corner ? !corner_fits : names.size() + 1 != body.width) return false;
   names = names.subspan(has_corner ? 1 : 0);
   if (body.labelled && (!has_corner || !is_filled(rows[0].cells[0]))) return !is_label(names[0]);
   const auto name = [&](std::size_t j) { return to_number(names[j].text, '.'); };
@@ -158,7 +158,12 @@ Layout find_layout(Text& text, const Dialect& dialect) {
 
   layout.first_line = rows[first].line->start.line;
   layout.header = first > 0;
-  bool named = body.labelled || numbered;
+  // R quotes row names, and no numbers.
+  const bool quoted_names =
+      std::all_of(rows.begin() + static_cast<std::ptrdiff_t>(first), rows.end(), [](const SampleRow& row) {
+        return row.cells[0].quoted && to_count(row.cells[0].text) && !row.cells.back().quoted;
+      });
+  bool named = body.labelled || numbered || quoted_names;
   for (const SampleRow& heading : rows.first(first)) {
     const Cells& names = heading.cells;
     const Cell& start = rows[first].cells[0];
@@ -177,7 +182,6 @@ Layout find_layout(Text& text, const Dialect& dialect) {
       layout.short_header = false;
       break;
     }
-    named |= is_short && start.quoted && whole_number && !rows[first].cells.back().quoted;
     layout.short_header = is_short;
   }
   layout.row_names = options.row_names.value_or(named);
@@ -193,15 +197,18 @@ Matrix without_numeric_labels(Text& text, const Dialect& dialect, const Layout& 
   std::size_t skip_rows = 0;
   std::size_t skip_cols = 0;
 
-  if (!options.header && !layout.header && rows.count > 1 && counts_from(0, rows.width, in_first_row)) {
+  if (!options.header && !layout.header && rows.count > 1 && is_numbering(rows.width, in_first_row)) {
     const bool one_too_many = rows.count == options.length.value_or(rows.width) + 1;
-    if (one_too_many && (typed_as_labels || (dialect.delimiter != ' ' && rows.width > 2))) {
+    if (one_too_many && rows.values[0] == 0 &&
+        (typed_as_labels || (dialect.delimiter != ' ' && rows.width > 2))) {
       skip_rows = 1;
       text.note(fmt::format("took the first row, which counts from 0, as a header; --no-header {} keeps it",
                             options.argument));
-    } else if (one_too_many || (typed_as_labels && rows.width > 2)) {
-      text.note(fmt::format("kept the first row, which counts from 0; if it is a header, use --header {}",
-                            options.argument));
+    } else if ((one_too_many && (rows.width > 1 || rows.values[0] == 0)) ||
+               (typed_as_labels && rows.width > 2)) {
+      text.note(
+          fmt::format("kept the first row, which counts the columns; if it is a header, use --header {}",
+                      options.argument));
     }
   }
   if (!options.row_names && !layout.row_names && rows.width > 1 && rows.count > 1 &&

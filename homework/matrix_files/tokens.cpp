@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
-#include <cstdlib>
 
 namespace homework::matrix_files {
 namespace {
@@ -67,10 +67,19 @@ std::string_view leading_name(std::string_view text) {
 }
 
 std::string excerpt(std::string_view text) {
-  std::size_t size = std::min<std::size_t>(text.size(), 40);
-  while (size > 0 && size < text.size() && (text[size] & 0xC0) == 0x80) --size;  // whole UTF-8 characters
   std::string quote = "'";
-  return quote.append(text.substr(0, size)).append(size < text.size() ? "...'" : "'");
+  while (!text.empty() && quote.size() <= 40) {
+    // Labels may be in any 8-bit encoding, but a message must be UTF-8.
+    const auto lead = static_cast<unsigned char>(text[0]);
+    const std::string_view character = text.substr(0, std::max(1, std::countl_one(lead)));
+    const bool valid =
+        lead < 0x80 ||
+        (lead >= 0xC2 && lead <= 0xF4 && std::ssize(character) == std::countl_one(lead) &&
+         std::all_of(character.begin() + 1, character.end(), [](char c) { return (c & 0xC0) == 0x80; }));
+    quote += valid ? character : "?";
+    text.remove_prefix(valid ? character.size() : 1);
+  }
+  return quote + (text.empty() ? "'" : "...'");
 }
 
 bool is_remark(std::string_view line) {
