@@ -22,6 +22,8 @@ function(pendula_add_library_tests name)
 endfunction()
 
 pendula_add_library_tests(lufac)
+pendula_add_library_tests(odes)
+target_sources(odes_tests PRIVATE support/allocations.cpp)
 
 if(PENDULA_PROGRAM)
   pendula_add_tests(homework pendula_homework)

@@ -18,6 +18,8 @@ struct MethodChoice {
   AnyMethod method;
   /// Whether it chooses its steps from the tolerances.
   bool adaptive = false;
+  /// Whether it needs the tolerances even with a fixed step.
+  bool newton = false;
   /// Whether it is Gauss-Legendre with the stages and the steps left to the program.
   bool automatic = false;
 };

@@ -57,12 +57,12 @@ Plan Plan::of(const Request& request) {
   Plan plan{choice.method, schedule.step};
   if (choice.automatic) {
     plan = gauss_plan(request);
-  } else if (choice.adaptive && (tolerances_given || !schedule.step)) {
+  } else if (choice.adaptive && (!schedule.step || choice.newton)) {
     plan.rtol = schedule.rtol;
     plan.atol.fill(schedule.atol);
   } else if (tolerances_given) {
     throw UsageError(
-        fmt::format("--method {} has a fixed step, and no use for --rtol or --atol", choice.name));
+        fmt::format("--method {} with a fixed step has no use for --rtol or --atol", choice.name));
   } else if (!plan.step) {
     plan.step = small_step(request.setup);
   }

@@ -44,6 +44,14 @@ std::string style_of(const Series& series) {
   return fmt::format("with {} lw {} {} {} noenhanced", kind, series.width, paint, title);
 }
 
+/// About how long the longest tick label is.
+double tick_letters(const Axis& axis, Range range) {
+  if (axis.log) return 4;
+  const double step = std::pow(10, std::floor(std::log10(range.length() / 5)));
+  const double size = std::max(std::abs(range.min), std::abs(range.max));
+  return static_cast<double>(fmt::format("-{:.9g}", (2 * std::ceil(size / step / 2) + 1) * step).size());
+}
+
 void set_axis(Gnuplot& gnuplot, std::string_view name, const Axis& axis, Range range) {
   gnuplot.command(fmt::format("set {}label {} noenhanced", name, gnuplot_text(axis.label)));
   gnuplot.command(fmt::format("unset logscale {0}; set {0}range [{1:.17e}:{2:.17e}]; set {0}tics autofreq",
@@ -57,11 +65,17 @@ void set_axis(Gnuplot& gnuplot, std::string_view name, const Axis& axis, Range r
 
 class Painter {
  public:
-  Painter(Gnuplot& gnuplot, const Figure& figure) : gnuplot_(gnuplot), figure_(figure) {}
+  Painter(Gnuplot& gnuplot, const Figure& figure) : gnuplot_(gnuplot), figure_(figure) {
+    for (const Panel& panel : figure.panels) {
+      left_margin_ = std::max(
+          left_margin_, 65 + 11 * tick_letters(panel.y, range_of(panel.y, panel.series, &Series::y, 0)));
+    }
+  }
 
   void paint() {
     gnuplot_.command(
-        "set multiplot; set grid back lc rgb '#d8d8d8' dt 1 lw 0.7; set tics nomirror out scale 0.6");
+        "set multiplot; set grid back lt 1 lw 0.5 lc rgb '#dddddd'; set cblabel offset 1; set tics nomirror "
+        "out scale 0.6");
     gnuplot_.command("set palette defined (0 '#440154', 1 '#3b528b', 2 '#21918c', 3 '#5ec962', 4 '#e6c800')");
     label(figure_.title, figure_.width / 2.0, line_height, "center font ':Bold'");
     label(figure_.subtitle, figure_.width / 2.0, 2.2 * line_height, "center tc rgb '#444444'");
@@ -100,8 +114,8 @@ class Painter {
                                          [](char byte) { return (byte & 0xC0) != 0x80; });
       longest = std::max(longest, static_cast<double>(letters));
     }
-    Box box{cell.left + 125, cell.top + 10, cell.width - 125 - (panel.colour_bar.label.empty() ? 35 : 135),
-            0};
+    Box box{cell.left + left_margin_, cell.top + 10,
+            cell.width - left_margin_ - (panel.colour_bar.label.empty() ? 35 : 135), 0};
     if (!panel.title.empty()) {
       label(panel.title, box.left + box.width / 2, box.top + 4, "center font ':Bold'");
       box.top += line_height;
@@ -156,6 +170,7 @@ class Painter {
 
   Gnuplot& gnuplot_;
   const Figure& figure_;
+  double left_margin_ = 0;
 };
 
 }  // namespace

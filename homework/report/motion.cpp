@@ -80,11 +80,11 @@ void energy(Page& page, const double_pendulum::Setup& setup, const std::vector<d
   page.paragraph(
       "<strong>Why.</strong> RK4 and Dormand-Prince know nothing of energy. Each step leaves a small "
       "truncation "
-      "error, largest where the lower rod whips round, and since those errors lean the same way they add up: "
-      "the "
-      "drift grows roughly in proportion to the time. A shorter step or a tighter tolerance slows it but "
-      "does not "
-      "stop it.");
+      "error in E, and nothing ever takes it back. Where those errors lean the same way the drift grows in "
+      "proportion "
+      "to the time, and where their signs vary it wanders. A shorter step or a tighter tolerance slows the "
+      "drift but "
+      "does not stop it.");
   page.paragraph(
       "Gauss-Legendre, applied to the angles and the momenta p = M ω, is symplectic. With a constant step it "
       "follows "

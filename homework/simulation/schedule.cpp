@@ -51,6 +51,7 @@ Schedule Schedule::from(const Arguments& arguments, double longest_span) {
                     .atol_given = arguments.given("--atol"),
                     .sample = optional_length(arguments, "--sample"),
                     .at = row_times(arguments)};
+  if (schedule.rtol == 0 && schedule.atol == 0) throw UsageError("--rtol and --atol cannot both be zero");
   if (schedule.sample && !schedule.at.empty()) throw UsageError("give --sample or --at, not both");
   if (!schedule.at.empty() && !arguments.given("--t-end")) schedule.t_end = schedule.at.back();
 

@@ -85,8 +85,12 @@ class GaussStages {
         least = change;
         stalled = 0;
       } else if (++stalled >= sweeps_to_stall) {
-        if (is_noise(change)) return Status::success;
-        if (stalled > 8 * sweeps_to_stall || change > 1e6 * least) break;
+        if (change <= 64 * goal_) return Status::success;  // rounding keeps it from falling further
+        if (!discount_tiny_variables() && (stalled > 8 * sweeps_to_stall || change > 1e6 * least)) {
+          // With no shorter step to turn to, settle for what the noise in f allows.
+          const bool noise = !task_.abilities.subdivides && change * change < epsilon<T>() / 1024;
+          return noise ? Status::success : Status::no_convergence;
+        }
       }
     }
     return Status::no_convergence;
@@ -100,15 +104,17 @@ class GaussStages {
     }
   }
 
-  /// Whether a change that no longer falls is f's rounding error. A variable that consists of nothing else is
-  /// judged by the size of the others.
-  bool is_noise(const T& change) {
-    if (change * change < epsilon<T>() / 1024) return true;
+  /// A variable that is nothing but rounding error never settles, so in a stall the tiny ones are judged by
+  /// the size of the others. Returns whether there were any.
+  bool discount_tiny_variables() {
     const T least_weight = *std::min_element(weight_.begin(), weight_.end());
+    bool found = false;
     for (T& weight : weight_) {
-      if (weight * sqrt(epsilon<T>()) > least_weight) weight = least_weight;
+      if (weight * sqrt(epsilon<T>()) <= least_weight) continue;
+      weight = least_weight;
+      found = true;
     }
-    return false;
+    return found;
   }
 
   void evaluate() {
