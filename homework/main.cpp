@@ -13,6 +13,7 @@
 
 #include "homework/assignment/command.hpp"
 #include "homework/cli/command_line.hpp"
+#include "homework/compare/command.hpp"
 #include "homework/double_pendulum/command.hpp"
 #include "homework/io/atomic_file.hpp"
 #include "homework/lu/commands.hpp"
@@ -21,7 +22,7 @@ namespace homework {
 namespace {
 
 std::vector<Command> all_commands() {
-  std::vector<Command> commands{assignment::command(), double_pendulum::command()};
+  std::vector<Command> commands{assignment::command(), double_pendulum::command(), compare::command()};
   for (const Command& command : lu_commands()) commands.push_back(command);
   return commands;
 }

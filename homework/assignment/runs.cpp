@@ -85,7 +85,7 @@ std::vector<Result> compare_energies(const Setup& setup, const Output& output) {
     Request request = energy_request(setup, method);
     times.clear();
     energies.emplace_back();
-    request.on_energy = [&](double t, double energy) {
+    request.on_row = [&](double t, const std::array<double, 4>& /*y*/, double energy) {
       times.push_back(t);
       energies.back().push_back(energy);
     };

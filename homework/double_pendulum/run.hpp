@@ -1,6 +1,7 @@
 // One run of the double pendulum, with any method and in any precision.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <functional>
 #include <optional>
@@ -33,8 +34,8 @@ struct Request {
 
   /// Receives the schedule's rows, under trajectory_columns.
   CsvWriter* csv = nullptr;
-  /// Receives the energy at those rows.
-  std::function<void(double t, double energy)> on_energy{};
+  /// Receives the same rows, rounded to double.
+  std::function<void(double t, const std::array<double, 4>& y, double energy)> on_row{};
   /// Each receives (theta1, theta2, omega1, omega2).
   std::vector<Sampler> samplers{};
 };

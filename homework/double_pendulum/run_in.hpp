@@ -25,7 +25,11 @@ void deliver_row(const Request& request, const Model<T>& model, bool canonical, 
   if (canonical) y = model.from_canonical(y);
   if (row.t == 0) y = request.setup.start<T>();  // as given, not by way of the momenta
   const T energy = model.energy(y);
-  if (request.on_energy) request.on_energy(static_cast<double>(row.t), static_cast<double>(energy));
+  if (request.on_row) {
+    const auto rounded = [](const T& x) { return static_cast<double>(x); };
+    request.on_row(rounded(row.t), {rounded(row.y[0]), rounded(row.y[1]), rounded(y[2]), rounded(y[3])},
+                   rounded(energy));
+  }
   if (request.csv == nullptr) return;
 
   const std::array<T, 4> place = model.positions(y);

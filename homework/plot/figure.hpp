@@ -1,6 +1,8 @@
 // A figure as plain data. All text is shown just as it is written, in UTF-8.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,6 +19,12 @@ inline constexpr const char* purple = "#CC79A7";
 inline constexpr const char* sky = "#56B4E9";
 inline constexpr const char* black = "#000000";
 inline constexpr const char* grey = "#BBBBBB";
+
+/// A colour for the k-th of several curves.
+constexpr const char* cycle(std::size_t k) {
+  constexpr std::array all{blue, red, green, purple, orange, sky, black};
+  return all[k % all.size()];
+}
 }  // namespace colour
 
 enum class Style { line, dashed, dots, markers, line_with_markers };
