@@ -53,10 +53,7 @@ std::vector<Figure> figures_of(const Setup& setup, const Truth& truth, const std
       {"compare_order", "Methods compared: order of accuracy", setup.description(), {order}},
       {"compare_cost", "Methods compared: error against cost", setup.description(), {cost}},
       {"compare_horizon", "Methods compared: how long the orbit stays true", setup.description(), {horizon}},
-      {"compare_energy",
-       "Methods compared: energy drift",
-       setup.description(),
-       {double_pendulum::drift_panel(long_runs)}}};
+      {"compare_energy", "Methods compared: energy drift", setup.description(), {drift}}};
 }
 
 void write_table(const std::vector<Study>& studies, const Output& output) {

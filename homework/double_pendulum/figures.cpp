@@ -140,23 +140,25 @@ Figure phase_figure(const Setup& setup, const Result& result, const Trace& trace
   return figure;
 }
 
+Panel drift_panel(const std::vector<Result>& results) {
+  Panel panel{.x = time_axis(results.front().ending.t_final),
+              .y = {.label = "|E(t) − E(0)| (J)", .log = true}};
+  for (const Result& result : results) {
+    Series error{.title = result.method, .x = result.energy.t, .colour = colour::cycle(panel.series.size())};
+    for (const double change : result.energy.error) error.y.push_back(change == 0 ? NAN : std::abs(change));
+    panel.series.push_back(std::move(error));
+  }
+  return panel;
+}
+
 Figure energy_figure(const Setup& setup, const std::vector<Result>& results) {
-  constexpr std::array paints{colour::blue,   colour::red,    colour::green,
-                              colour::purple, colour::orange, colour::sky};
-  const Axis time = time_axis(results.front().ending.t_final);
-  Panel total{.title = "Total energy", .x = time, .y = {"E (J)"}};
-  Panel drift{
-      .title = "Its drift from the start", .x = time, .y = {.label = "|E(t) − E(0)| (J)", .log = true}};
+  Panel drift = drift_panel(results);
+  Panel total{.title = "Total energy", .x = drift.x, .y = {"E (J)"}, .series = drift.series};
+  drift.title = "Its drift from the start";
   for (std::size_t k = 0; k < results.size(); ++k) {
-    const EnergyHistory& history = results[k].energy;
-    Series energy{.title = results[k].method, .x = history.t, .colour = paints.at(k), .width = 2};
-    Series error{.x = history.t, .colour = paints.at(k)};
-    for (const double change : history.error) {
-      energy.y.push_back(history.initial + change);
-      error.y.push_back(change == 0 ? NAN : std::abs(change));
-    }
-    total.series.push_back(std::move(energy));
-    drift.series.push_back(std::move(error));
+    total.series[k].y = results[k].energy.error;
+    for (double& energy : total.series[k].y) energy += results[k].energy.initial;
+    drift.series[k].title.clear();
   }
   return {
       .name = "energy",

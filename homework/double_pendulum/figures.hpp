@@ -22,7 +22,9 @@ struct Trace {
 [[nodiscard]] Figure trajectory_figure(const Setup& setup, const Result& result, const Trace& trace);
 [[nodiscard]] Figure position_figure(const Setup& setup, const Result& result, const Trace& trace);
 [[nodiscard]] Figure phase_figure(const Setup& setup, const Result& result, const Trace& trace);
-/// E(t), and its drift on a log scale, for each run.
+/// |E(t) - E(0)| on a log scale, for each run.
+[[nodiscard]] Panel drift_panel(const std::vector<Result>& results);
+/// E(t), and its drift.
 [[nodiscard]] Figure energy_figure(const Setup& setup, const std::vector<Result>& results);
 
 }  // namespace homework::double_pendulum
