@@ -49,6 +49,9 @@ std::vector<Figure> figures_of(const Setup& setup, const Truth& truth, const std
   std::vector<double_pendulum::Result> long_runs;
   long_runs.reserve(studies.size());
   for (const Study& study : studies) long_runs.push_back(study.long_run);
+  Panel drift = double_pendulum::drift_panel(long_runs);
+  if (setup.available_energy() > 0)
+    drift.y.max = 1000 * setup.available_energy();  // a blow-up leaves by the top
   return {
       {"compare_order", "Methods compared: order of accuracy", setup.description(), {order}},
       {"compare_cost", "Methods compared: error against cost", setup.description(), {cost}},
