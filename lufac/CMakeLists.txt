@@ -4,7 +4,7 @@ pendula_add_library(lufac)
 # which makes them slower and doubles the time to build.
 foreach(target lufac lufac_baseline lufac_avx2 lufac_avx512)
   if(TARGET ${target})
-    target_compile_options(${target} PRIVATE -fno-tree-vectorize)
+    target_compile_options(${target} PRIVATE -fno-tree-vectorize $<$<CXX_COMPILER_ID:GNU>:-fno-version-loops-for-strides>)
   endif()
 endforeach()
 

@@ -26,7 +26,7 @@ namespace lufac {
 ///    1  A is not square, or p has a fixed length other than n. A and p are unchanged.
 ///   -1  A holds NaN or infinity, or the elimination overflowed. p is still a swap record.
 template <AnyMatrix M, SwapRecord P>
-Flag LUfac(M&& A, P&& p) {
+[[gnu::always_inline]] inline Flag LUfac(M&& A, P&& p) {
   if (A.rows() != A.cols()) return Flag(Flag::Kind::not_square);
   if constexpr (requires { p.resize(A.rows()); }) p.resize(A.rows());
   const std::span<std::size_t> swaps = p;
@@ -47,7 +47,7 @@ Flag LUfac(M&& A, P&& p) {
 ///    1  LU is not square, p or b does not have n rows, or p is no swap record. b is unchanged.
 ///   -1  b holds NaN or infinity, as given or as computed.
 template <AnyMatrix M, RightHandSide<ScalarOf<M>> B>
-Flag Lsolve(const M& LU, std::span<const std::size_t> p, B&& b) {
+[[gnu::always_inline]] inline Flag Lsolve(const M& LU, std::span<const std::size_t> p, B&& b) {
   const MatrixView<ScalarOf<M>> columns = detail::as_columns<ScalarOf<M>>(b);
   if (LU.rows() != LU.cols()) return Flag(Flag::Kind::not_square);
   if (p.size() != LU.rows() || columns.rows() != LU.rows()) return Flag(Flag::Kind::size_mismatch);
@@ -69,7 +69,7 @@ Flag Lsolve(const M& LU, std::span<const std::size_t> p, B&& b) {
 ///         back substitution meets first. c is unchanged.
 ///      0  Done.
 template <AnyMatrix M, RightHandSide<ScalarOf<M>> B>
-Flag Usolve(const M& LU, B&& c) {
+[[gnu::always_inline]] inline Flag Usolve(const M& LU, B&& c) {
   const MatrixView<ScalarOf<M>> columns = detail::as_columns<ScalarOf<M>>(c);
   if (LU.rows() != LU.cols()) return Flag(Flag::Kind::not_square);
   if (columns.rows() != LU.rows()) return Flag(Flag::Kind::size_mismatch);

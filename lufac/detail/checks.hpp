@@ -47,7 +47,7 @@ inline Flag flag_unless_finite(bool finite) { return finite ? Flag() : Flag(Flag
 
 /// Step k can only have swapped row k with a later one, and in a band only with one inside the band.
 template <AnyMatrix M>
-bool is_swap_record(const M& A, std::span<const std::size_t> p) {
+inline bool is_swap_record(const M& A, std::span<const std::size_t> p) {
   bool valid = true;
   for (std::size_t k = 0; k < A.rows(); ++k) {
     valid &= k <= p[k] && p[k] < A.rows();
@@ -58,7 +58,7 @@ bool is_swap_record(const M& A, std::span<const std::size_t> p) {
 
 /// non_finite if any entry of U's diagonal is, else the last zero on it, else ok.
 template <AnyMatrix M>
-Flag check_diagonal(const M& U) {
+inline Flag check_diagonal(const M& U) {
   Flag flag;
   for (std::size_t j = 0; j < U.rows(); ++j) {
     if (!is_finite(U(j, j))) return Flag(Flag::Kind::non_finite);

@@ -48,14 +48,14 @@ template <Scalar T, class Solve>
 }
 
 template <AnyMatrix M>
-bool factor(M& A, std::span<std::size_t> p) {
+[[gnu::always_inline]] inline bool factor(M& A, std::span<std::size_t> p) {
   using T = ScalarOf<M>;
   const std::size_t n = A.rows();
   if (n == 0) return true;
   if constexpr (is_inlined<M>) {
     return kernels::unrolled::factor<M::rows()>(A.data(), A.ld(), p.data());
   } else if constexpr (TunedDense<M>) {
-    if (n > kernels::largest_small) return kernels::Dense<T>::factor(as_block(A), p.data());
+    if (n > kernels::largest_small<T>) return kernels::Dense<T>::factor(as_block(A), p.data());
     return kernels::small_kernels<T>(n).factor(A.data(), A.ld(), p.data());
   } else {
     if constexpr (kernels::Tuned<T>) {
@@ -68,7 +68,8 @@ bool factor(M& A, std::span<std::size_t> p) {
 }
 
 template <AnyMatrix M>
-bool solve_lower(const M& L, std::span<const std::size_t> p, MatrixView<ScalarOf<M>> B) {
+[[gnu::always_inline]] inline bool solve_lower(const M& L, std::span<const std::size_t> p,
+                                               MatrixView<ScalarOf<M>> B) {
   using T = ScalarOf<M>;
   const std::size_t n = L.rows();
   if (n == 0 || B.cols() == 0) return true;
@@ -76,7 +77,8 @@ bool solve_lower(const M& L, std::span<const std::size_t> p, MatrixView<ScalarOf
     return each_column(
         B, [&](T* b) { return kernels::unrolled::solve_lower<M::rows()>(L.data(), L.ld(), p.data(), b); });
   } else if constexpr (TunedDense<M>) {
-    if (n > kernels::largest_small) return kernels::Dense<T>::solve_lower(as_block(L), p.data(), as_block(B));
+    if (n > kernels::largest_small<T>)
+      return kernels::Dense<T>::solve_lower(as_block(L), p.data(), as_block(B));
     const auto solve = kernels::small_kernels<T>(n).solve_lower;
     return each_column(B, [&](T* b) { return solve(L.data(), L.ld(), p.data(), b); });
   } else {
@@ -91,7 +93,7 @@ bool solve_lower(const M& L, std::span<const std::size_t> p, MatrixView<ScalarOf
 }
 
 template <AnyMatrix M>
-bool solve_upper(const M& U, MatrixView<ScalarOf<M>> C) {
+[[gnu::always_inline]] inline bool solve_upper(const M& U, MatrixView<ScalarOf<M>> C) {
   using T = ScalarOf<M>;
   const std::size_t n = U.rows();
   if (n == 0 || C.cols() == 0) return true;
@@ -99,7 +101,7 @@ bool solve_upper(const M& U, MatrixView<ScalarOf<M>> C) {
     return each_column(C,
                        [&](T* c) { return kernels::unrolled::solve_upper<M::rows()>(U.data(), U.ld(), c); });
   } else if constexpr (TunedDense<M>) {
-    if (n > kernels::largest_small) return kernels::Dense<T>::solve_upper(as_block(U), as_block(C));
+    if (n > kernels::largest_small<T>) return kernels::Dense<T>::solve_upper(as_block(U), as_block(C));
     const auto solve = kernels::small_kernels<T>(n).solve_upper;
     return each_column(C, [&](T* c) { return solve(U.data(), U.ld(), c); });
   } else {

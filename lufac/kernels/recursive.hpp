@@ -2,11 +2,13 @@
 // the work into matrix products, and fits every cache without knowing its size.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <utility>
 
 #include <lufac/kernels/block.hpp>
 #include <lufac/kernels/table.hpp>
+#include <lufac/scalar.hpp>
 
 namespace lufac::kernels::recursive {
 
@@ -18,7 +20,13 @@ void swap_rows_of(T* a, std::size_t ld, const std::size_t* p, std::size_t first,
   for (std::size_t k = first; k < end; ++k) {
     const std::size_t row = p[k];
     if (row == k) continue;
-    for (std::size_t j = 0; j < cols; ++j) std::swap(a[k + j * ld], a[row + j * ld]);
+    // Loads before stores: with ld a power of two, the processor takes the columns for one another.
+    std::array<std::pair<T, T>, cols> entries;
+    for (std::size_t j = 0; j < cols; ++j) entries[j] = {a[k + j * ld], a[row + j * ld]};
+    for (std::size_t j = 0; j < cols; ++j) {
+      a[k + j * ld] = entries[j].second;
+      a[row + j * ld] = entries[j].first;
+    }
   }
 }
 
@@ -67,8 +75,10 @@ void catch_up(const KernelTable<T>& kernels, const Block<const T>& left, const s
 template <Tuned T>
 void factor(const KernelTable<T>& kernels, const Block<T>& A, std::size_t* p) {
   const std::size_t n = A.cols;
-  if (n <= kernels.panel_width) return kernels.factor_panel(A, p);
-  const std::size_t h = first_half(n, kernels.panel_width);
+  constexpr std::size_t panel_width = Complex<T> ? 4 : 8;
+  const bool too_short_to_halve = n <= 16 && A.rows <= 24;
+  if (n <= panel_width || too_short_to_halve) return kernels.factor_panel(A, p);
+  const std::size_t h = first_half(n, panel_width);
   const Block<T> left = A.column_range(0, h);
   const Block<T> right = A.column_range(h, n);
   factor(kernels, left, p);

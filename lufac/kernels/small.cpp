@@ -17,7 +17,7 @@ constexpr std::array<SmallKernels<T>, sizeof...(I)> by_size(std::index_sequence<
 
 template <Tuned T>
 const SmallKernels<T>& small_kernels(std::size_t n) {
-  static constexpr auto table = by_size<T>(std::make_index_sequence<largest_small>());
+  static constexpr auto table = by_size<T>(std::make_index_sequence<largest_small<T>>());
   return table[n - 1];
 }
 

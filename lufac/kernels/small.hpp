@@ -7,7 +7,9 @@
 
 namespace lufac::kernels {
 
-inline constexpr std::size_t largest_small = 8;
+/// Past this the vector kernels are faster.
+template <Tuned T>
+inline constexpr std::size_t largest_small = std::floating_point<T> ? 8 : 6;
 
 template <Tuned T>
 struct SmallKernels {

@@ -11,8 +11,7 @@ namespace lufac::kernels {
 
 template <Tuned T>
 struct KernelTable {
-  /// The most columns for factor_panel, and the most rows for the two triangles.
-  std::size_t panel_width;
+  /// The most rows for the two triangles.
   std::size_t triangle_size;
 
   void (*factor_panel)(const Block<T>& A, std::size_t* p);

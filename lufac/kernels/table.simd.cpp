@@ -12,7 +12,6 @@ namespace lufac::kernels {
 template <simd::Isa isa, Tuned T>
 const KernelTable<T>& kernel_table() {
   static constexpr KernelTable<T> table{
-      .panel_width = panel_width<T>,
       .triangle_size = per_vector<T>,
       .factor_panel = factor_panel<T>,
       .subtract_product = subtract_product<T>,

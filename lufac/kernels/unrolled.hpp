@@ -9,6 +9,7 @@
 
 #include <lufac/kernels/block.hpp>
 #include <lufac/kernels/divisor.hpp>
+#include <lufac/kernels/pivot.hpp>
 #include <lufac/scalar.hpp>
 
 namespace lufac::kernels::unrolled {
@@ -36,18 +37,23 @@ inline std::complex<double> quotient(std::complex<double> a, std::complex<double
           (a.imag() * d.w_re + a.real() * d.w_im) / d.denominator};
 }
 
-/// The first row from k on with the largest entry.
+/// Swaps x[k] with x[row], where k <= row < N, and returns the new x[k].
 template <std::size_t N, Tuned T>
-[[gnu::always_inline]] inline std::size_t pivot_row(const T* column, std::size_t k) {
-  std::size_t row = k;
-  auto largest = detail::magnitude(column[k]);
+[[gnu::always_inline]] inline T bring_up(T* x, std::size_t k, std::size_t row) {
+  if constexpr (Real<T> && N <= 2) {  // with no index that varies, x can stay in registers
+    using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
 #pragma GCC unroll 8
-  for (std::size_t i = k + 1; i < N; ++i) {
-    const auto size = detail::magnitude(column[i]);
-    row += (i - row) * static_cast<std::size_t>(size > largest);
-    largest = size > largest ? size : largest;
+    for (std::size_t i = k + 1; i < N; ++i) {
+      const Bits difference = (std::bit_cast<Bits>(x[k]) ^ std::bit_cast<Bits>(x[i])) & -Bits{row == i};
+      x[k] = std::bit_cast<T>(std::bit_cast<Bits>(x[k]) ^ difference);
+      x[i] = std::bit_cast<T>(std::bit_cast<Bits>(x[i]) ^ difference);
+    }
+    return x[k];
+  } else {
+    const T chosen = x[row];
+    x[row] = x[k];
+    return x[k] = chosen;
   }
-  return row;
 }
 
 /// Returns whether the factors are finite, which the diagonal shows; see dense.hpp.
@@ -57,19 +63,18 @@ template <std::size_t N, Tuned T>
   bool finite = true;
 #pragma GCC unroll 8
   for (std::size_t k = 0; k < N; ++k) {
-    const std::size_t row = pivot_row<N>(&A(0, k), k);
+    Pivot pivot{k, Pivot::size_of(A(k, k))};
+#pragma GCC unroll 8
+    for (std::size_t i = k + 1; i < N; ++i) pivot.consider(i, A(i, k));
+    const std::size_t row = pivot.row;
     p[k] = row;
     std::array<T, N> u;
 #pragma GCC unroll 8
-    for (std::size_t j = 0; j < N; ++j) {
-      u[j] = A(row, j);
-      A(row, j) = A(k, j);
-      A(k, j) = u[j];
-    }
+    for (std::size_t j = 0; j < N; ++j) u[j] = bring_up<N>(&A(0, j), k, row);
     finite &= detail::is_finite(u[k]);
-    if (u[k] == T(0)) [[unlikely]] {
+    if (pivot.size == 0) [[unlikely]] {
       // The skipped step carries nothing to the diagonal.
-      for (std::size_t i = k + 1; i < N; ++i) finite &= detail::is_finite(A(i, k) + A(k, i));
+      for (std::size_t j = k + 1; j < N; ++j) finite &= detail::is_finite(A(k, j));
       continue;
     }
 #pragma GCC unroll 8
@@ -88,10 +93,7 @@ template <std::size_t N, Tuned T>
 [[gnu::always_inline]] inline bool solve_lower(const T* L, std::size_t ld, const std::size_t* p, T* b) {
   std::array<T, N> c;
 #pragma GCC unroll 8
-  for (std::size_t k = 0; k < N; ++k) {
-    c[k] = b[p[k]];
-    b[p[k]] = b[k];
-  }
+  for (std::size_t k = 0; k < N; ++k) c[k] = bring_up<N>(b, k, p[k]);
 #pragma GCC unroll 8
   for (std::size_t j = 0; j < N; ++j) {
     b[j] = c[j];

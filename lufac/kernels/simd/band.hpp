@@ -17,12 +17,14 @@ inline namespace LUFAC_ISA {
 /// recent stores. So the solves use vectors only on columns that are long enough to hide the wait.
 inline constexpr std::size_t shortest_vector_column = 24;
 
-template <Tuned T>
-[[gnu::always_inline]] inline void subtract_column(T* y, const T* column, const T x, std::size_t first,
-                                                   std::size_t end) {
-  if (end - first < shortest_vector_column) return subtract_entries(y, column, x, first, end);
-  for_each_vector<T>(first, end, [&](std::size_t i, auto access) {
-    access.store(y + i, minus_multiple(access.load(y + i), access.load(column + i), x));
+/// As subtract_entries.
+template <int direction, Tuned T>
+[[gnu::always_inline]] inline void subtract_column(T* y, const T* column, const T x, std::size_t count) {
+  if (count < shortest_vector_column) return subtract_entries<direction>(y, column, x, count);
+  T* const y_top = direction > 0 ? y + 1 : y - count;
+  const T* const column_top = direction > 0 ? column + 1 : column - count;
+  for_each_vector<T>(0, count, [&](std::size_t i, auto access) {
+    access.store(y_top + i, minus_multiple(access.load(y_top + i), access.load(column_top + i), x));
   });
 }
 
@@ -30,6 +32,15 @@ template <Tuned T>
 bool factor_band(const Block<T>& matrix, Band band, std::size_t* p) {
   const Block<T> A = matrix;
   const std::size_t n = A.rows;
+  if (band.lower == 0) {  // it is U already
+    bool finite = true;
+    for (std::size_t j = 0; j < n; ++j) {
+      p[j] = j;
+      finite &= all_finite(&A(j - least(j, band.upper), j), least(j, band.upper) + 1);
+    }
+    return finite;
+  }
+
   const std::size_t width = band.lower + band.upper;
   const auto clear_fill_in = [&](std::size_t j) {
     if (j >= n || j <= band.upper) return;
@@ -38,34 +49,22 @@ bool factor_band(const Block<T>& matrix, Band band, std::size_t* p) {
   };
   for (std::size_t j = 0; j <= width; ++j) clear_fill_in(j);
 
-  std::size_t col_end = 0;  // no pivot row so far reaches past this
-  for (std::size_t k = 0; k < n; ++k) {
-    clear_fill_in(k + width + 1);
-    const std::size_t row_end = least(n, k + band.lower + 1);
-    const std::size_t row = k + pivot_row(&A(k, k), row_end - k);
-    p[k] = row;
-    const std::size_t reach = least(n, row + band.upper + 1);
-    col_end = reach > col_end ? reach : col_end;
-
-    const Divisor<T> pivot = pivot_divisor(A(row, k));
-    for (std::size_t j = k; j < col_end; ++j) swap_entries(&A(k, j), &A(row, j));
-    const auto eliminate = [&](std::size_t i, auto access) {
-      const auto l = quotient(access.load(&A(i, k)), pivot);
-      access.store(&A(i, k), l);
-      for (std::size_t j = k + 1; j < col_end; ++j) {
-        access.store(&A(i, j), minus_multiple(access.load(&A(i, j)), l, A(k, j)));
-      }
-    };
-    const bool odd_row = (row_end - k - 1) % per_vector<T> == 1;
-    for_each_vector<T>(k + 1, row_end - odd_row, eliminate);
-    if (odd_row) eliminate(row_end - 1, Single<T>());
-  }
+  // Every step updates the next column at least, so NaN and infinity reach the diagonal as in dense.hpp.
   bool finite = true;
-  for (std::size_t j = 0; j < n; ++j) {
-    const std::size_t first = j - least(j, width);
-    finite &= all_finite(&A(first, j), least(n, j + band.lower + 1) - first);
+  std::size_t col_end = 0;  // no pivot row so far reaches past this
+  std::size_t row = find_pivot(A.data, band.lower + 1).row;
+  for (std::size_t k = 0; k + 1 < n; ++k) {
+    clear_fill_in(k + width + 1);
+    p[k] = row;
+    col_end = least(n, greatest(col_end, greatest(row + band.upper + 1, k + 2)));
+    const std::size_t row_end = least(n, k + band.lower + 1);
+    Pivot next = eliminate(A.part(k, k, row_end - k, col_end - k), row - k);
+    if (row_end < n) next.consider(row_end - k, A(row_end, k + 1));  // this row enters the band
+    row = k + next.row;
+    finite &= is_finite(A(k, k));
   }
-  return finite;
+  p[n - 1] = n - 1;
+  return finite && is_finite(A(n - 1, n - 1));
 }
 
 template <Tuned T>
@@ -74,7 +73,7 @@ bool lower_band(const Block<const T>& factors, Band band, const std::size_t* p, 
   for (std::size_t j = 0; j < L.rows; ++j) {
     const T x = b[p[j]];
     swap_entries(b + j, b + p[j]);
-    subtract_column(b, &L(0, j), x, j + 1, least(L.rows, j + band.lower + 1));
+    subtract_column<1>(b + j, &L(j, j), x, least(band.lower, L.rows - 1 - j));
   }
   return all_finite(b, L.rows);
 }
@@ -84,7 +83,7 @@ bool upper_band(const Block<const T>& factors, Band band, T* c) {
   const Block<const T> U = factors;
   for (std::size_t j = U.rows; j-- > 0;) {
     divide_entry(c + j, U(j, j));
-    subtract_column(c, &U(0, j), c[j], j - least(j, band.lower + band.upper), j);
+    subtract_column<-1>(c + j, &U(j, j), c[j], least(j, band.lower + band.upper));
   }
   return all_finite(c, U.rows);
 }

@@ -27,8 +27,9 @@ inline constexpr std::size_t lanes_per_entry = sizeof(T) / sizeof(RealOf<T>);
 template <Tuned T>
 inline constexpr std::size_t per_vector = simd::vector_bytes / sizeof(T);
 
-/// std::min, which this code may not instantiate; see simd/isa.hpp.
+/// std::min and std::max, which this code may not instantiate; see simd/isa.hpp.
 constexpr std::size_t least(std::size_t a, std::size_t b) { return a < b ? a : b; }
+constexpr std::size_t greatest(std::size_t a, std::size_t b) { return a < b ? b : a; }
 
 // Three ways to move consecutive entries of a column to and from a register.
 
@@ -91,6 +92,22 @@ template <Register V, std::floating_point R>
   return x - V{};
 }
 
+template <std::size_t lanes>
+constexpr int alternating(std::size_t lane) {
+  return static_cast<int>(lane + lane % 2 * lanes);
+}
+
+/// A vector with x in each entry.
+template <Tuned T>
+[[gnu::always_inline]] inline VectorOf<T> repeated(const T& x) {
+  using V = VectorOf<T>;
+  if constexpr (Complex<T>) {
+    return shuffle<alternating<simd::width<double>>>(splat<V>(x.real()), splat<V>(x.imag()));
+  } else {
+    return splat<V>(x);
+  }
+}
+
 /// Each complex entry times the imaginary unit.
 template <Register V>
 [[gnu::always_inline]] inline V times_i(V z) {
@@ -123,6 +140,15 @@ template <Register V, std::floating_point R>
 template <Register V>
 [[gnu::always_inline]] inline V quotient(V a, const ComplexDivisor& divisor) {
   return (a * divisor.w_re + times_i(a) * divisor.w_im) / divisor.denominator;
+}
+
+template <Tuned T>
+[[gnu::always_inline]] inline bool is_finite(const T& x) {
+  if constexpr (Complex<T>) {
+    return is_finite(x.real()) && is_finite(x.imag());
+  } else {
+    return __builtin_isfinite(x);
+  }
 }
 
 /// Finds NaN and infinity without a branch: times zero they give NaN, and every other number gives zero.

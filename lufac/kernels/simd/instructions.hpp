@@ -53,6 +53,17 @@ template <Register V>
 #endif
 }
 
+/// Lane by lane, a if it is larger, else b. So NaN in a is passed over.
+template <std::floating_point R>
+[[gnu::always_inline]] inline Vector<R> larger(Vector<R> a, Vector<R> b) {
+  // Keeps the compiler from sharing the comparison, which would cost it the one instruction that does all
+  // this.
+#if defined(__x86_64__)
+  asm("" : "+v"(a));
+#endif
+  return a > b ? a : b;
+}
+
 /// Bit i says whether a[i] == b[i].
 template <std::floating_point R>
 [[gnu::always_inline]] inline unsigned equal_lanes(Vector<R> a, Vector<R> b) {

@@ -1,0 +1,84 @@
+// The search for a pivot, a vector of rows at a time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <lufac/kernels/pivot.hpp>
+#include <lufac/kernels/simd/entries.hpp>
+
+namespace lufac::kernels {
+inline namespace LUFAC_ISA {
+
+/// Row numbers as wide as a lane.
+template <Tuned T>
+using RowOf = std::conditional_t<std::same_as<T, float>, std::int32_t, std::int64_t>;
+template <Tuned T>
+using RowsOf = Vector<RowOf<T>>;
+
+/// Which entry of a vector each lane belongs to.
+template <Tuned T>
+[[gnu::always_inline]] inline RowsOf<T> lane_rows() {
+  RowsOf<T> rows{};
+#pragma GCC unroll 16
+  for (std::size_t lane = 0; lane < simd::width<RealOf<T>>; ++lane) rows[lane] = lane / lanes_per_entry<T>;
+  return rows;
+}
+
+/// Finds the first largest entry of a column that is shown to it from the top, vector by vector. Each lane
+/// keeps its own best. NaN never wins, so the answer is always a row of the column.
+template <Tuned T>
+class PivotSearch {
+ public:
+  void see(VectorOf<T> entries) {
+    V size = absolute(entries);
+    if constexpr (Complex<T>) size += exchange<1>(size);
+    found_at_ = size > largest_ ? rows_ : found_at_;
+    largest_ = larger<RealOf<T>>(size, largest_);
+    rows_ += per_vector<T>;
+  }
+
+  /// `top` is the first row that was seen.
+  [[nodiscard]] Pivot result(std::size_t top) const {
+    constexpr unsigned first_lanes = Complex<T> ? 0x5555 : 0xffff;
+    const V largest = overall<per_vector<T> / 2>(largest_);
+    unsigned winners = equal_lanes<RealOf<T>>(largest_, largest) & first_lanes;
+    const auto next_winner = [&] {
+      const auto lane = static_cast<unsigned>(__builtin_ctz(winners));
+      winners &= winners - 1;
+      return static_cast<std::size_t>(found_at_[lane]);
+    };
+    std::size_t first = next_winner();
+    while (winners != 0) first = least(first, next_winner());
+    return {top + first, Pivot::size_of(largest[0])};
+  }
+
+ private:
+  using V = VectorOf<T>;
+
+  /// The largest entry, in every lane.
+  template <std::size_t distance>
+  static V overall(V v) {
+    if constexpr (distance == 0) {
+      return v;
+    } else {
+      const V other = exchange<distance * lanes_per_entry<T>>(v);
+      return overall<distance / 2>(larger<RealOf<T>>(other, v));
+    }
+  }
+
+  V largest_{};
+  RowsOf<T> found_at_ = lane_rows<T>();
+  RowsOf<T> rows_ = lane_rows<T>();
+};
+
+/// Of the rows [0, rows) of a column.
+template <Tuned T>
+[[gnu::always_inline]] inline Pivot find_pivot(const T* column, std::size_t rows) {
+  PivotSearch<T> search;
+  for_each_vector<T>(0, rows, [&](std::size_t i, auto access) { search.see(access.load(column + i)); });
+  return search.result(0);
+}
+
+}  // namespace LUFAC_ISA
+}  // namespace lufac::kernels
