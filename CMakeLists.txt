@@ -4,6 +4,7 @@ project(pendula VERSION 1.0.0 LANGUAGES CXX
 
 # A project that fetches this one gets the two libraries alone, which need no other package.
 option(PENDULA_PROGRAM "Build the pendula program" ${PROJECT_IS_TOP_LEVEL})
+option(PENDULA_INSTALL "Offer installation and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(PENDULA_TESTS "Build the tests" OFF)
 option(PENDULA_BENCHMARKS "Build the benchmarks" OFF)
 option(PENDULA_WERROR "Treat compiler warnings as errors" OFF)
@@ -19,6 +20,9 @@ add_subdirectory(lufac)
 add_subdirectory(odes)
 if(PENDULA_PROGRAM)
   add_subdirectory(homework)
+endif()
+if(PENDULA_INSTALL)
+  include(scripts/cmake/install.cmake)
 endif()
 if(PENDULA_TESTS)
   enable_testing()

@@ -32,6 +32,31 @@ if(PENDULA_PROGRAM)
   add_dependencies(homework_tests pendula)
 endif()
 
+# Programs and command lines that every release must keep working.
+file(GLOB clients CONFIGURE_DEPENDS compat/*.cpp)
+foreach(source IN LISTS clients)
+  cmake_path(GET source STEM name)
+  add_executable(compat_${name} ${source})
+  pendula_configure(compat_${name})
+  target_compile_options(compat_${name} PRIVATE -O1)
+  target_link_libraries(compat_${name} PRIVATE pendula::odes)
+  add_test(NAME compat.${name} COMMAND compat_${name})
+endforeach()
+
+# The examples of the README and the manual.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+add_custom_command(OUTPUT doc_examples.cpp DEPENDS docs/extract_examples.awk ${pages} VERBATIM
+                   COMMAND awk -v output=doc_examples.cpp -f ${CMAKE_CURRENT_SOURCE_DIR}/docs/extract_examples.awk ${pages})
+add_executable(doc_examples doc_examples.cpp)
+target_compile_options(doc_examples PRIVATE -O0)
+target_link_libraries(doc_examples PRIVATE pendula::odes)
+add_test(NAME docs.library_examples COMMAND doc_examples)
+
+if(PENDULA_PROGRAM)
+  add_test(NAME compat.commands COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/compat/run_commands $<TARGET_FILE:pendula>)
+  add_test(NAME docs.command_examples COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/docs/run_commands $<TARGET_FILE:pendula> ${pages})
+endif()
+
 # Built on request by scripts/fuzz. It compiles the readers itself, as libFuzzer needs them instrumented.
 if(PENDULA_PROGRAM AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   find_package(Boost REQUIRED COMPONENTS iostreams)

@@ -18,7 +18,9 @@ using Clock = std::chrono::steady_clock;
 constexpr std::array energy_methods{"gauss", "rk4", "dopri5"};
 
 Request energy_request(const Setup& setup, const char* method) {
-  return {.setup = setup, .schedule = {.t_end = energy_span, .sample = 0.1}, .method = method};
+  return {.setup = setup,
+          .schedule = {.t_end = energy_span, .sample = 0.1},
+          .method = double_pendulum::method_named(method)};
 }
 
 Result run_or_throw(const Request& request) {

@@ -53,7 +53,10 @@ std::vector<Figure> figures_of(const Setup& setup, const Truth& truth, const std
   if (setup.available_energy() > 0)
     drift.y.max = 1000 * setup.available_energy();  // a blow-up leaves by the top
   return {
-      {"compare_order", "Methods compared: order of accuracy", setup.description(), {order}},
+      {"compare_order",
+       "Methods compared: order of accuracy, in 113-bit arithmetic",
+       setup.description(),
+       {order}},
       {"compare_cost", "Methods compared: error against cost", setup.description(), {cost}},
       {"compare_horizon", "Methods compared: how long the orbit stays true", setup.description(), {horizon}},
       {"compare_energy", "Methods compared: energy drift", setup.description(), {drift}}};
@@ -89,8 +92,7 @@ ExitCode execute(const Arguments& arguments) {
   const Setup setup = Setup::from(arguments);
   const Output output = Output::from(arguments);
   for (const double_pendulum::MethodChoice& choice : double_pendulum::method_choices) {
-    double_pendulum::check(
-        {setup, {.t_end = 600, .sample = 5 * setup.natural_step()}, std::string(choice.name)});
+    double_pendulum::check({setup, {.t_end = 600, .sample = 5 * setup.natural_step()}, choice});
   }
 
   const Truth truth(setup);

@@ -15,7 +15,7 @@ struct Truth {
 
   /// Where order and cost are measured: a swing or so from the start, before chaos has a say.
   double short_span;
-  std::array<double, 4> short_state{};
+  double_pendulum::Result short_run;
   /// Evenly spaced rows, for as long as 113 bits are true.
   double spacing;
   std::vector<std::array<double, 4>> states;
@@ -30,8 +30,9 @@ struct Study {
   Study(const double_pendulum::Setup& setup, const double_pendulum::MethodChoice& choice, const Truth& truth);
 
   double_pendulum::MethodChoice choice;
+  /// In 113 bits.
   Sweep fixed_steps;
-  /// With the tolerance lowered, for a method that chooses its steps; else the same as fixed_steps.
+  /// In double precision, with the tolerance lowered if the method chooses its steps.
   Sweep work;
   /// The slope of log error against log step. NaN if too few errors lie between rounding and failure.
   double order;

@@ -18,7 +18,7 @@ Request read_request(const Arguments& arguments) {
   const auto digits = static_cast<int>(arguments.integer("--digits", 1, most_digits));
   Request request{.setup = Setup::from(arguments),
                   .schedule = Schedule::from(arguments, longest_span),
-                  .method = arguments.text("--method"),
+                  .method = method_named(arguments.text("--method")),
                   .digits = std::max(digits, double_digits)};
   check(request);
   return request;

@@ -4,9 +4,11 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <limits>
+#include <future>
 #include <random>
 #include <span>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "homework/double_pendulum/plan.hpp"
@@ -35,14 +37,13 @@ class HorizonWatch {
     if (time < next_time_) return;
     next_time_ = time + std::min(spacing_, time / 20);
     checkpoints_.push_back(last_);
-    if (checkpoints_.size() == checkpoints_per_leg) run_leg();
+    if (checkpoints_.size() == checkpoints_per_leg) start_leg();
   }
 
   double finish() {
-    if (!parted_ && last_.t > problem_.t0) {
-      checkpoints_.push_back(last_);
-      run_leg();
-    }
+    checkpoints_.push_back(last_);
+    start_leg();
+    await_leg();
     return horizon_;
   }
 
@@ -56,29 +57,40 @@ class HorizonWatch {
     std::array<double, 2> angles{};
   };
 
-  /// Takes the companion past the waiting checkpoints.
-  void run_leg() {
+  /// In higher precision a leg is long enough to be worth a thread, beside the main run.
+  void start_leg() {
+    await_leg();
+    if (parted_) return;
+    const std::launch policy = std::is_same_v<T, double> ? std::launch::deferred : std::launch::async;
+    leg_ = std::async(policy, [this, leg = std::exchange(checkpoints_, {})] { return run_leg(leg); });
+  }
+
+  void await_leg() {
+    if (leg_.valid()) parted_ = !leg_.get();
+  }
+
+  /// Takes the companion past the checkpoints, and returns whether it agreed with them all.
+  bool run_leg(const std::vector<Checkpoint>& checkpoints) {
     for (T& value : problem_.y0) value += value * T(nudge_ * (static_cast<double>(random_()) / 0x1p31 - 1));
-    problem_.t_end = checkpoints_.back().t;
+    problem_.t_end = checkpoints.back().t;
 
     std::size_t next = 0;
     odes::Options<T> options{.save = false};
     plan_.apply(options);
     options.observer = [&](const odes::Step<T>& step) {
-      for (; next < checkpoints_.size() && checkpoints_[next].t <= step.t(); ++next) {
-        if (!agrees(checkpoints_[next], step.polynomial_at(checkpoints_[next].t))) return odes::Action::stop;
-        horizon_ = static_cast<double>(checkpoints_[next].t);
+      for (; next < checkpoints.size() && checkpoints[next].t <= step.t(); ++next) {
+        if (!agrees(checkpoints[next], step.polynomial_at(checkpoints[next].t))) return odes::Action::stop;
+        horizon_ = static_cast<double>(checkpoints[next].t);
       }
       return odes::Action::proceed;
     };
     const odes::Solution<T> leg = odes::solve(problem_, std::get<odes::GaussLegendre>(plan_.method), options);
 
-    parted_ = leg.status() != odes::Status::success;
     for (std::size_t i = 0; i < 2; ++i)
       turned_[i] += static_cast<double>(leg.y_final()[i] - leg.y_final_reduced()[i]);
     problem_.y0.assign(leg.y_final_reduced().begin(), leg.y_final_reduced().end());
     problem_.t0 = problem_.t_end;
-    checkpoints_.clear();
+    return leg.status() == odes::Status::success;
   }
 
   [[nodiscard]] bool agrees(const Checkpoint& main, const std::vector<T>& companion) const {
@@ -99,6 +111,7 @@ class HorizonWatch {
   double next_time_ = 0;
   double horizon_ = 0;
   bool parted_ = false;
+  std::future<bool> leg_;  // last, so that it ends before what it uses
 };
 
 }  // namespace homework::double_pendulum

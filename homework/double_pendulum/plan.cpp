@@ -46,7 +46,7 @@ Plan Plan::gauss(const Setup& setup, int digits) {
 
 Plan Plan::of(const Request& request) {
   const Schedule& schedule = request.schedule;
-  const MethodChoice& choice = method_named(request.method);
+  const MethodChoice& choice = request.method;
   const bool tolerances_given = schedule.rtol_given || schedule.atol_given;
   const double finest = std::pow(10.0, -request.digits);
   if (schedule.rtol_given && schedule.rtol < finest && (schedule.rtol > 0 || schedule.atol == 0)) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "homework/double_pendulum/methods.hpp"
 #include "homework/double_pendulum/setup.hpp"
 #include "homework/io/csv_writer.hpp"
 #include "homework/simulation/sampler.hpp"
@@ -25,8 +26,7 @@ inline constexpr const char* trajectory_columns = "t,theta1,theta2,omega1,omega2
 struct Request {
   Setup setup;
   Schedule schedule;
-  /// A name from methods.hpp.
-  std::string method = "gauss";
+  MethodChoice method = method_choices[0];
   int digits = double_digits;
   bool find_horizon = true;
   /// If set, the run stops when the clock passes it.
@@ -55,6 +55,8 @@ struct Result {
   EnergyHistory energy;
   /// The time up to which both angles are estimated to be right to 1e-3 rad.
   double horizon = 0;
+  /// Each final angle as the sum of two doubles, which holds about 32 digits.
+  std::array<std::array<double, 2>, 2> final_angles{};
 };
 
 /// Throws UsageError, without starting anything, if the request cannot be honoured.

@@ -76,7 +76,12 @@ Result run_in(Request& request, const Plan& plan) {
 
   const odes::Solution<T> solution =
       std::visit([&](const auto& method) { return odes::solve(problem, method, options); }, plan.method);
-  return {Ending::of(solution), plan.description, energy.finish(), horizon ? horizon->finish() : 0};
+  Result result{Ending::of(solution), plan.description, energy.finish(), horizon ? horizon->finish() : 0};
+  for (std::size_t i = 0; i < 2; ++i) {
+    const auto rounded = static_cast<double>(solution.y_final()[i]);
+    result.final_angles[i] = {rounded, static_cast<double>(solution.y_final()[i] - rounded)};
+  }
+  return result;
 }
 
 /// In 113 bits, and in MPFR numbers of the given width.

@@ -120,7 +120,7 @@ class Painter {
       label(panel.title, box.left + box.width / 2, box.top + 4, "center font ':Bold'");
       box.top += line_height;
     }
-    const double per_row = std::max(1.0, std::floor(box.width / (11 * longest + 70)));
+    const double per_row = std::max(1.0, std::floor(box.width / (10 * longest + 60)));
     const double rows = std::ceil(static_cast<double>(entries) / per_row);
     gnuplot_.command(
         fmt::format("set key at {} center top vertical maxrows {} Left reverse samplen 2 width 1",

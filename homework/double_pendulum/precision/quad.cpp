@@ -1,7 +1,7 @@
 #ifdef PENDULA_QUADMATH
 #include <boost/multiprecision/float128.hpp>
 #else
-#include <boost/multiprecision/cpp_bin_float.hpp>
+#include "homework/double_pendulum/precision/mpfr.hpp"
 #endif
 
 #include "homework/double_pendulum/run_in.hpp"
@@ -18,7 +18,7 @@ struct odes::detail::SinCos<Quad> {
   }
 };
 #else
-using Quad = boost::multiprecision::cpp_bin_float_quad;
+using Quad = homework::Mpfr<34>;  // a bit or two wider
 #endif
 
 namespace homework::double_pendulum {
