@@ -1,5 +1,5 @@
-// The runs behind the assignment's figures. Each writes its CSV file, and throws NumericalFailure if it
-// fails.
+// The runs behind the assignment's figures. Each writes its CSV file, and throws NumericalFailure if even
+// Gauss-Legendre in double precision fails.
 #pragma once
 
 #include <vector>

@@ -49,9 +49,7 @@ std::vector<Figure> figures_of(const Setup& setup, const Truth& truth, const std
   std::vector<double_pendulum::Result> long_runs;
   long_runs.reserve(studies.size());
   for (const Study& study : studies) long_runs.push_back(study.long_run);
-  Panel drift = double_pendulum::drift_panel(long_runs);
-  if (setup.available_energy() > 0)
-    drift.y.max = 1000 * setup.available_energy();  // a blow-up leaves by the top
+  const Panel drift = double_pendulum::drift_panel(setup, long_runs);
   return {
       {"compare_order",
        "Methods compared: order of accuracy, in 113-bit arithmetic",

@@ -140,20 +140,23 @@ Figure phase_figure(const Setup& setup, const Result& result, const Trace& trace
   return figure;
 }
 
-Panel drift_panel(const std::vector<Result>& results) {
+Panel drift_panel(const Setup& setup, const std::vector<Result>& results) {
   Panel panel{.x = time_axis(results.front().ending.t_final),
               .y = {.label = "|E(t) − E(0)| (J)", .log = true}};
   for (const Result& result : results) {
     Series error{.title = result.method, .x = result.energy.t, .colour = colour::cycle(panel.series.size())};
     for (const double change : result.energy.error) error.y.push_back(change == 0 ? NAN : std::abs(change));
     panel.series.push_back(std::move(error));
+    const double hopeless = 100 * setup.available_energy();  // a blow-up leaves by the top
+    if (hopeless > 0 && !(result.energy.largest_error < hopeless)) panel.y.max = hopeless;
   }
   return panel;
 }
 
 Figure energy_figure(const Setup& setup, const std::vector<Result>& results) {
-  Panel drift = drift_panel(results);
+  Panel drift = drift_panel(setup, results);
   Panel total{.title = "Total energy", .x = drift.x, .y = {"E (J)"}, .series = drift.series};
+  if (drift.y.max) total.y.max = results.front().energy.initial + *drift.y.max;
   drift.title = "Its drift from the start";
   for (std::size_t k = 0; k < results.size(); ++k) {
     total.series[k].y = results[k].energy.error;

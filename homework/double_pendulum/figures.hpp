@@ -23,7 +23,7 @@ struct Trace {
 [[nodiscard]] Figure position_figure(const Setup& setup, const Result& result, const Trace& trace);
 [[nodiscard]] Figure phase_figure(const Setup& setup, const Result& result, const Trace& trace);
 /// |E(t) - E(0)| on a log scale, for each run.
-[[nodiscard]] Panel drift_panel(const std::vector<Result>& results);
+[[nodiscard]] Panel drift_panel(const Setup& setup, const std::vector<Result>& results);
 /// E(t), and its drift.
 [[nodiscard]] Figure energy_figure(const Setup& setup, const std::vector<Result>& results);
 

@@ -11,7 +11,7 @@ namespace {
 /// The assignment's step, unless the pendulum is too quick for it.
 double small_step(const Setup& setup) {
   const double natural = setup.natural_step();
-  return natural >= 0.02 ? 0.001 : std::stod(fmt::format("{:.0e}", natural / 40));
+  return natural >= 0.01 ? 0.001 : std::stod(fmt::format("{:.0e}", natural / 40));
 }
 
 Plan gauss_plan(const Request& request) {

@@ -21,6 +21,8 @@ Range range_of(const Axis& axis, const std::vector<Series>& series, std::vector<
       if (std::isfinite(place)) range = {std::min(range.min, place), std::max(range.max, place)};
     }
   }
+  if (axis.min) range.min = scaled(*axis.min);
+  if (axis.max) range.max = scaled(*axis.max);
   if (range.min > range.max) range = axis.log ? Range{-17, -15} : Range{0, 0};
 
   // Ticks need room to differ, in the digits that are printed.

@@ -59,7 +59,8 @@ void worked_example(Page& page) {
 void flag_table(Page& page) {
   Page::Rows rows;
   const auto add = [&](const char* routine, const std::string& input, lufac::Flag flag) {
-    rows.push_back({fmt::format("<code>{}</code>", routine), input, Page::number(flag.iflag()),
+    rows.push_back({fmt::format("<code>{}</code>", routine),
+                    "<span style=\"white-space: nowrap\">" + input + "</span>", Page::number(flag.iflag()),
                     Page::escape(flag.message())});
   };
   const Matrix singular{{1, 2}, {3, 6}};
