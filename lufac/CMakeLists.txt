@@ -8,6 +8,10 @@ foreach(target lufac lufac_baseline lufac_avx2 lufac_avx512)
   endif()
 endforeach()
 
+# Like the per-instruction-set sources, these are optimised whatever the build type.
+set_source_files_properties(kernels/dense.cpp kernels/small.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<NOT:$<CONFIG:Sanitize>>:-O3>)
+
 option(PENDULA_OPENMP "Use threads for large matrices, if the compiler has OpenMP" ON)
 if(PENDULA_OPENMP)
   find_package(OpenMP QUIET COMPONENTS CXX)

@@ -17,7 +17,7 @@ struct LineAllocator {
 
   LineAllocator() = default;
   template <class Other>
-  explicit LineAllocator(const LineAllocator<Other>& /*other*/) {}
+  LineAllocator(const LineAllocator<Other>& /*other*/) {}
 
   T* allocate(std::size_t count) {
     if (!aligns(count)) return std::allocator<T>().allocate(count);

@@ -28,6 +28,11 @@ inline constexpr bool is_inlined = false;
 template <kernels::Tuned T, std::size_t N>
 inline constexpr bool is_inlined<FixedMatrix<T, N>> = Real<T>&& N >= 1 && N <= 4;
 
+template <class M>
+inline constexpr kernels::Heap heap_for = kernels::Heap::allowed;
+template <class T, std::size_t N>
+inline constexpr kernels::Heap heap_for<FixedMatrix<T, N>> = kernels::Heap::forbidden;
+
 template <DenseMatrix M>
 auto as_block(M& A) {
   return kernels::Block<std::remove_pointer_t<decltype(A.data())>>{A.data(), A.rows(), A.cols(), A.ld()};
@@ -53,10 +58,11 @@ template <AnyMatrix M>
   const std::size_t n = A.rows();
   if (n == 0) return true;
   if constexpr (is_inlined<M>) {
-    return kernels::unrolled::factor<M::rows()>(A.data(), A.ld(), p.data());
+    return kernels::unrolled::factor<M::rows()>(A.data(), p.data());
   } else if constexpr (TunedDense<M>) {
-    if (n > kernels::largest_small<T>) return kernels::Dense<T>::factor(as_block(A), p.data());
-    return kernels::small_kernels<T>(n).factor(A.data(), A.ld(), p.data());
+    if (n > kernels::largest_small<T> || A.ld() != n)
+      return kernels::Dense<T>::factor(as_block(A), p.data(), heap_for<M>);
+    return kernels::small_kernels<T>(n).factor(A.data(), p.data());
   } else {
     if constexpr (kernels::Tuned<T>) {
       if (n > largest_unfused)
@@ -77,8 +83,9 @@ template <AnyMatrix M>
     return each_column(
         B, [&](T* b) { return kernels::unrolled::solve_lower<M::rows()>(L.data(), L.ld(), p.data(), b); });
   } else if constexpr (TunedDense<M>) {
-    if (n > kernels::largest_small<T>)
-      return kernels::Dense<T>::solve_lower(as_block(L), p.data(), as_block(B));
+    if (n > kernels::largest_small<T>) {
+      return kernels::Dense<T>::solve_lower(as_block(L), p.data(), as_block(B), heap_for<M>);
+    }
     const auto solve = kernels::small_kernels<T>(n).solve_lower;
     return each_column(B, [&](T* b) { return solve(L.data(), L.ld(), p.data(), b); });
   } else {
@@ -101,7 +108,8 @@ template <AnyMatrix M>
     return each_column(C,
                        [&](T* c) { return kernels::unrolled::solve_upper<M::rows()>(U.data(), U.ld(), c); });
   } else if constexpr (TunedDense<M>) {
-    if (n > kernels::largest_small<T>) return kernels::Dense<T>::solve_upper(as_block(U), as_block(C));
+    if (n > kernels::largest_small<T>)
+      return kernels::Dense<T>::solve_upper(as_block(U), as_block(C), heap_for<M>);
     const auto solve = kernels::small_kernels<T>(n).solve_upper;
     return each_column(C, [&](T* c) { return solve(U.data(), U.ld(), c); });
   } else {

@@ -11,11 +11,14 @@
 
 namespace lufac::kernels {
 
+/// Threads and the workspace need the heap, which a FixedMatrix promises not to use.
+enum class Heap { allowed, forbidden };
+
 template <Tuned T>
 struct Dense {
-  static bool factor(const Block<T>& A, std::size_t* p);
-  static bool solve_lower(const Block<const T>& L, const std::size_t* p, const Block<T>& B);
-  static bool solve_upper(const Block<const T>& U, const Block<T>& C);
+  static bool factor(const Block<T>& A, std::size_t* p, Heap heap);
+  static bool solve_lower(const Block<const T>& L, const std::size_t* p, const Block<T>& B, Heap heap);
+  static bool solve_upper(const Block<const T>& U, const Block<T>& C, Heap heap);
 };
 
 }  // namespace lufac::kernels

@@ -13,7 +13,7 @@ inline constexpr std::size_t largest_small = std::floating_point<T> ? 8 : 6;
 
 template <Tuned T>
 struct SmallKernels {
-  bool (*factor)(T* A, std::size_t ld, std::size_t* p);
+  bool (*factor)(T* A, std::size_t* p);
   bool (*solve_lower)(const T* L, std::size_t ld, const std::size_t* p, T* b);
   bool (*solve_upper)(const T* U, std::size_t ld, T* c);
 };

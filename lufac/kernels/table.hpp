@@ -16,6 +16,8 @@ struct KernelTable {
 
   void (*factor_panel)(const Block<T>& A, std::size_t* p);
   void (*subtract_product)(const Block<T>& C, const Block<const T>& A, const Block<const T>& B);
+  /// The same without a workspace.
+  void (*subtract_unpacked)(const Block<T>& C, const Block<const T>& A, const Block<const T>& B);
   void (*lower_triangle)(const Block<const T>& L, const Block<T>& B);
   void (*upper_triangle)(const Block<const T>& U, const Block<T>& C);
   void (*lower_vector)(const Block<const T>& L, T* b);

@@ -15,6 +15,7 @@ const KernelTable<T>& kernel_table() {
       .triangle_size = per_vector<T>,
       .factor_panel = factor_panel<T>,
       .subtract_product = subtract_product<T>,
+      .subtract_unpacked = subtract_unpacked<T>,
       .lower_triangle = solve_triangle<Triangle::unit_lower, T>,
       .upper_triangle = solve_triangle<Triangle::upper, T>,
       .lower_vector = lower_vector<T>,

@@ -56,10 +56,11 @@ template <std::size_t N, Tuned T>
   }
 }
 
-/// Returns whether the factors are finite, which the diagonal shows; see dense.hpp.
+/// For columns with no gaps between them. Returns whether the factors are finite, which the diagonal shows;
+/// see dense.hpp.
 template <std::size_t N, Tuned T>
-[[gnu::always_inline]] inline bool factor(T* a, std::size_t ld, std::size_t* p) {
-  const Block<T> A{a, N, N, ld};
+[[gnu::always_inline]] inline bool factor(T* a, std::size_t* p) {
+  const Block<T> A{a, N, N, N};
   bool finite = true;
 #pragma GCC unroll 8
   for (std::size_t k = 0; k < N; ++k) {

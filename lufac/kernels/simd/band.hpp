@@ -28,6 +28,42 @@ template <int direction, Tuned T>
   });
 }
 
+/// Completes a step that has been made in the first two columns of A, in one pass with all the multipliers in
+/// registers: `wholes` full vectors of them, and then those that `last` moves. The rows are updated unswapped
+/// and the pivot's row is put right afterwards, so that no vector waits for the swap.
+template <std::size_t wholes, Tuned T, class Access>
+[[gnu::always_inline]] inline void update_short_columns(const Block<T> A, std::size_t row, Access last) {
+  constexpr std::size_t last_row = 1 + wholes * per_vector<T>;
+  VectorOf<T> l[wholes];
+#pragma GCC unroll 4
+  for (std::size_t v = 0; v < wholes; ++v) l[v] = Whole<T>::load(&A(1 + v * per_vector<T>, 0));
+  const auto l_last = last.load(&A(last_row, 0));
+  const auto l_swapped = Single<T>::load(&A(row, 0));
+  for (std::size_t j = 2; j < A.cols; ++j) {
+    const T u = A(row, j);
+    const auto top = Single<T>::load(&A(0, j));
+#pragma GCC unroll 4
+    for (std::size_t v = 0; v < wholes; ++v) {
+      T* const a = &A(1 + v * per_vector<T>, j);
+      Whole<T>::store(a, minus_multiple(Whole<T>::load(a), l[v], u));
+    }
+    last.store(&A(last_row, j), minus_multiple(last.load(&A(last_row, j)), l_last, u));
+    Single<T>::store(&A(row, j), minus_multiple(top, l_swapped, u));
+    A(0, j) = u;
+  }
+}
+
+inline constexpr std::size_t most_wholes = 4;
+
+/// Picks the instance for A's height, which is more than one vector and at most most_wholes and one more.
+template <std::size_t wholes = 1, Tuned T>
+[[gnu::always_inline]] inline void update_short_columns(const Block<T> A, std::size_t row) {
+  const std::size_t rest = A.rows - 1 - wholes * per_vector<T>;
+  if (rest == 1) return update_short_columns<wholes>(A, row, Single<T>());
+  if (rest <= per_vector<T>) return update_short_columns<wholes>(A, row, Partial<T>(rest));
+  if constexpr (wholes < most_wholes) update_short_columns<wholes + 1>(A, row);
+}
+
 template <Tuned T>
 bool factor_band(const Block<T>& matrix, Band band, std::size_t* p) {
   const Block<T> A = matrix;
@@ -58,7 +94,11 @@ bool factor_band(const Block<T>& matrix, Band band, std::size_t* p) {
     p[k] = row;
     col_end = least(n, greatest(col_end, greatest(row + band.upper + 1, k + 2)));
     const std::size_t row_end = least(n, k + band.lower + 1);
-    Pivot next = eliminate(A.part(k, k, row_end - k, col_end - k), row - k);
+    const Block<T> window = A.part(k, k, row_end - k, col_end - k);
+    const bool is_short =
+        window.rows > 1 + per_vector<T> && window.rows <= 1 + (most_wholes + 1) * per_vector<T>;
+    Pivot next = eliminate(is_short ? window.column_range(0, 2) : window, row - k);
+    if (is_short) update_short_columns(window, row - k);
     if (row_end < n) next.consider(row_end - k, A(row_end, k + 1));  // this row enters the band
     row = k + next.row;
     finite &= is_finite(A(k, k));

@@ -28,7 +28,6 @@ inline constexpr std::size_t block_bytes =
     workspace_bytes / (simd::compiled_isa == simd::Isa::avx512 ? 1 : 2);
 
 /// The operands of one tile. A's columns are `lda` apart, whether packed or not.
-template <Tuned T>
 struct Operands {
   std::size_t depth;
   std::size_t lda;
@@ -36,10 +35,11 @@ struct Operands {
   std::size_t ldc;
 };
 
-/// Each entry starts from C and loses its products in the textbook's order, so the result does not depend on
-/// how the work was cut into tiles, blocks or threads. `last` moves the tile's last vector of rows.
+/// Each entry starts from C and loses its products in the textbook's order, as in the other kernels. So two
+/// equal rows stay equal however the work is cut up, and end in an exact zero. `last` moves the tile's last
+/// vector of rows.
 template <std::size_t vectors, std::size_t cols, Tuned T, class Access>
-[[gnu::noinline]] void subtract_tile(T* c, const T* a, const T* b, const Operands<T>& shape, Access last) {
+[[gnu::noinline]] void subtract_tile(T* c, const T* a, const T* b, const Operands& shape, Access last) {
   using V = VectorOf<T>;
   const auto [depth, lda, ldb, ldc] = shape;
   const auto load = [last](const T* column, std::size_t v) {
@@ -87,7 +87,7 @@ template <std::size_t vectors, std::size_t cols, Tuned T, class Access>
 
 /// The rows left below the whole tiles, in the shortest tile that holds them.
 template <std::size_t vectors, std::size_t cols, Tuned T>
-void subtract_edge(T* c, const T* a, const T* b, const Operands<T>& shape, std::size_t rows) {
+void subtract_edge(T* c, const T* a, const T* b, const Operands& shape, std::size_t rows) {
   constexpr std::size_t above_last = (vectors - 1) * per_vector<T>;
   if (rows > above_last) {
     subtract_tile<vectors, cols>(c, a, b, shape, Partial<T>(rows - above_last));
@@ -99,7 +99,7 @@ void subtract_edge(T* c, const T* a, const T* b, const Operands<T>& shape, std::
 /// Covers C with tiles of `cols` columns, and what is left with narrower ones. The rows of A for one tile
 /// start `a_step` entries after those for the tile above.
 template <std::size_t cols, Tuned T>
-void subtract_tiles(Block<T> C, const T* A, std::size_t a_step, const T* B, const Operands<T>& shape) {
+void subtract_tiles(Block<T> C, const T* A, std::size_t a_step, const T* B, const Operands& shape) {
   for (; C.cols >= cols; C.cols -= cols, C.data += cols * C.ld, B += cols * shape.ldb) {
     const T* a = A;
     std::size_t i = 0;
@@ -133,14 +133,16 @@ void pack(const Block<const T> A, T* packed) {
 }
 
 template <Tuned T>
+void subtract_unpacked(const Block<T>& C, const Block<const T>& A, const Block<const T>& B) {
+  subtract_tiles<tile_cols>(C, A.data, tile_rows<T>, B.data, {A.cols, A.ld, B.ld, C.ld});
+}
+
+template <Tuned T>
 void subtract_product(const Block<T>& C, const Block<const T>& A, const Block<const T>& B) {
   // Packing pays if A is used often enough, and is spread over more memory than the first cache holds.
   const bool spread = A.cols * A.ld * sizeof(T) > 32768 && A.cols > 8;
   T* const packed = spread && C.cols > 2 * tile_cols ? static_cast<T*>(workspace()) : nullptr;
-  if (packed == nullptr) {
-    subtract_tiles<tile_cols>(C, A.data, tile_rows<T>, B.data, {A.cols, A.ld, B.ld, C.ld});
-    return;
-  }
+  if (packed == nullptr) return subtract_unpacked(C, A, B);
   for (std::size_t k = 0; k < A.cols; k += block_depth<T>) {
     const std::size_t depth = least(block_depth<T>, A.cols - k);
     const std::size_t block_rows = block_bytes / (depth * sizeof(T) * tile_rows<T>)*tile_rows<T>;
