@@ -60,13 +60,15 @@ template <AnyMatrix M>
   if constexpr (is_inlined<M>) {
     return kernels::unrolled::factor<M::rows()>(A.data(), p.data());
   } else if constexpr (TunedDense<M>) {
-    if (n > kernels::largest_small<T> || A.ld() != n)
+    if (n > kernels::largest_small<T> || A.ld() != n) {
       return kernels::Dense<T>::factor(as_block(A), p.data(), heap_for<M>);
+    }
     return kernels::small_kernels<T>(n).factor(A.data(), p.data());
   } else {
     if constexpr (kernels::Tuned<T>) {
-      if (n > largest_unfused)
+      if (n > largest_unfused) {
         return kernels::active_kernels<T>().factor_band(as_block(A), A.band(), p.data());
+      }
     }
     textbook::LUfac(A, p);
     return all_finite(A);
@@ -108,8 +110,9 @@ template <AnyMatrix M>
     return each_column(C,
                        [&](T* c) { return kernels::unrolled::solve_upper<M::rows()>(U.data(), U.ld(), c); });
   } else if constexpr (TunedDense<M>) {
-    if (n > kernels::largest_small<T>)
+    if (n > kernels::largest_small<T>) {
       return kernels::Dense<T>::solve_upper(as_block(U), as_block(C), heap_for<M>);
+    }
     const auto solve = kernels::small_kernels<T>(n).solve_upper;
     return each_column(C, [&](T* c) { return solve(U.data(), U.ld(), c); });
   } else {

@@ -29,9 +29,9 @@ const KernelTable<T>& kernels_for(Heap heap) {
   return frugal;
 }
 
-/// A thread needs about a millisecond of work to repay its waking and the traffic between caches.
+/// A thread must get a few milliseconds of work, which is what waking it can cost on a busy machine.
 std::size_t threads_for(std::size_t n, std::size_t cols, Heap heap) {
-  const std::size_t deserved = std::min(n * n * cols >> 26, cols / 32);
+  const std::size_t deserved = std::min(n * n * cols >> 28, cols / 32);
   return deserved < 2 || heap == Heap::forbidden ? 1 : std::min(deserved, available_threads());
 }
 
@@ -40,19 +40,31 @@ template <Tuned T, class Work>
 void share_columns(const Block<T>& B, Heap heap, Work work) {
   const std::size_t threads = threads_for(B.rows, B.cols, heap);
   if (threads == 1) return work(B);
-  run_tasks(threads, threads,
-            [&](std::size_t t) { work(B.column_range(B.cols * t / threads, B.cols * (t + 1) / threads)); });
+  Stage shares;
+  for (std::size_t t = 0; t < threads; ++t) {
+    shares.emplace_back([=] { work(B.column_range(B.cols * t / threads, B.cols * (t + 1) / threads)); });
+  }
+  run_stages({shares}, threads);
 }
 
-/// Where the tasks of a step begin, and where the last ends. The first is the next panel. The others shrink,
-/// so that the threads finish together, yet few of them pack the same multipliers.
-std::vector<std::size_t> task_bounds(std::size_t first, std::size_t n, std::size_t threads) {
-  std::vector<std::size_t> bounds{first, std::min(n, first + step_cols)};
-  while (bounds.back() < n) {
-    const std::size_t share = std::max((n - bounds.back()) / threads / 8 * 8, step_cols / 2);
-    bounds.push_back(std::min(n, bounds.back() + share));
+/// Applies the panel that starts at column k to the columns on its right. The first task goes on to factor
+/// the next panel. The others shrink, so that the threads finish together, yet few of them pack the same
+/// block.
+template <Tuned T>
+Stage apply_panel(const KernelTable<T>& kernels, const Block<T>& A, std::size_t* p, std::size_t k,
+                  std::size_t threads) {
+  const std::size_t n = A.rows;
+  const std::size_t next = k + step_cols;
+  Stage tasks;
+  for (std::size_t first = next, end = next; first < n; first = end) {
+    const std::size_t share = std::max((n - first) / threads / 8 * 8, step_cols / 2);
+    end = std::min(n, first + (first == next ? step_cols : share));
+    tasks.emplace_back([=, &kernels, columns = A.column_range(first, end)] {
+      recursive::catch_up<T>(kernels, A.part(k, k, n - k, step_cols), p + k, columns.row_range(k, n));
+      if (first == next) recursive::factor(kernels, columns.row_range(next, n), p + next);
+    });
   }
-  return bounds;
+  return tasks;
 }
 
 /// Blocked elimination with look-ahead: one thread factors the next panel while the others still apply this.
@@ -60,20 +72,19 @@ template <Tuned T>
 void factor_in_threads(const KernelTable<T>& kernels, const Block<T>& A, std::size_t* p,
                        std::size_t threads) {
   const std::size_t n = A.rows;
-  recursive::factor(kernels, A.column_range(0, step_cols), p);
+  std::vector<Stage> stages;
+  Stage later_swaps;
   for (std::size_t k = 0; k + step_cols < n; k += step_cols) {
-    const std::size_t next = k + step_cols;
-    const std::vector<std::size_t> bounds = task_bounds(next, n, threads);
-    run_tasks(bounds.size() - 1, threads, [&](std::size_t t) {
-      const Block<T> columns = A.column_range(bounds[t], bounds[t + 1]);
-      recursive::catch_up<T>(kernels, A.part(k, k, n - k, step_cols), p + k, columns.row_range(k, n));
-      if (t == 0) recursive::factor(kernels, columns.row_range(next, n), p + next);
-    });
+    stages.push_back(apply_panel(kernels, A, p, k, threads));
+    later_swaps.emplace_back(
+        [=] { recursive::swap_rows(A.column_range(k, k + step_cols), p, k + step_cols, n); });
   }
-  for (std::size_t k = 0; k < n; ++k) p[k] += k / step_cols * step_cols;
-  run_tasks((n - 1) / step_cols, threads, [&](std::size_t t) {
-    recursive::swap_rows(A.column_range(t * step_cols, (t + 1) * step_cols), p, (t + 1) * step_cols, n);
-  });
+  stages.push_back({[=] {  // each panel counted its rows from its own top
+    for (std::size_t k = 0; k < n; ++k) p[k] += k / step_cols * step_cols;
+  }});
+  stages.push_back(later_swaps);
+  recursive::factor(kernels, A.column_range(0, step_cols), p);
+  run_stages(stages, threads);
 }
 
 /// The unrolled routine wants no gaps between the columns, so it works on a copy.

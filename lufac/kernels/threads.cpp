@@ -1,3 +1,6 @@
+#include <condition_variable>
+#include <mutex>
+
 #ifdef _OPENMP
 #include <omp.h>
 #endif
@@ -13,12 +16,31 @@ std::size_t available_threads() {
   return 1;
 }
 
-void run_tasks(std::size_t count, [[maybe_unused]] std::size_t threads,
-               const std::function<void(std::size_t)>& task) {
+// A stage waits for the tasks before it, asleep. An OpenMP barrier would spin until every thread arrives,
+// even an idle one that has lost its core, and on a busy machine that costs a time slice per stage.
+void run_stages(const std::vector<Stage>& stages, [[maybe_unused]] std::size_t threads) {
+  std::mutex mutex;
+  std::condition_variable stage_ended;
+  std::size_t taken = 0;
+  std::size_t finished = 0;
 #ifdef _OPENMP
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
+#pragma omp parallel num_threads(threads)
 #endif
-  for (std::size_t i = 0; i < count; ++i) task(i);
+  {
+    std::unique_lock lock(mutex);
+    std::size_t earlier = 0;  // the tasks of all earlier stages
+    for (const Stage& stage : stages) {
+      stage_ended.wait(lock, [&] { return finished >= earlier; });
+      while (taken < earlier + stage.size()) {
+        const std::function<void()>& task = stage[taken++ - earlier];
+        lock.unlock();
+        task();
+        lock.lock();
+        if (++finished == earlier + stage.size()) stage_ended.notify_all();
+      }
+      earlier += stage.size();
+    }
+  }
 }
 
 }  // namespace lufac::kernels

@@ -3,13 +3,17 @@
 
 #include <cstddef>
 #include <functional>
+#include <vector>
 
 namespace lufac::kernels {
 
 /// How many threads OpenMP would give the caller: 1 inside a parallel region of the caller's own.
 std::size_t available_threads();
 
-/// Calls task(0) to task(count - 1), each thread taking the next as it becomes free, and waits for all.
-void run_tasks(std::size_t count, std::size_t threads, const std::function<void(std::size_t)>& task);
+/// Tasks that may run at the same time. They must not throw.
+using Stage = std::vector<std::function<void()>>;
+
+/// Runs the stages one after another. Each thread takes the next task when it is free.
+void run_stages(const std::vector<Stage>& stages, std::size_t threads);
 
 }  // namespace lufac::kernels

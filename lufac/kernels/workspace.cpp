@@ -1,4 +1,5 @@
 #include <array>
+#include <memory>
 #include <new>
 
 #include <lufac/kernels/workspace.hpp>
@@ -6,9 +7,8 @@
 namespace lufac::kernels {
 namespace {
 
-struct alignas(64) Buffer {
-  std::array<std::byte, workspace_bytes> bytes;
-};
+constexpr std::size_t alignment = 64;
+using Buffer = std::array<std::byte, workspace_bytes + alignment>;
 
 // Apart from their owner, because the destructor of a static object may still factor a matrix after it.
 thread_local Buffer* buffer = nullptr;
@@ -29,7 +29,9 @@ void* workspace() noexcept {
     thread_local const Owner owner;
     buffer = new (std::nothrow) Buffer;
   }
-  return buffer;
+  void* start = buffer;
+  std::size_t room = sizeof(Buffer);
+  return buffer == nullptr ? nullptr : std::align(alignment, workspace_bytes, start, room);
 }
 
 }  // namespace lufac::kernels

@@ -1,7 +1,9 @@
 // The tuned kernels at every size, against the textbook and LAPACK's ratios.
+#include <memory>
 #include <thread>
 
 #include "tests/lufac/support.hpp"
+#include "tests/support/allocations.hpp"
 
 namespace lufac_test {
 namespace {
@@ -120,7 +122,7 @@ TYPED_TEST(Kernels, ChooseTheTextbooksPivots) {
 TYPED_TEST(Kernels, SolveBandsOfEveryShapeAsTheTextbookDoes) {
   using T = TypeParam;
   for (const std::size_t n : {1, 2, 5, 12, 61}) {
-    for (const std::size_t lower : {0, 1, 2, 3, 4, 7, 8, 9, 10, 16, 17, 33}) {
+    for (const std::size_t lower : {0, 1, 2, 3, 4, 5, 7, 8, 9, 10, 13, 16, 17, 20, 21, 25, 33, 40, 41}) {
       for (const std::size_t upper : {0, 1, 7, 9, 30}) {
         SCOPED_TRACE(testing::Message() << "n = " << n << ", " << lower << " + " << upper << " diagonals");
         Matrix<T> entries = random_matrix<T>(n, n, lower + upper);
@@ -168,13 +170,14 @@ void expect_textbook_bits() {
     const auto check = [&](auto stored) {
       Matrix<T> solution = b;
       const int iflag = factor_and_solve(stored, solution);
-      ASSERT_TRUE(same_bits(LU, stored)) << "n = " << N << ", seed " << seed;
+      ASSERT_TRUE(same_bits(LU, to_matrix(stored))) << "n = " << N << ", seed " << seed;
       ASSERT_TRUE(std::isfinite(x(0, 0)) ? iflag == 0 && same_bits(x, solution) : iflag > 1) << seed;
     };
     lufac::FixedMatrix<T, N> fixed;
     std::copy_n(A.data(), N * N, fixed.data());
     check(fixed);
     check(A);
+    check(Padded<T>(A).view());
   }
 }
 
@@ -189,17 +192,52 @@ TEST(SmallKernels, GiveTheTextbooksBits) {
   expect_textbook_bits<float, 4>();
 }
 
-// These sizes use threads where there are any. The build runs them on one thread and on three as well.
+/// In a new thread, which has no workspace yet: how often the first round allocates, and how often the
+/// second.
+template <class M>
+std::pair<std::size_t, std::size_t> allocations_to_solve(const M& A) {
+  std::array<std::size_t, 2> counts{};
+  std::jthread([&] {
+    for (std::size_t& count : counts) {
+      const auto LU = std::make_unique<M>(A);
+      Swaps p(A.rows());
+      Matrix<lufac::ScalarOf<M>> B(A.rows(), A.rows() < 100 ? 1 : 40);
+      const std::size_t before = support::allocation_count();
+      const bool ok =
+          lufac::LUfac(*LU, p).ok() && lufac::Lsolve(*LU, p, B).ok() && lufac::Usolve(*LU, B).ok();
+      count = support::allocation_count() - before;
+      EXPECT_TRUE(ok);
+    }
+  }).join();
+  return {counts[0], counts[1]};
+}
+
+TYPED_TEST(Kernels, AllocateOneWorkspacePerThreadAndOnlyForLargeMatrices) {
+  using T = TypeParam;
+  using Counts = std::pair<std::size_t, std::size_t>;
+  for (const std::size_t n : {2, 8, 30})
+    EXPECT_EQ(allocations_to_solve(random_matrix<T>(n, n, n)), Counts(0, 0));
+  const Matrix<T> large = random_matrix<T>(300, 300, 1);
+  EXPECT_EQ(allocations_to_solve(large), Counts(1, 0));
+  EXPECT_EQ(allocations_to_solve(to_band(large, {9, 7})), Counts(0, 0));
+
+  const auto fixed = std::make_unique<lufac::FixedMatrix<T, 300>>();
+  std::copy_n(large.data(), 300 * 300, fixed->data());
+  EXPECT_EQ(allocations_to_solve(*fixed), Counts(0, 0));
+}
+
+// From n = 813 the kernels use threads, if there are any. The build runs these on one thread and on three as
+// well.
 TEST(LargeKernels, AreExactAroundTheStepsOfTheThreads) {
-  expect_exact_results<double>(511, 1);
-  expect_exact_results<double>(513, 515);
-  expect_exact_results<double>(640, 33);
+  expect_exact_results<double>(812, 1);
+  expect_exact_results<double>(896, 675);
+  expect_exact_results<double>(897, 33);
   expect_exact_results<float>(1041, 17);
-  expect_exact_results<std::complex<double>>(529, 9);
+  expect_exact_results<std::complex<double>>(815, 9);
 }
 
 TEST(LargeKernels, FindNanAZeroColumnAndASubnormalPivot) {
-  constexpr std::size_t n = 600;
+  constexpr std::size_t n = 820;
   const Matrix<double> clean = random_matrix<double>(n, n, n);
   for (const std::size_t place : {n - 1, n * (n - 1), n * 300 + 127}) {
     Matrix<double> A = clean;
@@ -222,7 +260,7 @@ TEST(LargeKernels, FindNanAZeroColumnAndASubnormalPivot) {
 
 TEST(LargeKernels, ServeSeveralCallersAtOnce) {
   std::vector<std::jthread> callers;
-  for (const std::size_t n : {200, 260, 520, 530}) callers.emplace_back(expect_exact_results<double>, n, 40);
+  for (const std::size_t n : {200, 260, 820, 830}) callers.emplace_back(expect_exact_results<double>, n, 40);
 }
 
 }  // namespace
