@@ -73,14 +73,15 @@ bool is_heading(const Cells& cells, const Shape& body) {
          (!body.labelled || labels > 1 || cells.size() == 2);
 }
 
-/// A line such as "Homework 1" may have the shape of a row. It is a title if a gap or a heading follows.
+/// A line such as "Homework 1" may have the shape of a row. It is a title if a gap, a heading or a square
+/// matrix follows.
 std::size_t count_headings(std::span<const SampleRow> rows, const Shape& body) {
   std::size_t count = 0;
   for (std::size_t k = 0; k < rows.size(); ++k) {
     const bool heading = is_heading(rows[k].cells, body);
     if (!heading && (body.labelled || !is_label(rows[k].cells[0]))) break;
     const bool gap = k + 1 < rows.size() && rows[k + 1].line->start.line > rows[k].line->start.line + 1;
-    if (heading || (gap && body.width == 2)) count = k + 1;
+    if (heading || (body.width == 2 && (gap || rows.size() == k + 3))) count = k + 1;
   }
   return count;
 }

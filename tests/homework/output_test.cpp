@@ -1,6 +1,8 @@
 // What the simulations leave on disk, and how they refuse and fail.
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
+#include <map>
 #include <set>
 #include <string>
 
@@ -185,4 +187,24 @@ TEST(Homework, LeavesTheTrueOrbitAndASelfContainedReport) {
   EXPECT_EQ(count(report, "src=\""), count(report, "src=\"data:image/png;base64,iVBOR"));
   EXPECT_EQ(count(report, "href=\""), count(report, "href=\"#"));
   EXPECT_THAT(report, HasSubstr("U(1, 1) is exactly zero"));
+}
+
+TEST(Homework, AnswersEvenIfRK4BlowsUp) {
+  const Sandbox box;
+  ASSERT_EQ(box.shell("\"$PENDULA\" homework --m1 1e-4 --budget 0 --no-plot").exit_code, 0);
+  const support::Table energy(box.path("figures/energy.csv"));
+  EXPECT_NEAR(energy.at(600)[1], energy.at(0)[1], 1e-8);
+  EXPECT_TRUE(std::isnan(energy.at(600)[2]));
+}
+
+TEST(Compare, ObservesEachMethodsOrder) {
+  const Sandbox box;
+  ASSERT_EQ(box.pendula({"compare", "--no-plot"}).exit_code, 0);
+  const support::Table table(box.path("figures/compare.csv"));
+  const std::map<std::string, double> orders{
+      {"euler", 1}, {"midpoint", 2}, {"rk4", 4}, {"dopri5", 5}, {"gauss", 16}};
+  ASSERT_EQ(table.rows.size(), orders.size());
+  for (std::size_t k = 0; k < orders.size(); ++k) {
+    EXPECT_NEAR(table.rows[k][1] / orders.at(table.cells[k][0]), 1, 0.05) << table.cells[k][0];
+  }
 }
