@@ -17,7 +17,7 @@ class FixedController final : public Controller<T> {
       : grid_(task.problem.t0, task.problem.t_end, step), subdivides_(task.abilities.subdivides) {}
 
   Stride<T> propose(const T& /*t*/) override {
-    const Stride<T> whole{grid_.length(k_), grid_.time(k_ + 1)};
+    Stride<T> whole{grid_.length(k_), grid_.time(k_ + 1)};
     if (piece_ == units) return whole;
     return {whole.h * fraction(piece_), whole.time(grid_.time(k_), fraction(done_ + piece_))};
   }
