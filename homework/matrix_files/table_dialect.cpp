@@ -138,8 +138,10 @@ std::optional<double> Dialect::number(std::string_view cell) const {
 Cells split_cells(std::string_view line, char delimiter) {
   Cells cells;
   if (is_remark(line)) return cells;
-  // Rows pasted from between MATLAB's brackets keep their semicolons.
-  if (delimiter != ';' && trimmed(line).ends_with(';')) line = line.substr(0, line.rfind(';'));
+  // Rows pasted from between MATLAB's brackets keep their semicolons. Without a blank, "2,5;" is a
+  // spreadsheet's.
+  if (delimiter != ';' && trimmed(line).ends_with(';') && trimmed(line).find(' ') != npos)
+    line = line.substr(0, line.rfind(';'));
   const auto delimits = [delimiter](char c) { return delimiter == ' ' ? is_blank(c) : c == delimiter; };
   for (std::size_t at = 0; at < line.size(); ++at) {
     while (at < line.size() && is_blank(line[at]) && (delimiter == ' ' || line[at] != delimiter)) ++at;
