@@ -31,7 +31,9 @@ if(PENDULA_QUADMATH AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 # Their time goes into library calls, so more optimisation would only lengthen the build.
 file(GLOB precisions double_pendulum/precision/*.cpp)
-set_property(SOURCE ${precisions} APPEND PROPERTY COMPILE_OPTIONS -O1)
+set_property(SOURCE ${precisions} cli/command_line.cpp APPEND PROPERTY COMPILE_OPTIONS -O1)
+set_property(SOURCE ${precisions} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+target_precompile_headers(pendula_homework PRIVATE <filesystem> <fmt/format.h> <lufac/lufac.hpp> <odes/odes.hpp>)
 
 add_executable(pendula main.cpp)
 pendula_configure(pendula)

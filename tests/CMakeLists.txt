@@ -9,6 +9,7 @@ function(pendula_add_tests name)
   target_compile_definitions(${name}_tests PRIVATE PENDULA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_compile_options(${name}_tests PRIVATE -O1)  # the tests take longer to build than to run
   target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  target_precompile_headers(${name}_tests PRIVATE <gmock/gmock.h> <lufac/lufac.hpp> <random>)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
