@@ -5,6 +5,7 @@ pendula_add_library(lufac)
 foreach(target lufac lufac_baseline lufac_avx2 lufac_avx512)
   if(TARGET ${target})
     target_compile_options(${target} PRIVATE -fno-tree-vectorize $<$<CXX_COMPILER_ID:GNU>:-fno-version-loops-for-strides>)
+    target_compile_definitions(${target} PRIVATE $<$<CONFIG:Sanitize>:LUFAC_NO_UNROLL>)
   endif()
 endforeach()
 

@@ -1,4 +1,5 @@
 // LUfac, Lsolve and Usolve: the contracts and the flags. The algorithms are in textbook.hpp.
+// They are always inlined, so that for a FixedMatrix the checks fold away.
 #pragma once
 
 #include <cstddef>

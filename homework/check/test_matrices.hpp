@@ -280,7 +280,7 @@ double factor_ratio(const lufac::Matrix<T>& A, const lufac::Matrix<T>& LU, std::
     // Summed apart from A and last term first: the elimination's own order would repeat its rounding errors.
     std::fill(column.begin(), column.end(), T(0));
     for (std::size_t k = j + 1; k-- > 0;) {
-      const T u = LU(k, j);
+      const T& u = LU(k, j);
       column[k] += u;
       for (std::size_t i = k + 1; i < n; ++i) column[i] += LU(i, k) * u;
     }

@@ -10,6 +10,7 @@
 #include <lufac/kernels/block.hpp>
 #include <lufac/kernels/divisor.hpp>
 #include <lufac/kernels/pivot.hpp>
+#include <lufac/kernels/unroll.hpp>
 #include <lufac/scalar.hpp>
 
 namespace lufac::kernels::unrolled {
@@ -42,7 +43,7 @@ template <std::size_t N, Tuned T>
 [[gnu::always_inline]] inline T bring_up(T* x, std::size_t k, std::size_t row) {
   if constexpr (Real<T> && N <= 2) {  // with no index that varies, x can stay in registers
     using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-#pragma GCC unroll 8
+    LUFAC_UNROLL
     for (std::size_t i = k + 1; i < N; ++i) {
       const Bits difference = (std::bit_cast<Bits>(x[k]) ^ std::bit_cast<Bits>(x[i])) & -Bits{row == i};
       x[k] = std::bit_cast<T>(std::bit_cast<Bits>(x[k]) ^ difference);
@@ -62,15 +63,15 @@ template <std::size_t N, Tuned T>
 [[gnu::always_inline]] inline bool factor(T* a, std::size_t* p) {
   const Block<T> A{a, N, N, N};
   bool finite = true;
-#pragma GCC unroll 8
+  LUFAC_UNROLL
   for (std::size_t k = 0; k < N; ++k) {
     Pivot pivot{k, Pivot::size_of(A(k, k))};
-#pragma GCC unroll 8
+    LUFAC_UNROLL
     for (std::size_t i = k + 1; i < N; ++i) pivot.consider(i, A(i, k));
     const std::size_t row = pivot.row;
     p[k] = row;
     std::array<T, N> u;
-#pragma GCC unroll 8
+    LUFAC_UNROLL
     for (std::size_t j = 0; j < N; ++j) u[j] = bring_up<N>(&A(0, j), k, row);
     finite &= detail::is_finite(u[k]);
     if (pivot.size == 0) [[unlikely]] {
@@ -78,11 +79,11 @@ template <std::size_t N, Tuned T>
       for (std::size_t j = k + 1; j < N; ++j) finite &= detail::is_finite(A(k, j));
       continue;
     }
-#pragma GCC unroll 8
+    LUFAC_UNROLL
     for (std::size_t i = k + 1; i < N; ++i) {
       const T l = quotient(A(i, k), u[k]);
       A(i, k) = l;
-#pragma GCC unroll 8
+      LUFAC_UNROLL
       for (std::size_t j = k + 1; j < N; ++j) A(i, j) = minus_product(A(i, j), l, u[j]);
     }
   }
@@ -93,12 +94,12 @@ template <std::size_t N, Tuned T>
 template <std::size_t N, Tuned T>
 [[gnu::always_inline]] inline bool solve_lower(const T* L, std::size_t ld, const std::size_t* p, T* b) {
   std::array<T, N> c;
-#pragma GCC unroll 8
+  LUFAC_UNROLL
   for (std::size_t k = 0; k < N; ++k) c[k] = bring_up<N>(b, k, p[k]);
-#pragma GCC unroll 8
+  LUFAC_UNROLL
   for (std::size_t j = 0; j < N; ++j) {
     b[j] = c[j];
-#pragma GCC unroll 8
+    LUFAC_UNROLL
     for (std::size_t i = j + 1; i < N; ++i) c[i] = minus_product(c[i], L[i + j * ld], c[j]);
   }
   return detail::is_finite(c[N - 1]);
@@ -108,13 +109,13 @@ template <std::size_t N, Tuned T>
 template <std::size_t N, Tuned T>
 [[gnu::always_inline]] inline bool solve_upper(const T* U, std::size_t ld, T* c) {
   std::array<T, N> x;
-#pragma GCC unroll 8
+  LUFAC_UNROLL
   for (std::size_t i = 0; i < N; ++i) x[i] = c[i];
-#pragma GCC unroll 8
+  LUFAC_UNROLL
   for (std::size_t step = 1; step <= N; ++step) {
     const std::size_t j = N - step;
     c[j] = x[j] = quotient(x[j], U[j + j * ld]);
-#pragma GCC unroll 8
+    LUFAC_UNROLL
     for (std::size_t i = 0; i < j; ++i) x[i] = minus_product(x[i], U[i + j * ld], x[j]);
   }
   return detail::is_finite(x[0]);

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <complex>
 #include <cstddef>
-#include <cstring>
 #include <limits>
 #include <utility>
 #include <vector>
@@ -91,9 +91,10 @@ class Padded {
   lufac::MatrixView<T> view() { return {memory_.data() + 1, rows_, cols_, ld()}; }
 
   [[nodiscard]] bool gaps_untouched() const {
+    using Bytes = std::array<std::byte, sizeof(T)>;
     for (std::size_t i = 0; i < memory_.size(); ++i) {
       const bool in_gap = i == 0 || (i - 1) % ld() >= rows_;
-      if (in_gap && std::memcmp(&memory_[i], &filler(), sizeof(T)) != 0) return false;
+      if (in_gap && std::bit_cast<Bytes>(memory_[i]) != std::bit_cast<Bytes>(filler())) return false;
     }
     return true;
   }

@@ -35,14 +35,14 @@ template <std::size_t wholes, Tuned T, class Access>
 [[gnu::always_inline]] inline void update_short_columns(const Block<T> A, std::size_t row, Access last) {
   constexpr std::size_t last_row = 1 + wholes * per_vector<T>;
   VectorOf<T> l[wholes];
-#pragma GCC unroll 4
+  LUFAC_UNROLL
   for (std::size_t v = 0; v < wholes; ++v) l[v] = Whole<T>::load(&A(1 + v * per_vector<T>, 0));
   const auto l_last = last.load(&A(last_row, 0));
   const auto l_swapped = Single<T>::load(&A(row, 0));
   for (std::size_t j = 2; j < A.cols; ++j) {
     const T u = A(row, j);
     const auto top = Single<T>::load(&A(0, j));
-#pragma GCC unroll 4
+    LUFAC_UNROLL
     for (std::size_t v = 0; v < wholes; ++v) {
       T* const a = &A(1 + v * per_vector<T>, j);
       Whole<T>::store(a, minus_multiple(Whole<T>::load(a), l[v], u));

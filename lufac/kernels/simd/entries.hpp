@@ -10,6 +10,7 @@
 #include <lufac/kernels/block.hpp>
 #include <lufac/kernels/divisor.hpp>
 #include <lufac/kernels/simd/instructions.hpp>
+#include <lufac/kernels/unroll.hpp>
 #include <lufac/scalar.hpp>
 
 namespace lufac::kernels {

@@ -27,8 +27,9 @@ inline constexpr std::size_t block_depth = 2048 / sizeof(T);
 inline constexpr std::size_t block_bytes =
     workspace_bytes / (simd::compiled_isa == simd::Isa::avx512 ? 1 : 2);
 
-/// The operands of one tile. A's columns are `lda` apart, whether packed or not.
-struct Operands {
+/// The depth and the leading dimensions of a tile's operands. A's columns are `lda` apart, whether packed or
+/// not.
+struct Shape {
   std::size_t depth;
   std::size_t lda;
   std::size_t ldb;
@@ -39,7 +40,7 @@ struct Operands {
 /// equal rows stay equal however the work is cut up, and end in an exact zero. `last` moves the tile's last
 /// vector of rows.
 template <std::size_t vectors, std::size_t cols, Tuned T, class Access>
-[[gnu::noinline]] void subtract_tile(T* c, const T* a, const T* b, const Operands& shape, Access last) {
+[[gnu::noinline]] void subtract_tile(T* c, const T* a, const T* b, const Shape& shape, Access last) {
   using V = VectorOf<T>;
   const auto [depth, lda, ldb, ldc] = shape;
   const auto load = [last](const T* column, std::size_t v) {
@@ -48,9 +49,9 @@ template <std::size_t vectors, std::size_t cols, Tuned T, class Access>
   };
 
   V tile[cols][vectors];
-#pragma GCC unroll 8
+  LUFAC_UNROLL
   for (std::size_t j = 0; j < cols; ++j) {
-#pragma GCC unroll 3
+    LUFAC_UNROLL
     for (std::size_t v = 0; v < vectors; ++v) {
       tile[j][v] = load(c + j * ldc, v);
       __builtin_prefetch(c + j * ldc + (vectors + v + 1) * per_vector<T> - 1);  // the tile below is next
@@ -59,15 +60,15 @@ template <std::size_t vectors, std::size_t cols, Tuned T, class Access>
 
   for (const T* const end = b + depth; b != end; a += lda, ++b) {
     V column[vectors];
-#pragma GCC unroll 3
+    LUFAC_UNROLL
     for (std::size_t v = 0; v < vectors; ++v) column[v] = load(a, v);
-      // A complex product is two real ones: a re(b) + (i a) im(b).
-#pragma GCC unroll 2
+    // A complex product is two real ones: a re(b) + (i a) im(b).
+    LUFAC_UNROLL
     for (std::size_t part = 0; part < lanes_per_entry<T>; ++part) {
-#pragma GCC unroll 8
+      LUFAC_UNROLL
       for (std::size_t j = 0; j < cols; ++j) {
         const V factor = splat<V>(reinterpret_cast<const RealOf<T>*>(b + j * ldb)[part]);
-#pragma GCC unroll 3
+        LUFAC_UNROLL
         for (std::size_t v = 0; v < vectors; ++v) {
           if (part == 1 && j == 0) column[v] = times_i(column[v]);
           tile[j][v] = minus_product(tile[j][v], column[v], factor);
@@ -76,18 +77,19 @@ template <std::size_t vectors, std::size_t cols, Tuned T, class Access>
     }
   }
 
-#pragma GCC unroll 8
+  LUFAC_UNROLL
   for (std::size_t j = 0; j < cols; ++j) {
-#pragma GCC unroll 3
-    for (std::size_t v = 0; v + 1 < vectors; ++v)
+    LUFAC_UNROLL
+    for (std::size_t v = 0; v + 1 < vectors; ++v) {
       Whole<T>::store(c + j * ldc + v * per_vector<T>, tile[j][v]);
+    }
     last.store(c + j * ldc + (vectors - 1) * per_vector<T>, tile[j][vectors - 1]);
   }
 }
 
 /// The rows left below the whole tiles, in the shortest tile that holds them.
 template <std::size_t vectors, std::size_t cols, Tuned T>
-void subtract_edge(T* c, const T* a, const T* b, const Operands& shape, std::size_t rows) {
+void subtract_edge(T* c, const T* a, const T* b, const Shape& shape, std::size_t rows) {
   constexpr std::size_t above_last = (vectors - 1) * per_vector<T>;
   if (rows > above_last) {
     subtract_tile<vectors, cols>(c, a, b, shape, Partial<T>(rows - above_last));
@@ -99,7 +101,7 @@ void subtract_edge(T* c, const T* a, const T* b, const Operands& shape, std::siz
 /// Covers C with tiles of `cols` columns, and what is left with narrower ones. The rows of A for one tile
 /// start `a_step` entries after those for the tile above.
 template <std::size_t cols, Tuned T>
-void subtract_tiles(Block<T> C, const T* A, std::size_t a_step, const T* B, const Operands& shape) {
+void subtract_tiles(Block<T> C, const T* A, std::size_t a_step, const T* B, const Shape& shape) {
   for (; C.cols >= cols; C.cols -= cols, C.data += cols * C.ld, B += cols * shape.ldb) {
     const T* a = A;
     std::size_t i = 0;
@@ -120,7 +122,7 @@ void pack(const Block<const T> A, T* packed) {
     T* to = packed + k * tile_rows<T>;
     std::size_t i = 0;
     for (; i + tile_rows<T> <= A.rows; i += tile_rows<T>, to += A.cols * tile_rows<T>) {
-#pragma GCC unroll 3
+      LUFAC_UNROLL
       for (std::size_t r = 0; r < tile_rows<T>; r += per_vector<T>) {
         __builtin_prefetch(&A(i + r, k) + 2 * A.ld);
         Whole<T>::store(to + r, Whole<T>::load(&A(i + r, k)));

@@ -20,7 +20,7 @@ using RowsOf = Vector<RowOf<T>>;
 template <Tuned T>
 [[gnu::always_inline]] inline RowsOf<T> lane_rows() {
   RowsOf<T> rows{};
-#pragma GCC unroll 16
+  LUFAC_UNROLL
   for (std::size_t lane = 0; lane < simd::width<RealOf<T>>; ++lane) rows[lane] = lane / lanes_per_entry<T>;
   return rows;
 }
@@ -43,13 +43,10 @@ class PivotSearch {
     constexpr unsigned first_lanes = Complex<T> ? 0x5555 : 0xffff;
     const V largest = overall<per_vector<T> / 2>(largest_);
     unsigned winners = equal_lanes<RealOf<T>>(largest_, largest) & first_lanes;
-    const auto next_winner = [&] {
-      const auto lane = static_cast<unsigned>(__builtin_ctz(winners));
-      winners &= winners - 1;
-      return static_cast<std::size_t>(found_at_[lane]);
-    };
-    std::size_t first = next_winner();
-    while (winners != 0) first = least(first, next_winner());
+    auto first = static_cast<std::size_t>(found_at_[__builtin_ctz(winners)]);
+    for (winners &= winners - 1; winners != 0; winners &= winners - 1) {  // only if there is a tie
+      first = least(first, static_cast<std::size_t>(found_at_[__builtin_ctz(winners)]));
+    }
     return {top + first, Pivot::size_of(largest[0])};
   }
 

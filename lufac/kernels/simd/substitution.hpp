@@ -34,7 +34,7 @@ template <Tuned T>
                                                   std::size_t first, std::size_t end) {
   for_each_vector<T>(first, end, [&](std::size_t i, auto access) {
     VectorOf<T> rest = access.load(x + i);
-#pragma GCC unroll 8
+    LUFAC_UNROLL
     for (std::size_t k = 0; k < strip_width; ++k) {
       rest = minus_multiple(rest, access.load(&A(i, j + k)), x[j + k]);
     }

@@ -23,7 +23,7 @@ template <Tuned T, std::size_t half = per_vector<T> / 2>
 [[gnu::always_inline]] inline void transpose(VectorOf<T>* square) {
   if constexpr (half > 0) {
     constexpr std::size_t lanes = simd::width<RealOf<T>>;
-#pragma GCC unroll 16
+    LUFAC_UNROLL
     for (std::size_t i = 0; i < per_vector<T>; ++i) {
       if ((i & half) != 0) continue;
       const VectorOf<T> a = square[i];
@@ -44,25 +44,25 @@ void solve_triangle(const Block<const T>& factors, const Block<T>& right_sides) 
   const Partial<T> rows(A.rows);
   for (std::size_t first = 0; first < B.cols; first += size) {
     VectorOf<T> x[size];
-#pragma GCC unroll 16
+    LUFAC_UNROLL
     for (std::size_t j = 0; j < size; ++j) x[j] = rows.load(&B(0, least(first + j, B.cols - 1)));
     transpose<T>(x);
-#pragma GCC unroll 16
+    LUFAC_UNROLL
     for (std::size_t step = 0; step < size; ++step) {
       const std::size_t i = triangle == Triangle::upper ? size - 1 - step : step;
       if (i >= A.rows) continue;
       if constexpr (triangle == Triangle::upper) {
         x[i] = quotient(x[i], Divisor<T>(A(i, i)));
-#pragma GCC unroll 16
+        LUFAC_UNROLL
         for (std::size_t above = 0; above < i; ++above)
           x[above] = minus_multiple(x[above], x[i], A(above, i));
       } else {
-#pragma GCC unroll 16
+        LUFAC_UNROLL
         for (std::size_t k = 0; k < i; ++k) x[i] = minus_multiple(x[i], x[k], A(i, k));
       }
     }
     transpose<T>(x);
-#pragma GCC unroll 16
+    LUFAC_UNROLL
     for (std::size_t j = 0; j < size; ++j) rows.store(&B(0, least(first + j, B.cols - 1)), x[j]);
   }
 }

@@ -81,7 +81,7 @@ void sweep(int argc, char** argv) {
   add("peak", [&] { peak_flops = run_at_peak(); });
   Times times = run(argc, argv, 10, 0.01);
 
-  std::printf("n");
+  std::printf("\n\n# GFLOP/s\nn");
   for (const Contender& contender : contenders()) std::printf(" \"%s\"", contender.name.c_str());
   std::printf(" \"peak of the core\"\n");
   for (const auto& [n, race] : races) {
