@@ -29,10 +29,11 @@ if(PENDULA_QUADMATH AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   set_property(SOURCE double_pendulum/precision/quad.cpp PROPERTY COMPILE_DEFINITIONS PENDULA_QUADMATH)
   set_property(SOURCE double_pendulum/precision/quad.cpp PROPERTY COMPILE_OPTIONS -std=gnu++20)
 endif()
-# Their time goes into library calls, so more optimisation would only lengthen the build.
+# More optimisation would only lengthen the build: these spend their time in library calls, or none at all.
 file(GLOB precisions double_pendulum/precision/*.cpp)
-set_property(SOURCE ${precisions} cli/command_line.cpp APPEND PROPERTY COMPILE_OPTIONS -O1)
-set_property(SOURCE ${precisions} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+set_property(SOURCE ${precisions} APPEND PROPERTY COMPILE_OPTIONS -O1)
+set_property(SOURCE cli/command_line.cpp PROPERTY COMPILE_OPTIONS $<IF:$<CONFIG:Sanitize>,-O0,-O1>)
+set_property(SOURCE ${precisions} cli/command_line.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(pendula_homework PRIVATE <filesystem> <fmt/format.h> <lufac/lufac.hpp> <odes/odes.hpp>)
 
 add_executable(pendula main.cpp)

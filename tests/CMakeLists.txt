@@ -1,13 +1,16 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+# The tests take longer to build than to run, above all with sanitizers.
+set(test_optimisation $<IF:$<CONFIG:Sanitize>,-O0,-O1>)
+
 # One executable of every *_test.cpp below the folder `name`.
 function(pendula_add_tests name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*_test.cpp)
   add_executable(${name}_tests ${sources})
   pendula_configure(${name}_tests)
   target_compile_definitions(${name}_tests PRIVATE PENDULA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_compile_options(${name}_tests PRIVATE -O1)  # the tests take longer to build than to run
+  target_compile_options(${name}_tests PRIVATE ${test_optimisation})
   target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
   target_precompile_headers(${name}_tests PRIVATE <gmock/gmock.h> <lufac/lufac.hpp> <random>)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
@@ -23,6 +26,9 @@ function(pendula_add_library_tests name)
 endfunction()
 
 pendula_add_library_tests(lufac)
+# But these compare large matrices with the textbook loops.
+set_source_files_properties(lufac/kernels_test.cpp lufac/hard_cases_test.cpp PROPERTIES
+                            COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 pendula_add_library_tests(odes)
 target_sources(odes_tests PRIVATE support/allocations.cpp)
 
@@ -39,7 +45,7 @@ foreach(source IN LISTS clients)
   cmake_path(GET source STEM name)
   add_executable(compat_${name} ${source})
   pendula_configure(compat_${name})
-  target_compile_options(compat_${name} PRIVATE -O1)
+  target_compile_options(compat_${name} PRIVATE ${test_optimisation})
   target_link_libraries(compat_${name} PRIVATE pendula::odes)
   add_test(NAME compat.${name} COMMAND compat_${name})
 endforeach()
