@@ -13,6 +13,9 @@ namespace odes::detail {
 template <Real T>
 T guess_first_step(Task<T>& task, const Point<T>& start) {
   const T span = abs(task.problem.t_end - start.t);
+  // Short steps magnify rounding in variables of a higher index, so there the step is found from above.
+  if (std::any_of(task.problem.index.begin(), task.problem.index.end(), [](int k) { return k > 1; }))
+    return span;
   if (!task.problem.mass.is_identity()) return std::min<T>(span / 100, T(1e-3));  // f is not y' there
 
   const auto norm = [&](const std::vector<T>& v) {
@@ -67,9 +70,11 @@ class AdaptiveController final : public Controller<T> {
     const double exponent = 1.0 / attempt.error_order;
     const double classical = safety * attempt.caution * std::pow(error, -exponent);
     if (attempt.status != Status::success || !(error <= 1)) {
-      if (size_ <= shortest_step(t)) return Verdict::give_up;
+      if (size_ <= shortest_step(t) || attempt.status == Status::invalid_input) return Verdict::give_up;
       const bool measured = attempt.status == Status::success && classical > least_factor;
-      size_ *= T(measured ? classical : attempt.status == Status::no_convergence ? 0.5 : least_factor);
+      const bool nearly = attempt.status == Status::no_convergence && last_order_ != 0;
+      // A second rejection shows that the error does not fall at its order.
+      size_ *= T(measured ? std::min(classical, just_rejected_ ? 0.5 : 1) : nearly ? 0.5 : least_factor);
       just_rejected_ = true;
       return Verdict::retry;
     }
@@ -79,6 +84,7 @@ class AdaptiveController final : public Controller<T> {
       const double trend = static_cast<double>(size_ / last_size_) * std::pow(last_error_ / error, exponent);
       factor *= std::min(trend, 1.0);
     }
+    factor = std::min(factor, attempt.greatest_growth);
     factor = std::clamp(factor, least_factor, just_rejected_ ? 1.0 : greatest_factor);
     last_order_ = attempt.error_order;
     last_error_ = std::max(error, 0.01);

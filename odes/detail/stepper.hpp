@@ -80,6 +80,8 @@ struct Attempt {
   double caution = 1;
   /// Whether repeating this step size would save work.
   bool prefers_same_step = false;
+  /// The next step should be at most this many times as long, however small the error.
+  double greatest_growth = 8;
 };
 
 template <Real T>

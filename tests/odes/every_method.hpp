@@ -39,7 +39,7 @@ Solver solver(const char* name, bool adaptive, Method method) {
 }
 
 inline std::vector<Solver> adaptive_solvers() {
-  return {solver("DormandPrince5", true, odes::DormandPrince5{})};
+  return {solver("DormandPrince5", true, odes::DormandPrince5{}), solver("RadauIIA", true, odes::RadauIIA{})};
 }
 
 inline std::vector<Solver> fixed_step_solvers() {

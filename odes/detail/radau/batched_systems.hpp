@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+#include <lufac/simd/complex_batch.hpp>
+#include <lufac/simd/isa.hpp>
+#include <odes/detail/aligned_vector.hpp>
+#include <odes/detail/radau/systems.hpp>
+
+namespace odes::detail::radau {
+
+static_assert(slots == lufac::simd::batch_entry);
+
+/// What the matrices z M / h - J are made of.
+struct BatchSource {
+  const double* eigenvalues;
+  double h;
+  const Mass<double>::Entry* mass;
+  std::size_t mass_count;
+  const double* jacobian;
+  std::size_t jacobian_stride;
+};
+
+struct BatchKernels {
+  bool (*factor)(const lufac::simd::ComplexBatch&, const BatchSource&);
+  void (*solve)(const lufac::simd::ComplexBatch&, double*);
+};
+
+template <lufac::simd::Isa isa>
+BatchKernels batch_kernels();
+
+/// All the systems at once, one in each SIMD lane. Short columns cannot fill a register by themselves, so for
+/// them order 13 costs little more than order 5.
+class BatchedSystems final : public Systems<double> {
+ public:
+  /// From here on, lufac's kernels for a single matrix are the faster.
+  static constexpr std::size_t widest_band = 32;
+
+  explicit BatchedSystems(const Linearization<double>& J);
+
+  bool factor(const Tableau<double>& tableau, const double& h) override;
+  void solve(double* W, std::size_t count) override;
+
+ private:
+  const Linearization<double>& J_;
+  BatchKernels kernels_;
+  AlignedVector<double> entries_;
+  std::vector<std::size_t> indices_;
+  lufac::simd::ComplexBatch batch_{};
+};
+
+template <Real T>
+std::unique_ptr<Systems<T>> make_systems(const Linearization<T>& J, std::size_t most_stages) {
+  if constexpr (std::is_same_v<T, double>) {
+    const std::size_t width = J.is_banded() ? J.band().lower : J.size();
+    if (width <= BatchedSystems::widest_band) return std::make_unique<BatchedSystems>(J);
+  }
+  return std::make_unique<SeparateSystems<T>>(J, most_stages);
+}
+
+}  // namespace odes::detail::radau

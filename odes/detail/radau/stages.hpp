@@ -1,0 +1,168 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <odes/detail/aligned_vector.hpp>
+#include <odes/detail/radau/kernels.hpp>
+#include <odes/detail/radau/systems.hpp>
+
+namespace odes::detail::radau {
+
+/// The stage values Z of the step in hand and of the last accepted one, and what can be computed from them.
+template <Real T>
+class Stages {
+ public:
+  Stages(Task<T>& task, const Linearization<T>& J)
+      : task_(task),
+        J_(J),
+        n_(task.size()),
+        now_{.Z = AlignedVector<T>(n_ * slots, T(0))},
+        last_(now_),
+        F_(now_.Z),
+        W_(now_.Z),
+        kept_Z_(now_.Z),
+        MZ_(J.has_identity_mass() ? 0 : n_ * slots, T(0)),
+        Y_(n_ * slots),
+        f_(n_ * slots),
+        start_f_(n_),
+        end_f_(n_) {}
+
+  [[nodiscard]] const Tableau<T>& tableau() const { return *now_.tableau; }
+  /// M y' where the step starts. The caller sets it for the first step.
+  [[nodiscard]] std::span<T> start_f() { return start_f_; }
+
+  /// Starts a step from the last one's polynomial, or from Z = 0.
+  void guess(std::size_t s, const T& h, bool extrapolate) {
+    if (now_.tableau == nullptr || now_.tableau->s != s) {
+      const Tableau<T>& t = *(now_.tableau = &Tableau<T>::of(s));
+      now_.coefficients = {s,
+                           t.c.data(),
+                           t.basis_scale.data(),
+                           t.slopes.data(),
+                           t.to_systems.data(),
+                           t.to_stages.data(),
+                           t.probes.data()};
+      now_.kernels = kernels<T>(s);
+    }
+    now_.h = h;
+    if (!extrapolate || last_.tableau == nullptr) return std::fill(now_.Z.begin(), now_.Z.end(), T(0));
+    last_.kernels.extrapolate(last_.coefficients, n_, last_.Z.data(), now_.coefficients.c, T(h / last_.h),
+                              now_.Z.data());
+  }
+
+  /// Evaluates f at every stage. With `frozen_time`, all take that of the step's end, and lie on one side of
+  /// a jump.
+  void evaluate(const Point<T>& from, const Stride<T>& stride, bool frozen_time) {
+    const std::size_t s = tableau().s;
+    const std::size_t n = n_;
+    for (std::size_t i = 0; i < n; ++i) {
+      for (std::size_t k = 0; k < s; ++k) Y_[k * n + i] = from.y[i] + now_.Z[i * slots + k];
+    }
+    for (std::size_t k = 0; k < s; ++k) {
+      task_.f(frozen_time ? stride.t_end : stride.time(from.t, tableau().c[k]), Y(k), {f_.data() + k * n, n});
+    }
+    for (std::size_t i = 0; i < n; ++i) {
+      for (std::size_t k = 0; k < s; ++k) F_[i * slots + k] = f_[k * n + i];
+    }
+  }
+
+  /// Stage k and f there, as last evaluated.
+  [[nodiscard]] std::span<const T> Y(std::size_t k) const { return {Y_.data() + k * n_, n_}; }
+  [[nodiscard]] std::span<const T> f(std::size_t k) const { return {f_.data() + k * n_, n_}; }
+  [[nodiscard]] bool f_is_finite() const { return all_finite<T>({f_.data(), tableau().s * n_}); }
+
+  /// One step of Newton's iteration, after evaluate(). Returns its size in units of the allowance.
+  double correct(const Point<T>& from, Systems<T>& systems, const Allowance<T>& allowance) {
+    now_.kernels.decouple_residual(now_.coefficients, n_, now_.h, mass_times(now_.Z), F_.data(), W_.data());
+    systems.solve(W_.data(), tableau().s / 2 + 1);
+    const T squares =
+        now_.kernels.correct(now_.coefficients, n_, from.y.data(), W_.data(), allowance, now_.Z.data());
+    return std::sqrt(static_cast<double>(squares) / static_cast<double>(n_));
+  }
+
+  /// Remembers Z, and returns to it.
+  void keep() { std::copy(now_.Z.begin(), now_.Z.end(), kept_Z_.begin()); }
+  void restore() { std::copy(kept_Z_.begin(), kept_Z_.end(), now_.Z.begin()); }
+
+  void whole_change(std::span<T> change) const {
+    for (std::size_t i = 0; i < n_; ++i) change[i] = now_.Z[i * slots + tableau().s - 1];
+  }
+
+  /// The polynomial's error in variable i, at [i * slots]. It is the defect f - M u' / h, filtered by the
+  /// real system so that stiffness does not inflate it (Hairer and Wanner, Solving ODEs II, IV.8). They take
+  /// the defect at the start alone, which is blind to the error between the nodes in stiff and algebraic
+  /// variables. No polynomial can follow those `at_jump`, where a second filtering removes them.
+  const T* estimate_error(const Point<T>& from, const Stride<T>& stride, Systems<T>& systems,
+                          bool frozen_time, bool at_jump) {
+    now_.kernels.probe(now_.coefficients, n_, now_.Z.data(), F_.data());
+    for (std::size_t i = 0; i < n_; ++i) Y_[i] = from.y[i] + F_[i * slots + Tableau<T>::value_inside];
+    task_.f(frozen_time ? stride.t_end : stride.time(from.t, tableau().inside), Y(0), {f_.data(), n_});
+    const T* const M_probes = mass_times(F_);
+    const T per_h = 1 / now_.h;
+    for (std::size_t i = 0; i < n_; ++i) {
+      W_[i * slots] = f_[i] + tableau().start_weight * start_f_[i] -
+                      M_probes[i * slots + Tableau<T>::blended_slope] * per_h;
+      end_f_[i] = M_probes[i * slots + Tableau<T>::end_slope] * per_h;
+    }
+    solve_real(systems);
+    if (!at_jump) return W_.data();
+    const T* const M_error = mass_times(W_);
+    for (std::size_t i = 0; i < n_; ++i)
+      W_[i * slots] = M_error[i * slots] * tableau().eigenvalues[0] * per_h;
+    solve_real(systems);
+    return W_.data();
+  }
+
+  void accept() {
+    std::swap(now_, last_);
+    std::swap(start_f_, end_f_);
+  }
+
+  /// Of the accepted step.
+  [[nodiscard]] std::size_t degree() const { return last_.tableau->s; }
+  void polynomial(const T& theta, std::span<T> change) const {
+    std::fill(change.begin(), change.end(), T(0));
+    for (std::size_t k = 0; k < degree(); ++k) {
+      const T weight = last_.tableau->basis(k, theta);
+      for (std::size_t i = 0; i < n_; ++i) change[i] += weight * last_.Z[i * slots + k];
+    }
+  }
+
+ private:
+  struct Collocation {
+    AlignedVector<T> Z;
+    T h = 0;
+    const Tableau<T>* tableau = nullptr;
+    Coefficients<T> coefficients{};
+    KernelTable<T> kernels{};
+  };
+
+  /// M times each slot of X, until the next call.
+  const T* mass_times(const AlignedVector<T>& X) {
+    if (J_.has_identity_mass()) return X.data();
+    const std::vector<typename Mass<T>::Entry>& M = J_.mass();
+    now_.kernels.mass_times(M.data(), M.size(), X.data(), MZ_.data());
+    return MZ_.data();
+  }
+
+  void solve_real(Systems<T>& systems) {
+    for (std::size_t i = 0; i < n_; ++i) W_[i * slots + most_systems] = 0;
+    systems.solve(W_.data(), 1);
+  }
+
+  Task<T>& task_;
+  const Linearization<T>& J_;
+  std::size_t n_;
+  Collocation now_;
+  Collocation last_;
+  AlignedVector<T> F_, W_, kept_Z_, MZ_;  // by slots
+  std::vector<T> Y_, f_;                  // stage by stage
+  std::vector<T> start_f_, end_f_;
+};
+
+}  // namespace odes::detail::radau
