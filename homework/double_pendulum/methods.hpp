@@ -9,7 +9,8 @@
 
 namespace homework::double_pendulum {
 
-using AnyMethod = std::variant<odes::GaussLegendre, odes::RK4, odes::DormandPrince5, odes::Euler>;
+using AnyMethod =
+    std::variant<odes::GaussLegendre, odes::RK4, odes::DormandPrince5, odes::Euler, odes::RadauIIA>;
 
 struct MethodChoice {
   /// As --method spells it.
@@ -30,6 +31,8 @@ inline constexpr std::array method_choices{
     MethodChoice{.name = "rk4", .title = "RK4", .method = odes::RK4{}},
     MethodChoice{
         .name = "dopri5", .title = "Dormand-Prince", .method = odes::DormandPrince5{}, .adaptive = true},
+    MethodChoice{
+        .name = "radau", .title = "Radau IIA", .method = odes::RadauIIA{}, .adaptive = true, .newton = true},
     MethodChoice{.name = "euler", .title = "Explicit Euler", .method = odes::Euler{}},
     MethodChoice{
         .name = "midpoint", .title = "Implicit midpoint", .method = odes::GaussLegendre{.stages = 1}},
