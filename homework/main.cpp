@@ -14,6 +14,7 @@
 #include "homework/assignment/command.hpp"
 #include "homework/cli/command_line.hpp"
 #include "homework/compare/command.hpp"
+#include "homework/dae/commands.hpp"
 #include "homework/double_pendulum/command.hpp"
 #include "homework/io/atomic_file.hpp"
 #include "homework/lu/commands.hpp"
@@ -22,7 +23,8 @@ namespace homework {
 namespace {
 
 std::vector<Command> all_commands() {
-  std::vector<Command> commands{assignment::command(), double_pendulum::command(), compare::command()};
+  std::vector<Command> commands{assignment::command(), double_pendulum::command(), dae::pendulum_command(),
+                                dae::chain_command(),  dae::robertson_command(),   compare::command()};
   for (const Command& command : lu_commands()) commands.push_back(command);
   return commands;
 }

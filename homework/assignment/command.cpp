@@ -21,6 +21,7 @@ ExitCode execute(const Arguments& arguments) {
 
   const Orbit orbit = find_true_orbit(setup, output, budget);
   const std::vector<double_pendulum::Result> energy_runs = compare_energies(setup, output);
+  const dae::Examples examples(output);
   Summary summary = double_pendulum::summary_of(setup, orbit.result);
   for (const double_pendulum::Result& result : energy_runs) {
     summary.add("", "energy error to t = 600", result.energy.largest_error, "J with " + result.method);
@@ -34,6 +35,7 @@ ExitCode execute(const Arguments& arguments) {
   report::energy(page, setup, energy_runs, output);
   report::lu(page);
   report::chaos(page, setup, output);
+  report::dae_examples(page, examples);
   write_file(output.file("report.html"), page.html());
   std::fprintf(stderr, "The report is %s\n", output.file("report.html").c_str());
   return code;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "homework/assignment/runs.hpp"
+#include "homework/dae/commands.hpp"
 #include "homework/report/page.hpp"
 
 namespace homework::report {
@@ -16,6 +17,7 @@ void energy(Page& page, const double_pendulum::Setup& setup, const std::vector<d
             const Output& output);
 void lu(Page& page);
 void chaos(Page& page, const double_pendulum::Setup& setup, const Output& output);
+void dae_examples(Page& page, const dae::Examples& examples);
 
 /// A matrix of numbers, for Page::display.
 template <lufac::DenseMatrix M>
