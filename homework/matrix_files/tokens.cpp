@@ -34,7 +34,7 @@ std::string respelled(std::string_view token, char decimal) {
   if (std::string_view("dDqQ").find(text[end]) != std::string_view::npos) text[end] = 'e';
   // Fortran drops the letter to make room for a third digit: 0.1000-119.
   const bool signed_tail = (text[end] == '-' || text[end] == '+') && text.size() == end + 4;
-  if (signed_tail && text.find('.') < end && text[end + 1] != '0') text.insert(end, "e");
+  if (signed_tail && text.find('.') < end && text[end + 1] != '0') text.insert(end, 1, 'e');
   return text;
 }
 
