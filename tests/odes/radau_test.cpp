@@ -121,6 +121,15 @@ TEST(Radau, RobertsonHasSevenDigitsInBothFormsBetweenSteps) {
   }
 }
 
+TEST(Radau, DifferencesServeATinyVariableInAConstraint) {
+  // Late on, y2 = k1 y1 / k3 and y1 = k3^2 / (k1^2 k2 t).
+  Problem problem = Robertson{.k1 = 1, .k2 = 1e9, .k3 = 1e3}.problem(Robertson::Form::dae, 1e9);
+  problem.jacobian = nullptr;
+  const Solution s = odes::solve(problem, RadauIIA{}, {.atol = 1e-20, .max_steps = 1000});
+  ASSERT_TRUE(s.ok()) << s.message();
+  EXPECT_NEAR(s.y_final()[0], 1e-12, 1e-14);
+}
+
 TEST(Radau, AFixedStepCrossesRobertsonsTransient) {
   for (const int stages : {3, 7}) {
     const Solution s =

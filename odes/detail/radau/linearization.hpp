@@ -86,9 +86,12 @@ class Linearization {
     std::copy(y.begin(), y.end(), moved_y_.begin());
     for (std::size_t group = 0; group < groups; ++group) {
       bool found = false;
+      bool both_sides = central;
       for (const int side : {1, -1}) {  // f may end just beside y
         for (std::size_t j = group; j < n_; j += groups) {
-          moved_y_[j] = y[j] + side * fraction * std::max<T>({abs(y[j]), typical_size(j), least_size});
+          const T size = std::max<T>(abs(y[j]), typical_size(j));
+          moved_y_[j] = y[j] + side * fraction * std::max<T>(size, least_size);
+          both_sides = both_sides || least_size > 100 * size;  // over so long a move, curvature must cancel
         }
         task_.f(t, moved_y_, moved_f_);
         const bool finite = all_finite<T>(moved_f_);
@@ -102,7 +105,7 @@ class Linearization {
           moved_y_[j] = y[j];
         }
         found = finite;
-        if (found && !central) break;
+        if (found && !both_sides) break;
       }
     }
   }

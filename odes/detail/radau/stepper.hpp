@@ -117,10 +117,13 @@ class RadauStepper final : public Stepper<T> {
     for (bool renew = !jacobian_serves_;; renew = true) {
       stages_.guess(s, stride.h, true);
       Status status = iterate(from, stride, renew, most_iterations, false);
-      // A Jacobian from a wild guess can be so large that it hides both the residual and the error.
-      const bool wild = scales_.highest_index() == 1 && convergence_.first_size() * share_ * tolerance_ > 0.1;
-      if (status == Status::success && renew && wild)
-        status = iterate(from, stride, true, most_iterations, false);
+      // A wild guess can leave a Jacobian and a state so large that they hide both the residual and the
+      // error. So what it led to must stand a new Jacobian and a much stricter test.
+      const bool wild = scales_.highest_index() == 1 && convergence_.first_size() * share_ * tolerance_ > 0.2;
+      if (status == Status::success && renew && wild) {
+        share_ *= 1e-6;
+        status = iterate(from, stride, true, 2 * most_iterations, false);
+      }
       if (status == Status::success || renew) return status;
     }
   }
