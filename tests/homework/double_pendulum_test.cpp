@@ -167,7 +167,8 @@ TEST(DoublePendulumCommand, KeepsTheEnergyToRounding) {
 TEST(DoublePendulumCommand, ItsHorizonIsNeitherLateNorVeryEarly) {
   for (const Case& c : cases) {
     const Table truth = simulate(c.options + " --digits 26 --t-end 42 --sample 0.04").rows;
-    for (const char* const method : {"gauss", "rk4", "dopri5", "midpoint", "euler", "gauss --step 0.04"}) {
+    for (const char* const method :
+         {"gauss", "rk4", "dopri5", "radau", "midpoint", "euler", "gauss --step 0.04"}) {
       SCOPED_TRACE(c.reference + " " + method);
       const Simulation run = simulate(c.options + " --t-end 42 --sample 0.04 --method " + method);
       std::size_t k = 0;
