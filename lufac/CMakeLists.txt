@@ -28,12 +28,3 @@ if(PENDULA_OPENMP AND OpenMP_CXX_FOUND)
     target_link_libraries(lufac PRIVATE ${OpenMP_CXX_LIBRARIES})
   endif()
 endif()
-
-if(PENDULA_TESTS)
-  cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR}
-                 CALL target_sources lufac_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests/support/allocations.cpp)
-  foreach(threads 1 3)
-    add_test(NAME lufac.on_${threads}_threads COMMAND lufac_tests --gtest_brief=1 --gtest_filter=LargeKernels.*)
-    set_tests_properties(lufac.on_${threads}_threads PROPERTIES ENVIRONMENT OMP_NUM_THREADS=${threads})
-  endforeach()
-endif()

@@ -3,37 +3,12 @@
 #include <cstddef>
 #include <initializer_list>
 #include <limits>
-#include <new>
 #include <stdexcept>
 #include <vector>
 
+#include <lufac/detail/aligned_vector.hpp>
+
 namespace lufac {
-namespace detail {
-
-/// Starts all but small matrices on a cache line, so that fewer vector loads straddle two.
-template <class T>
-struct LineAllocator {
-  using value_type = T;
-
-  LineAllocator() = default;
-  template <class Other>
-  LineAllocator(const LineAllocator<Other>& /*other*/) {}
-
-  T* allocate(std::size_t count) {
-    if (!aligns(count)) return std::allocator<T>().allocate(count);
-    return static_cast<T*>(::operator new(count * sizeof(T), line));
-  }
-  void deallocate(T* entries, std::size_t count) {
-    aligns(count) ? ::operator delete(entries, line) : std::allocator<T>().deallocate(entries, count);
-  }
-  bool operator==(const LineAllocator&) const = default;
-
- private:
-  static constexpr std::align_val_t line{alignof(T) > 64 ? alignof(T) : 64};
-  static bool aligns(std::size_t count) { return count >= 256; }  // it makes the allocation slower
-};
-
-}  // namespace detail
 
 /// A dense matrix that owns its entries, column by column.
 template <class T>
@@ -74,7 +49,7 @@ class Matrix {
  private:
   std::size_t rows_ = 0;
   std::size_t cols_ = 0;
-  std::vector<T, detail::LineAllocator<T>> entries_;
+  detail::AlignedVector<T, 256> entries_;
 };
 
 }  // namespace lufac

@@ -6,6 +6,7 @@
 #include <limits>
 #include <span>
 
+#include <lufac/detail/aligned_vector.hpp>
 #include <lufac/scalar.hpp>
 
 namespace odes {
@@ -14,6 +15,8 @@ namespace odes {
 using lufac::Real;
 
 namespace detail {
+
+using lufac::detail::AlignedVector;
 
 // Called unqualified, so that a multiprecision type's own versions are found too.
 using std::abs, std::acos, std::ceil, std::cos, std::fmod, std::isfinite, std::pow, std::round, std::sin,

@@ -94,6 +94,7 @@ Study::Study(const Setup& setup, const double_pendulum::MethodChoice& method, co
   Request precise = short_request(setup, truth.short_span, quad_digits);
   precise.method = choice;
   precise.method.automatic = false;  // keep the stages that it has in double precision
+  if (auto* const radau = std::get_if<odes::RadauIIA>(&precise.method.method)) radau->stages = 7;  // likewise
   precise.schedule.rtol = precise.schedule.atol = order_floor / 1000;
   fixed_steps = sweep(precise, truth, order_floor, 30000, shorten_step);
   order = fit_order(fixed_steps);

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include <lufac/matrix.hpp>
-#include <odes/detail/aligned_vector.hpp>
 #include <odes/detail/legendre.hpp>
 
 namespace odes::detail {

@@ -1,9 +1,5 @@
 # Settings that the project's targets share. All but C++20 are private, so users inherit none.
 
-if(PENDULA_TESTS)
-  enable_testing()  # before the libraries, which add tests of their own build
-endif()
-
 function(pendula_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)

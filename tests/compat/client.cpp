@@ -10,7 +10,10 @@
 #include <vector>
 
 #include <lufac/lufac.hpp>
+#include <odes/models/cartesian_pendulum.hpp>
+#include <odes/models/chain.hpp>
 #include <odes/models/double_pendulum.hpp>
+#include <odes/models/robertson.hpp>
 #include <odes/odes.hpp>
 
 namespace {
@@ -180,6 +183,43 @@ void double_pendulum() {
   CHECK(near(model.forces(y0)[1], -9.80665 * std::sin(1)) && near(model.positions(y0)[2], 3 * std::sin(1)));
 }
 
+void differential_algebraic() {
+  odes::Problem<double> problem{.y0 = {1, 1}, .t_end = 1};  // y' = -y, 0 = z - y
+  problem.f = [](double /*t*/, std::span<const double> y, std::span<double> dy) {
+    dy[0] = -y[0];
+    dy[1] = y[1] - y[0];
+  };
+  problem.mass = odes::Mass<double>::diagonal({1, 0});
+  CHECK(near(odes::solve(problem, odes::RadauIIA{}).y_final()[1], std::exp(-1)));
+  problem.mass = odes::Mass<double>::dense(lufac::Matrix<double>{{1, 0}, {0, 0}});
+  problem.index = {1, 1};
+  problem.band = lufac::Band{1, 0};
+  problem.jacobian = [](double /*t*/, std::span<const double> /*y*/, odes::JacobianRef<double> J) {
+    J(0, 0) = J(1, 0) = -1;
+    J(J.rows() - 1, J.cols() - 1) = 1;
+  };
+  CHECK(near(odes::solve(problem, odes::RadauIIA{.stages = 3}).y_final()[1], std::exp(-1)));
+}
+
+void other_models() {
+  const odes::models::CartesianPendulum<double> pendulum{.mass = 1, .length = 1, .g = 9.80665};
+  const auto swing = odes::solve(pendulum.problem(3, std::numbers::pi / 2, 0.5), odes::RadauIIA{});
+  CHECK(near(swing.y_final()[0], 0.3913826757, 1e-5) && near(pendulum.energy(pendulum.at_rest(0)), -9.80665));
+
+  using Chain = odes::models::Chain<double>;
+  const Chain chain{.links = 20, .mass = 1, .length = 1, .g = 9.80665};
+  const auto fall = odes::solve(chain.problem(chain.folded(0.28), 0.1), odes::RadauIIA{});
+  CHECK(near(Chain::tip(fall.y_final())[1], -0.0443054704, 1e-5) &&
+        fall.y_final().size() == 20 * Chain::per_link);
+  CHECK(near(chain.energy(chain.straight()), 0));
+
+  using Robertson = odes::models::Robertson<double>;
+  for (const Robertson::Form form : {Robertson::Form::ode, Robertson::Form::dae}) {
+    const Robertson reactions{.k1 = 0.04, .k2 = 3e7, .k3 = 1e4};
+    CHECK(near(odes::solve(reactions.problem(form, 40), odes::RadauIIA{}).y_final()[0], 0.7158270687));
+  }
+}
+
 }  // namespace
 
 int main() {
@@ -192,5 +232,7 @@ int main() {
   adaptive_run();
   fixed_step_runs();
   double_pendulum();
+  differential_algebraic();
+  other_models();
   return failures == 0 ? 0 : 1;
 }

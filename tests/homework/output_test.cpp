@@ -202,7 +202,7 @@ TEST(Compare, ObservesEachMethodsOrder) {
   ASSERT_EQ(box.pendula({"compare", "--no-plot"}).exit_code, 0);
   const support::Table table(box.path("figures/compare.csv"));
   const std::map<std::string, double> orders{{"euler", 1},  {"midpoint", 2}, {"rk4", 4},
-                                             {"dopri5", 5}, {"radau", 5},    {"gauss", 16}};
+                                             {"dopri5", 5}, {"radau", 13},   {"gauss", 16}};
   ASSERT_EQ(table.rows.size(), orders.size());
   for (std::size_t k = 0; k < orders.size(); ++k) {
     EXPECT_NEAR(table.rows[k][1] / orders.at(table.cells[k][0]), 1, 0.05) << table.cells[k][0];

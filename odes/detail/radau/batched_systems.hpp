@@ -7,7 +7,6 @@
 
 #include <lufac/simd/complex_batch.hpp>
 #include <lufac/simd/isa.hpp>
-#include <odes/detail/aligned_vector.hpp>
 #include <odes/detail/radau/systems.hpp>
 
 namespace odes::detail::radau {

@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include <odes/detail/aligned_vector.hpp>
 #include <odes/detail/radau/kernels.hpp>
 #include <odes/detail/radau/systems.hpp>
 
