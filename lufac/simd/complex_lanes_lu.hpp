@@ -51,6 +51,8 @@ class ComplexLanesLu {
   void Lsolve(double* b) const {
     b += first_;
     for (std::size_t k = 0; k + 1 < A_.n; ++k) {
+      if (const std::size_t next = k + lookahead; is_long() && next < A_.n)
+        prefetch(next, next + 1, A_.bottom[next]);
       swap_pivot_rows(k, b, 1);
       subtract_multiple(b, column(k), load(b, k), k + 1, A_.bottom[k]);
     }
@@ -59,6 +61,8 @@ class ComplexLanesLu {
   void Usolve(double* c) const {
     c += first_;
     for (std::size_t j = A_.n; j-- > 0;) {
+      if (const std::size_t next = j - lookahead; is_long() && j >= lookahead)
+        prefetch(next, A_.top[next], next + 1);
       const Entry x = product(load(c, j), load(column(j), j));
       store(c, j, x);
       subtract_multiple(c, column(j), x, A_.top[j], j);
@@ -78,6 +82,14 @@ class ComplexLanesLu {
   [[nodiscard]] std::size_t within(std::size_t end) const { return end < A_.n ? end : A_.n; }
   [[nodiscard]] double* column(std::size_t j) const {
     return A_.origin + j * A_.stride * batch_entry + first_;
+  }
+
+  /// A solve reads a short piece of each column, a pattern that processors do not foresee. That matters once
+  /// the factors outgrow the cache.
+  static constexpr std::size_t lookahead = 12;
+  [[nodiscard]] bool is_long() const { return A_.n * A_.stride > 16384; }
+  [[gnu::always_inline]] void prefetch(std::size_t j, std::size_t first, std::size_t end) const {
+    for (std::size_t i = first; i < end; ++i) __builtin_prefetch(column(j) + i * batch_entry);
   }
 
   static Entry load(const double* column, std::size_t i) {

@@ -75,6 +75,7 @@ class AdaptiveController final : public Controller<T> {
       const bool nearly = attempt.status == Status::no_convergence && last_order_ != 0;
       // A second rejection shows that the error does not fall at its order.
       size_ *= T(measured ? std::min(classical, just_rejected_ ? 0.5 : 1) : nearly ? 0.5 : least_factor);
+      if (nearly) leeway_ = 0.03;
       just_rejected_ = true;
       return Verdict::retry;
     }
@@ -84,7 +85,8 @@ class AdaptiveController final : public Controller<T> {
       const double trend = static_cast<double>(size_ / last_size_) * std::pow(last_error_ / error, exponent);
       factor *= std::min(trend, 1.0);
     }
-    factor = std::min(factor, attempt.greatest_growth);
+    factor = std::min({factor, attempt.greatest_growth, 1 + leeway_});
+    leeway_ = std::min(1.4 * leeway_, greatest_factor);
     factor = std::clamp(factor, least_factor, just_rejected_ ? 1.0 : greatest_factor);
     last_order_ = attempt.error_order;
     last_error_ = std::max(error, 0.01);
@@ -105,6 +107,8 @@ class AdaptiveController final : public Controller<T> {
   T size_;
   T last_size_ = 0;
   double last_error_ = 0;
+  /// After a failure to converge, growth resumes gently, or the same failure would soon recur.
+  double leeway_ = greatest_factor;
   int last_order_ = 0;
   bool just_rejected_ = false;
 };

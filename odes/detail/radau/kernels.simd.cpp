@@ -9,7 +9,29 @@ namespace {
 using lufac::simd::ComplexBatch;
 using Packs = lufac::simd::LanePacks;
 
+/// Along a long band, solutions decay through the subnormal numbers, on which x86 is a hundred times slower.
+/// While this lives they are taken for zero, as they are far below any tolerance. No callback runs meanwhile.
+class SubnormalsFlushed {
+#if defined(__x86_64__)
+ public:
+  explicit SubnormalsFlushed(std::size_t n) : active_(n > 64) {
+    if (active_) _mm_setcsr((saved_ = _mm_getcsr()) | _MM_FLUSH_ZERO_ON);
+  }
+  ~SubnormalsFlushed() {
+    if (active_) _mm_setcsr(saved_);
+  }
+
+ private:
+  bool active_;
+  unsigned saved_ = 0;
+#else
+ public:
+  explicit SubnormalsFlushed(std::size_t /*n*/) {}
+#endif
+};
+
 bool assemble_and_factor(const ComplexBatch& batch, const BatchSource& source) {
+  const SubnormalsFlushed flushed(batch.n);
   const ComplexBatch A = batch;  // copies cannot be aliased by the stores
   const BatchSource from = source;
   constexpr double real_parts[slots] = {1, 1, 1, 1};
@@ -36,6 +58,7 @@ bool assemble_and_factor(const ComplexBatch& batch, const BatchSource& source) {
 }
 
 void solve(const ComplexBatch& LU, double* W) {
+  const SubnormalsFlushed flushed(LU.n);
   Lsolve(LU, W);
   Usolve(LU, W);
 }
