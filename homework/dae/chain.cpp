@@ -212,6 +212,7 @@ Demonstration chain(const Arguments& arguments, const Output& output) {
   if (result.ending.complete())
     result.figures = pictures.figures(description + "\n" + method_description(schedule));
   result.film = std::move(film);
+  result.film_title = "Falling chain";
   return result;
 }
 

@@ -89,7 +89,7 @@ Ending integrate(const Run& run, const Trajectory& trajectory) {
 Ending integrate(const Run& run) { return solve(run, nullptr); }
 
 Demonstration::Demonstration(const std::string& name, const Ending& run_ending, Output destination)
-    : title(name), ending(run_ending), output(std::move(destination)), summary(name, run_ending) {
+    : ending(run_ending), output(std::move(destination)), summary(name, run_ending) {
   summary.add("rejected", "rejected steps", ending.stats.rejected);
   summary.add("jacobians", "Jacobians", ending.stats.jacobians);
   summary.add("factorizations", "factorizations", ending.stats.factorizations);
@@ -104,7 +104,7 @@ void Demonstration::measure(const std::string& key, const std::string& label, do
 ExitCode Demonstration::present() {
   const ExitCode code = summary.print(output.json);
   for (const Figure& figure : figures) output.save(figure);
-  if (film && ending.complete()) film->render(title, std::numeric_limits<double>::infinity());
+  if (film && ending.complete()) film->render(film_title, std::numeric_limits<double>::infinity());
   return code;
 }
 

@@ -53,7 +53,6 @@ struct Demonstration {
   /// Prints the summary and saves the figures and the film.
   ExitCode present();
 
-  std::string title;
   Ending ending;
   Output output;
   Summary summary;
@@ -61,6 +60,7 @@ struct Demonstration {
   /// Empty if the run failed or plotting is off.
   std::vector<Figure> figures;
   std::optional<Animation> film;
+  std::string film_title;
 };
 
 void add_point(Series& series, double x, double y);

@@ -19,6 +19,8 @@ using Model = odes::models::CartesianPendulum<double>;
 constexpr double longest_span = 1e6;
 constexpr double longest_drawn_span = 150;
 
+constexpr double loose_tolerance = 1e-4;
+
 struct Setup {
   explicit Setup(const Arguments& arguments)
       : model{read_quantity(arguments, "--mass").value(), read_quantity(arguments, "--length").value(),
@@ -73,21 +75,36 @@ class Drift {
   double spacing_;
 };
 
-/// Runs the forms other than `index`, whose curve is known.
-Panel drift_panel(const Setup& setup, int index, const Series& known, Demonstration& result) {
-  Panel panel{.x = {.label = "time t (s)", .min = 0, .max = setup.t_end()},
+/// Runs all four forms, and leaves their final drifts in `measures`.
+Panel drift_panel(const Setup& setup, std::map<std::string, double>& measures) {
+  Panel panel{.title = method_description(setup.schedule),
+              .x = {.label = "time t (s)", .min = 0, .max = setup.t_end()},
               .y = {.label = "largest error so far in the rod's length (m)", .log = true}};
-  for (int form = 3; form >= 0; --form) {
+  for (int index = 3; index >= 0; --index) {
     Drift drift(setup);
-    const bool complete =
-        form == index || integrate(setup.run(form, [&](const auto& step) { drift.add(step); })).complete();
-    Series& series = panel.series.emplace_back(form == index ? known : drift.curve);
-    series.title = fmt::format("index {}{}", form, complete ? "" : " (fails)");
+    const bool complete = integrate(setup.run(index, [&](const auto& step) { drift.add(step); })).complete();
+    Series& series = panel.series.emplace_back(drift.curve);
+    series.title = fmt::format("index {}{}", index, complete ? "" : " (fails)");
     series.colour = colour::cycle(panel.series.size() - 1);
     series.width = 2;
-    result.measures[fmt::format("drift{}", form)] = series.y.empty() ? 0 : series.y.back();
+    measures[fmt::format("drift{}", index)] = drift.largest;
   }
   return panel;
+}
+
+/// A tight tolerance leaves every form near rounding, so a loose one is shown beside it.
+Figure drift_figure(Setup setup, std::map<std::string, double>& measures) {
+  Figure figure{"drift",
+                "Cartesian pendulum: drift of the rod's length",
+                setup.description(),
+                {drift_panel(setup, measures)}};
+  if (setup.schedule.step || setup.schedule.rtol >= loose_tolerance) return figure;
+  setup.schedule.rtol = setup.schedule.atol = loose_tolerance;
+  figure.panels.push_back(drift_panel(setup, measures));
+  figure.columns = 2;
+  figure.width = 1500;
+  figure.height = 800;
+  return figure;
 }
 
 Panel path_panel(const Series& path) {
@@ -135,10 +152,7 @@ Demonstration pendulum(const Arguments& arguments, const Output& output) {
                             .series = {tension}};
   result.figures = {{"path", "Cartesian pendulum: the path " + form, subtitle, {path_panel(path)}},
                     {"tension", "Cartesian pendulum: the rod's tension " + form, subtitle, {tension_panel}},
-                    {"drift",
-                     "Cartesian pendulum: drift of the rod's length",
-                     subtitle,
-                     {drift_panel(setup, index, drift.curve, result)}}};
+                    drift_figure(setup, result.measures)};
   return result;
 }
 

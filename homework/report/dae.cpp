@@ -19,10 +19,11 @@ void pendulum(Page& page, const dae::Demonstration& example) {
     return {std::to_string(index), equation,
             Page::number(example.measures.at(fmt::format("drift{}", index)), 2)};
   };
-  page.table({"Index", "Fifth equation", "Drift of the length by t = 10 s (m)"},
-             {row(3, "0 = x² + y² − L²"), row(2, "0 = x v<sub>x</sub> + y v<sub>y</sub>"),
-              row(1, "0 = λ(x² + y²) − m(v<sub>x</sub>² + v<sub>y</sub>²) + mgy"),
-              row(0, "λ′(x² + y²) = −4λ(x v<sub>x</sub> + y v<sub>y</sub>) − 3mg v<sub>y</sub>")});
+  page.table(
+      {"Index", "Fifth equation", "Drift of the length (m) in 10 s, at a tolerance of 10<sup>−4</sup>"},
+      {row(3, "0 = x² + y² − L²"), row(2, "0 = x v<sub>x</sub> + y v<sub>y</sub>"),
+       row(1, "0 = λ(x² + y²) − m(v<sub>x</sub>² + v<sub>y</sub>²) + mgy"),
+       row(0, "λ′(x² + y²) = −4λ(x v<sub>x</sub> + y v<sub>y</sub>) − 3mg v<sub>y</sub>")});
   page.figure(example.figures.at(0), example.output, "The path, from a release at the height of the pivot.");
   page.figure(example.figures.at(1), example.output,
               "The rod's tension, which at the bottom is three times the weight.");
