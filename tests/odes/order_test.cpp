@@ -59,6 +59,12 @@ TEST(Order, OfDormandPrinceBetweenSteps) {
   EXPECT_GT(std::log2(local_error(1.0 / 64) / local_error(1.0 / 128)), 4.9);
 }
 
+TEST(Order, OfRadauIsTwiceItsStagesLessOne) {
+  for (const int stages : {3, 5, 7}) {
+    EXPECT_NEAR(observed_order<Wide>(odes::RadauIIA{stages}, 1.0 / 16), 2 * stages - 1, 0.2) << stages;
+  }
+}
+
 TEST(Precision, ReachesEachTypesRounding) {
   EXPECT_LT(error_at<float>(odes::GaussLegendre{4}, 0.125, 1), 3e-7);
   EXPECT_LT(error_at<long double>(odes::GaussLegendre{8}, 0.125, 1), 1e-18);

@@ -139,6 +139,13 @@ TEST(Radau, AFixedStepCrossesRobertsonsTransient) {
   }
 }
 
+TEST(Radau, AFixedStepBearsWithNoiseInF) {
+  const auto slope = [](double, double y) { return -y + 1e-11 * std::sin(1e15 * y); };
+  const Solution s = odes::solve(scalar(slope, 1, 1), RadauIIA{}, {.fixed_step = 0.05});
+  ASSERT_TRUE(s.ok()) << s.message();
+  EXPECT_NEAR(s.y_final()[0], std::exp(-1), 1e-9);
+}
+
 TEST(Radau, StiffVariablesAreRightBetweenSteps) {
   // Prothero and Robinson's problem, on which the ends of a step are right however long it is.
   const auto slope = [](double t, double y) { return -1e9 * (y - std::sin(t)) + std::cos(t); };

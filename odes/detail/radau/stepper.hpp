@@ -48,8 +48,8 @@ class RadauStepper final : public Stepper<T> {
 
   Attempt attempt(const Point<T>& from, const Stride<T>& stride, std::span<T> change) override {
     tolerance_ = scales_.begin(from.y);
-    // With a fixed step the iteration goes further, so that it does not hide the method's order.
-    share_ = newton_share(tolerance_) * (fixed_step_ ? 1e-7 : 1);
+    // With a fixed step the iteration goes on to rounding, so that it does not hide the method's order.
+    share_ = fixed_step_ ? std::max(static_cast<double>(epsilon<T>()), 1e-300) : newton_share(tolerance_);
     const std::size_t s = order_.stages(tolerance_);
     const bool at_jump = stands_at_jump(from.t, stride.h);
     frozen_time_ = at_jump && is_instant(from.t, stride.h);
@@ -131,7 +131,7 @@ class RadauStepper final : public Stepper<T> {
   /// For a step that cannot be shortened. Whenever the iteration fails, it goes back to its first correction
   /// and takes a new Jacobian there, which makes it a full Newton iteration for as long as that is needed.
   Status solve_insistently(const Point<T>& from, const Stride<T>& stride, std::size_t s) {
-    const int most_iterations = 60 + extra_iterations();
+    const int most_iterations = 50 + 2 * extra_iterations();
     Status status = Status::success;
     bool renew = !jacobian_serves_;
     for (const auto& [extrapolate, rounds] : {std::pair{true, 2}, {false, 50}}) {
@@ -166,6 +166,9 @@ class RadauStepper final : public Stepper<T> {
       if (verdict == Verdict::proceed) continue;
       if (verdict == Verdict::converged) return Status::success;
       if (verdict == Verdict::stuck && size <= scales_.rounding_level(from.y)) return Status::success;
+      // A fixed step aims at rounding, which a noisy f may deny it. The tolerance then decides.
+      const bool tolerable = size < 0.01 * convergence_.first_size() && size * share_ < 0.01 * tolerance_;
+      if (fixed_step_ && tolerable) return Status::success;
       return stages_.f_is_finite() ? Status::no_convergence : Status::non_finite;
     }
   }
