@@ -27,10 +27,10 @@ void pendulum(Page& page, const dae::Demonstration& example) {
   page.figure(example.figures.at(0), example.output, "The path, from a release at the height of the pivot.");
   page.figure(example.figures.at(1), example.output,
               "The rod's tension, which at the bottom is three times the weight.");
-  page.figure(
-      example.figures.at(2), example.output,
-      "Only the index-3 form holds the length itself. The others hold a derivative of it, and their errors "
-      "add up.");
+  page.figure(example.figures.at(2), example.output,
+              "Only the index-3 form holds the length itself: its error is what Newton's method leaves in "
+              "one step, and does not grow. The others hold a derivative of it, so their errors add up, "
+              "slowly at index 2 and fastest at index 0.");
 }
 
 void chain(Page& page, const dae::Demonstration& example) {
