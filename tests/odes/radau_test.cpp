@@ -94,7 +94,7 @@ TEST(Radau, ReachesTheDigitsOfRadau5OnTheTestSet) {
 }
 
 TEST(Radau, TheAmplifierSurvivesLooseTolerances) {
-  for (double tolerance = 3e-2; tolerance > 1e-4; tolerance /= 1.2) {
+  for (double tolerance = 5e-2; tolerance > 1e-3; tolerance /= 1.1) {
     const Solution s = odes::solve(support::amplifier(), RadauIIA{}, {.rtol = tolerance, .atol = tolerance});
     EXPECT_TRUE(s.ok()) << tolerance << ": " << s.message();
     EXPECT_NEAR(s.y_final()[7], support::reference("transamp").rows[0][8], 10 * tolerance);

@@ -60,6 +60,8 @@ class RadauStepper final : public Stepper<T> {
     if (result.status == Status::success && !fixed_step_) {
       result.error = scales_.error_norm(
           stages_.estimate_error(from, stride, *systems_, frozen_time_, at_jump), from.y, change);
+      if (tolerance_ > 1e-3 && scales_.highest_index() == 1 && !at_jump && leaps(from.y, change))
+        result.status = Status::no_convergence;
       if (std::isnan(result.error)) result.status = Status::non_finite;
       result.caution = 0.9;  // a rejected step costs all its iterations
       result.greatest_growth = convergence_.greatest_growth();
@@ -100,6 +102,14 @@ class RadauStepper final : public Stepper<T> {
  private:
   /// A Jacobian is kept while the iteration contracts this fast. Large matrices are worth more iterations.
   [[nodiscard]] double reusable_rate() const { return J_.band().lower < 32 ? 1e-3 : 0.03; }
+
+  /// Under a loose tolerance, a false solution of the stage equations can be so large that it excuses its own
+  /// error.
+  static bool leaps(std::span<const T> y, std::span<const T> change) {
+    T size = 1;
+    for (const T& value : y) size = std::max<T>(size, abs(value));
+    return std::any_of(change.begin(), change.end(), [&](const T& value) { return abs(value) > 100 * size; });
+  }
 
   static bool is_instant(const T& t, const T& h) { return abs(h) < 16 * shortest_step(t); }
 
