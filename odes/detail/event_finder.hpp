@@ -32,13 +32,13 @@ class EventFinder {
   Outcome search(CurrentStep<T>& step) {
     roots_.clear();
     for (std::size_t which = 0; which < events_.size(); ++which) find_roots(which, step);
-    if (!failure_.ok()) return failure_;
 
     std::sort(roots_.begin(), roots_.end(), [&](const Root& a, const Root& b) {
-      return a.t == b.t ? a.which < b.which : (a.t < b.t) == forwards_;
+      return a.t == b.t ? a.which < b.which : is_before(a.t, b.t);
     });
-    Outcome outcome;
+    Outcome outcome = failure_;  // unless an earlier event ends the run
     for (const Root& root : roots_) {
+      if (!failure_.ok() && is_before(failure_time_, root.t)) break;
       if (outcome.status == Status::stopped && root.t != step.t()) break;
       record_.events.push_back({root.which, root.t, step.point_at(root.t).unwrapped});
       if (++hits_[root.which] == events_[root.which].stop_after) {
@@ -56,11 +56,21 @@ class EventFinder {
     T t;
   };
 
+  [[nodiscard]] bool is_before(const T& a, const T& b) const { return forwards_ ? a < b : a > b; }
+
+  /// Keeps the earliest failure.
+  void fail(Status status, std::size_t which, const char* fault, const T& t, const char* advice) {
+    if (!failure_.ok() && !is_before(t, failure_time_)) return;
+    failure_ = {status,
+                "g of event " + std::to_string(which) + " " + fault + " at t = " + show(t) + "; " + advice};
+    failure_time_ = t;
+  }
+
   T value(std::size_t which, const Point<T>& point) {
     T g = events_[which].g(point.t, point.unwrapped);
-    if (failure_.ok() && !(isfinite(g) && all_finite<T>(point.unwrapped))) {
-      failure_ = {Status::non_finite, "g of event " + std::to_string(which) + " is NaN or infinite at t = " +
-                                          show(point.t) + "; check that it is defined along the whole path"};
+    if (!(isfinite(g) && all_finite<T>(point.unwrapped))) {
+      fail(Status::non_finite, which, "is NaN or infinite", point.t,
+           "check that it is defined along the whole path");
     }
     return g;
   }
@@ -78,9 +88,13 @@ class EventFinder {
     if (std::all_of(samples_.begin(), samples_.end(), is_clear)) return;
 
     auto g = [&](const T& t) { return value(which, step.point_at(t)); };
-    RootScan(g, first, last, samples_);
+    if (RootScan(g, first, last, samples_).overwhelmed()) {
+      return fail(Status::too_many_steps, which, "swings too often to follow in the step that starts",
+                  first.t, "shorten the steps with max_step, or check that g is more than rounding error");
+    }
     Sample<T> before = first;
     for (const Sample<T>& sample : samples_) {
+      if (!isfinite(sample.g)) break;
       // Reaching zero counts as the change, and leaving it does not, so that each root fires once.
       const Direction unwanted = before.g < 0 ? Direction::falling : Direction::rising;
       if (before.g != 0 && sign_of(sample.g) != sign_of(before.g) && events_[which].direction != unwanted) {
@@ -98,6 +112,7 @@ class EventFinder {
   std::vector<Sample<T>> samples_;
   std::vector<Root> roots_;
   Outcome failure_;
+  T failure_time_ = 0;
 };
 
 }  // namespace odes::detail

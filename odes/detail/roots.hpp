@@ -27,30 +27,53 @@ class RootScan {
  public:
   /// `samples` receives those after a, up to and with b.
   RootScan(G& g, const Sample<T>& a, const Sample<T>& b, std::vector<Sample<T>>& samples)
-      : g_(g), samples_(samples), largest_(std::max<T>(abs(a.g), abs(b.g))) {
-    samples_.clear();
-    split(a, b, 0, false);
+      : g_(g), samples_(samples), largest_(isfinite(b.g) ? std::max<T>(abs(a.g), abs(b.g)) : T(abs(a.g))) {
+    // A quick oscillation can look tame at a few points. Once it has been seen anywhere, look closely
+    // everywhere.
+    do {
+      samples_.clear();
+      split(a, b, 0, false);
+    } while (!overwhelmed() && deepen(a));
   }
 
+  /// Whether g swings too often for the samples to follow.
+  [[nodiscard]] bool overwhelmed() const { return samples_.size() > most_samples; }
+
  private:
-  static constexpr int least_depth = 2;
   static constexpr int greatest_depth = 30;
-  static constexpr std::size_t most_samples = 1 << 16;
+  static constexpr std::size_t most_samples = 1 << 18;
   static constexpr double off_centre = 0.47;  // so that a periodic g is not always met in the same phase
+
+  /// Raises the least depth to give each swing of g eight samples, and returns whether that changed it.
+  bool deepen(Sample<T> previous) {
+    std::size_t swings = 0;
+    int trend = 0;
+    for (const Sample<T>& sample : samples_) {
+      if (!(256 * abs(sample.g - previous.g) > largest_)) continue;
+      const int now = sign_of<T>(sample.g - previous.g);
+      swings += now == -trend ? 1 : 0;
+      trend = now;
+      previous = sample;
+    }
+    const int before = least_depth_;
+    while ((std::size_t{2} << least_depth_) < 8 * swings) ++least_depth_;
+    return least_depth_ > before;
+  }
 
   void split(const Sample<T>& a, const Sample<T>& b, int depth, bool parent_is_tame) {
     const T t = a.t + T(off_centre) * (b.t - a.t);
     if (t == a.t || t == b.t) return samples_.push_back(b);
     const Sample<T> middle{t, g_(t)};
-    largest_ = std::max<T>(largest_, abs(middle.g));
+    if (isfinite(middle.g)) largest_ = std::max<T>(largest_, abs(middle.g));
 
     const T bend = abs(middle.g - (a.g + T(off_centre) * (b.g - a.g)));
     const T clearance = sign_of(a.g) == sign_of(b.g) ? std::min<T>(abs(a.g), abs(b.g)) : T(0);
     // Below the noise, splitting would turn one flat root into many.
+    const bool bent =
+        8 * bend > abs(b.g - a.g) && 4 * bend > clearance && bend > 512 * epsilon<T>() * largest_;
     const bool tame =
-        !(8 * bend > abs(b.g - a.g) && 4 * bend > clearance && bend > 512 * epsilon<T>() * largest_);
-    if ((tame && parent_is_tame && depth >= least_depth) || depth == greatest_depth ||
-        samples_.size() > most_samples) {
+        !bent && (isfinite(b.g) || !isfinite(a.g));  // a root may lie just before g's domain ends
+    if ((tame && parent_is_tame && depth >= least_depth_) || depth == greatest_depth || overwhelmed()) {
       samples_.push_back(middle);
       return samples_.push_back(b);
     }
@@ -61,6 +84,7 @@ class RootScan {
   G& g_;
   std::vector<Sample<T>>& samples_;
   T largest_;
+  int least_depth_ = 2;
 };
 
 /// Narrows a change of sign to the resolution of t, and returns the end on b's side. It is the Illinois

@@ -333,3 +333,42 @@ TEST(Dae, WhereTheSolutionEndsSoDoesTheRun) {
   EXPECT_FALSE(s.ok());
   EXPECT_NEAR(s.t_final(), std::log(2), 1e-6);
 }
+
+namespace {
+
+/// y' = -y from 1, and 0 = constraint(y, z) from z0, to t = 1.
+Solution follow(const std::function<double(double, double)>& constraint, double z0,
+                const Options& options = {}) {
+  const auto f = [&](double, In u, Out du) {
+    du[0] = -u[0];
+    du[1] = constraint(u[0], u[1]);
+  };
+  return odes::solve(Problem{.f = f, .y0 = {1, z0}, .t_end = 1, .mass = odes::Mass<double>::diagonal({1, 0})},
+                     odes::RadauIIA{}, options);
+}
+
+}  // namespace
+
+TEST(DaeScales, DifferencesRespectAVariableThatIsSmallByNature) {
+  for (const double unit : {1e-6, 1e-9, 1e-11, 1e-14, 1e-18, 1e-30}) {
+    const auto cubic = [=](double y, double z) { return std::pow(z / unit, 3) + z / unit - 2 * y; };
+    const Solution s = follow(cubic, unit, {.atol = {1e-10, 1e-10 * unit}, .max_steps = 1000});
+    ASSERT_TRUE(s.ok()) << unit << s.message();
+    EXPECT_NEAR(cubic(std::exp(-1), s.y_final()[1]), 0, 1e-7) << unit;
+  }
+}
+
+TEST(DaeScales, AStartIsRepairedWhereAFullNewtonStepOvershoots) {
+  EXPECT_NEAR(follow([](double, double z) { return std::exp(z) - 100; }, 0).y_final()[1], std::log(100),
+              1e-7);
+  EXPECT_NEAR(follow([](double, double z) { return std::sqrt(z) - 0.1; }, 1).y_final()[1], 0.01, 1e-9);
+  const auto diode = [](double, double z) { return (5 - z) / 1e3 - 1e-14 * std::expm1(z / 0.026); };
+  EXPECT_NEAR(diode(0, follow(diode, 0).y_final()[1]), 0, 1e-8);
+}
+
+TEST(DaeScales, ASliverOfAFixedStepDoesNotSpoilTheMultiplier) {
+  const odes::models::CartesianPendulum<double> pendulum;
+  const Solution s =
+      odes::solve(pendulum.problem(3, std::acos(0.0), 1), odes::RadauIIA{}, {.fixed_step = 0.00999999});
+  EXPECT_NEAR(s.y_final()[4], support::reference("pendulum_cartesian").at(1)[5], 0.01);
+}

@@ -162,6 +162,27 @@ TEST_P(Events, DirectionsOrderAndStopping) {
   EXPECT_THROW(static_cast<void>(s.at(s.t_final() + 1e-6)), std::out_of_range);
 }
 
+TEST_P(Events, NoneIsLostWhenLongStepsSpanManySwings) {
+  const Problem steady = scalar([](double, double) { return 1; }, 0, 0);
+  for (int periods = 1; periods < 100; periods += 3) {
+    for (const double level : {0.0, 0.9, 0.995}) {
+      Problem problem = steady;
+      problem.t_end = periods;
+      Options options{.events = {{.g = [=](double t, In) { return std::sin(2 * pi * t + 1) - level; }}}};
+      if (!GetParam().adaptive) options.fixed_step = 17.3;
+      EXPECT_EQ(GetParam()(problem, options).events().size(), 2U * periods) << periods << " " << level;
+    }
+  }
+}
+
+TEST_P(Events, AStopBeforeGBecomesNaNStands) {
+  Options options = one_step(GetParam(), 5);
+  options.events = {{.g = [](double, In y) { return std::sqrt(y[0]) - 0.1; }, .stop_after = 1}};
+  const Solution s = GetParam()(scalar([](double, double) { return -1; }, 1, 5), options);
+  EXPECT_EQ(s.status(), Status::stopped);
+  EXPECT_NEAR(s.t_final(), 0.99, 1e-12);
+}
+
 TEST_P(Events, ANaNInGIsAFailure) {
   const Solution s =
       GetParam()(oscillator(3), {.events = {{.g = [](double, In y) { return std::sqrt(y[0]) + 1; }}}});

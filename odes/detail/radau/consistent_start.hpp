@@ -37,7 +37,8 @@ class ConsistentStart {
         demands[n_ + k] = -residuals[k].value;
         if (refusal.ok() && constraint.algebraic) refusal = refuse(constraint, residuals[k].value);
       }
-      if (!move(constraints.rows.solve(demands))) return finish(constraints, residuals, demands);
+      if (!move(constraints, residuals, constraints.rows.solve(demands)))
+        return finish(constraints, residuals, demands);
     }
     return refusal;
   }
@@ -86,13 +87,33 @@ class ConsistentStart {
            (rough ? T(sqrt(epsilon<T>()) * (abs(y_[i]) + 1)) : T(16 * epsilon<T>() * abs(y_[i])));
   }
 
-  /// Applies a correction, and returns whether it was large enough to need another.
-  bool move(const std::vector<T>& correction) {
+  /// How far the algebraic equations themselves are from holding.
+  static T misfit(const Constraints<T>& constraints, const std::vector<Residual>& residuals) {
+    T sum = 0;
+    for (std::size_t k = 0; k < residuals.size(); ++k) {
+      const bool counts = constraints.all[k].algebraic && constraints.all[k].depth == 0;
+      if (counts && abs(residuals[k].value) > residuals[k].doubt) sum += abs(residuals[k].value);
+    }
+    return sum;
+  }
+
+  /// Applies a correction, halved while it makes matters worse, as a full one does to a diode's exponential.
+  /// Returns whether it was large enough to need another.
+  bool move(const Constraints<T>& constraints, const std::vector<Residual>& residuals,
+            const std::vector<T>& correction) {
     bool large = false;
     for (std::size_t i = 0; i < n_; ++i) large = large || !(100 * abs(correction[i]) <= tolerance(i));
     if (!large) return false;
-    for (std::size_t i = 0; i < n_; ++i) y_[i] += correction[i];
-    task_.f(t_, y_, f_);
+    const std::vector<T> from = y_;
+    const T before = misfit(constraints, residuals);
+    T part = 1;
+    for (int halvings = 0; halvings < most_rounds; ++halvings, part /= 2) {
+      for (std::size_t i = 0; i < n_; ++i) y_[i] = from[i] + part * correction[i];
+      task_.f(t_, y_, f_);
+      if (!all_finite<T>(f_)) continue;
+      if (before == 0 || misfit(constraints, Residuals<T>(task_, J_, t_, y_, f_).of(constraints)) <= before)
+        break;
+    }
     return true;
   }
 

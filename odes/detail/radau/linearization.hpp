@@ -87,11 +87,13 @@ class Linearization {
     for (std::size_t group = 0; group < groups; ++group) {
       bool found = false;
       bool both_sides = central;
+      bool too_long = false;
       for (const int side : {1, -1}) {  // f may end just beside y
         for (std::size_t j = group; j < n_; j += groups) {
           const T size = std::max<T>(abs(y[j]), typical_size(j));
           moved_y_[j] = y[j] + side * fraction * std::max<T>(size, least_size);
           both_sides = both_sides || least_size > 100 * size;  // over so long a move, curvature must cancel
+          too_long = too_long || 1000 * fraction * least_size > size;
         }
         task_.f(t, moved_y_, moved_f_);
         const bool finite = all_finite<T>(moved_f_);
@@ -107,6 +109,25 @@ class Linearization {
         found = finite;
         if (found && !both_sides) break;
       }
+      if (too_long) correct_by_short_moves(t, y, f, group, groups);
+    }
+  }
+
+  /// A variable that is small by nature, as a charge in coulombs is, has just been moved far out of its
+  /// range. Equations that notice a move on its own scale get their entries from that.
+  void correct_by_short_moves(const T& t, std::span<const T> y, std::span<const T> f, std::size_t group,
+                              std::size_t groups) {
+    for (std::size_t j = group; j < n_; j += groups) {
+      moved_y_[j] = y[j] + sqrt(epsilon<T>()) * std::max<T>(abs(y[j]), typical_size(j));
+    }
+    task_.f(t, moved_y_, moved_f_);
+    for (std::size_t j = group; j < n_; j += groups) {
+      for (std::size_t i = first_row(j); i < end_row(j); ++i) {
+        const T change = moved_f_[i] - f[i];
+        const bool noticed = isfinite(change) && abs(change) > 10000 * epsilon<T>() * (1 + abs(f[i]));
+        if (noticed && moved_y_[j] != y[j]) entries_[i + j * stride_] = change / (moved_y_[j] - y[j]);
+      }
+      moved_y_[j] = y[j];
     }
   }
 
