@@ -110,6 +110,8 @@ Demonstration robertson(const Arguments& arguments, const Output& output) {
   if (ending.status == odes::Status::stopped) {
     ending.message = fmt::format("a concentration became negative at t = {:g}, and would run away; lower {}",
                                  ending.t_final, schedule.step ? "--step" : "--atol and --rtol");
+    // The DAE finds y3 by subtracting from 1, so it cannot hold a y3 below rounding.
+    if (form == Form::dae) ending.message += ", or use --form ode";
   }
   const std::string description =
       fmt::format("k1 = {:g}, k2 = {:g}, k3 = {:g}", model.k1, model.k2, model.k3);
