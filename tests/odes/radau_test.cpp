@@ -259,5 +259,5 @@ TEST(Radau, WorksInFloatAndLongDouble) {
     return s.ok() ? std::abs(s.y_final()[0] - std::stold(truth.cells[2][1])) : 1;
   };
   EXPECT_LT(error(1e-5F), 1e-5);
-  EXPECT_LT(error(1e-16L), 50 * std::numeric_limits<long double>::epsilon());
+  EXPECT_LT(error(1e-16L), 50 * 0x1p-63L);  // x86's epsilon: on Arm the tolerance is the limit
 }
