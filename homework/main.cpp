@@ -1,8 +1,6 @@
 #include <algorithm>
-#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <exception>
 #include <new>
 #include <string>
@@ -51,7 +49,7 @@ ExitCode run(int argc, const char* const* argv) {
     check_isa_setting();
     const ExitCode code = run_command_line(all_commands(), argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-      throw EnvironmentError(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+      throw EnvironmentError("cannot write to standard output: the disk is full, or the reader has gone");
     }
     return code;
   } catch (const NumericalFailure& error) {
