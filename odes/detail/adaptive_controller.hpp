@@ -12,7 +12,7 @@ namespace odes::detail {
 /// A guess at the first step from two values of f (Hairer, Norsett and Wanner, Solving ODEs I, II.4).
 template <Real T>
 T guess_first_step(Task<T>& task, const Point<T>& start) {
-  const T span = abs(task.problem.t_end - start.t);
+  T span = abs(task.problem.t_end - start.t);
   // Short steps magnify rounding in variables of a higher index, so there the step is found from above.
   if (std::any_of(task.problem.index.begin(), task.problem.index.end(), [](int k) { return k > 1; }))
     return span;
