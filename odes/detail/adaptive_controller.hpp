@@ -14,8 +14,7 @@ template <Real T>
 T guess_first_step(Task<T>& task, const Point<T>& start) {
   T span = abs(task.problem.t_end - start.t);
   // Short steps magnify rounding in variables of a higher index, so there the step is found from above.
-  if (std::any_of(task.problem.index.begin(), task.problem.index.end(), [](int k) { return k > 1; }))
-    return span;
+  if (task.highest_index() > 1) return span;
   if (!task.problem.mass.is_identity()) return std::min<T>(span / 100, T(1e-3));  // f is not y' there
 
   const auto norm = [&](const std::vector<T>& v) {

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <vector>
 
 #include <odes/detail/controller.hpp>
 #include <odes/detail/time_grid.hpp>
@@ -18,8 +16,7 @@ class FixedController final : public Controller<T> {
   FixedController(const Task<T>& task, const T& step)
       : grid_(task.problem.t0, task.problem.t_end, step), subdivides_(task.abilities.subdivides) {
     // A variable of higher index comes from differentiating, which a very short step would spoil.
-    const std::vector<int>& index = task.problem.index;
-    if (std::any_of(index.begin(), index.end(), [](int k) { return k > 1; })) grid_.avoid_short_ending();
+    if (task.highest_index() > 1) grid_.avoid_short_ending();
   }
 
   Stride<T> propose(const T& /*t*/) override {

@@ -1,6 +1,7 @@
 // What a method must supply. It knows nothing of saving, events or the observer.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -37,6 +38,11 @@ struct Task {
 
   [[nodiscard]] std::size_t size() const { return problem.y0.size(); }
   [[nodiscard]] T direction() const { return problem.t_end < problem.t0 ? T(-1) : T(1); }
+
+  /// The largest of problem.index.
+  [[nodiscard]] int highest_index() const {
+    return problem.index.empty() ? 1 : *std::max_element(problem.index.begin(), problem.index.end());
+  }
 
   void f(const T& t, std::span<const T> y, std::span<T> dy) {
     ++stats.f_calls;

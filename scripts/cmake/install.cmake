@@ -5,7 +5,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/pendula)
 
 install(TARGETS lufac odes EXPORT pendula)
 install(DIRECTORY lufac odes TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp"
-        REGEX "/kernels/simd|/simd/(vector|lanes)|_lanes\\.hpp" EXCLUDE)  # only the libraries' own build needs these
+        REGEX "/kernels/simd$|/simd/vector\\.hpp$|lanes(_lu)?\\.hpp$" EXCLUDE)  # only the libraries' own build needs these
 install(EXPORT pendula NAMESPACE pendula:: FILE pendulaConfig.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(pendulaConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/pendulaConfigVersion.cmake DESTINATION ${package_folder})

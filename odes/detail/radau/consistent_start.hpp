@@ -61,8 +61,7 @@ class ConsistentStart {
                            " determines no variable; check that the equations are independent, that each "
                            "variable appears in them, and that the index is at most 3"});
     }
-    int declared = 1;
-    for (const int index : task_.problem.index) declared = std::max(declared, index);
+    const int declared = task_.highest_index();
     if (constraints.index <= declared) return {};
     return at_start({Status::invalid_input,
                      "the equations have index " + std::to_string(constraints.index) +

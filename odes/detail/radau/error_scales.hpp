@@ -25,14 +25,13 @@ class ErrorScales {
       : task_(task),
         J_(J),
         n_(task.size()),
+        highest_index_(task.highest_index()),
         gains_(n_, T(1)),
         noise_(n_, T(0)),
         error_{noise_, noise_},
         newton_(error_),
         response_(J.has_identity_mass() ? 0 : n_ * slots, T(0)),
-        later_f_(response_.size() / slots) {
-    for (const int index : task.problem.index) highest_index_ = std::max(highest_index_, index);
-  }
+        later_f_(response_.size() / slots) {}
 
   [[nodiscard]] int highest_index() const { return highest_index_; }
 
@@ -139,7 +138,7 @@ class ErrorScales {
   Task<T>& task_;
   const Linearization<T>& J_;
   std::size_t n_;
-  int highest_index_ = 1;
+  int highest_index_;
   T tiny_ = std::numeric_limits<T>::min() / epsilon<T>();
   std::vector<T> gains_;
   std::vector<T> noise_;  // over gains_, which makes it nearly independent of h
