@@ -9,13 +9,13 @@
 
 #include <lufac/simd/isa.hpp>
 
-#include "homework/assignment/command.hpp"
 #include "homework/cli/command_line.hpp"
-#include "homework/compare/command.hpp"
+#include "homework/commands/commands.hpp"
+#include "homework/commands/compare.hpp"
+#include "homework/commands/double_pendulum.hpp"
+#include "homework/commands/homework.hpp"
 #include "homework/dae/commands.hpp"
-#include "homework/double_pendulum/command.hpp"
-#include "homework/io/atomic_file.hpp"
-#include "homework/lu/commands.hpp"
+#include "homework/output/atomic_file.hpp"
 
 namespace homework {
 namespace {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "homework/cli/errors.hpp"
+#include "homework/errors.hpp"
 
 namespace homework {
 

@@ -9,8 +9,8 @@
 
 #include <odes/methods/radau_iia.hpp>
 
-#include "homework/cli/progress.hpp"
 #include "homework/dae/commands.hpp"
+#include "homework/output/progress.hpp"
 
 namespace homework::dae {
 namespace {

@@ -10,8 +10,8 @@
 
 #include <odes/problem.hpp>
 
-#include "homework/io/csv_writer.hpp"
-#include "homework/plot/animation.hpp"
+#include "homework/output/csv_writer.hpp"
+#include "homework/output/plot/animation.hpp"
 #include "homework/simulation/output.hpp"
 #include "homework/simulation/schedule.hpp"
 #include "homework/simulation/summary.hpp"

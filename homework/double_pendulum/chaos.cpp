@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "homework/cli/progress.hpp"
 #include "homework/double_pendulum/plan.hpp"
+#include "homework/output/progress.hpp"
 
 namespace homework::double_pendulum {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "homework/double_pendulum/run.hpp"
-#include "homework/plot/figure.hpp"
+#include "homework/output/plot/figure.hpp"
 
 namespace homework::double_pendulum {
 

@@ -10,7 +10,7 @@
 
 #include "homework/double_pendulum/methods.hpp"
 #include "homework/double_pendulum/setup.hpp"
-#include "homework/io/csv_writer.hpp"
+#include "homework/output/csv_writer.hpp"
 #include "homework/simulation/sampler.hpp"
 #include "homework/simulation/schedule.hpp"
 #include "homework/simulation/summary.hpp"

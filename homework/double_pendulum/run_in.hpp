@@ -11,10 +11,10 @@
 #include <variant>
 #include <vector>
 
-#include "homework/cli/progress.hpp"
 #include "homework/double_pendulum/energy_watch.hpp"
 #include "homework/double_pendulum/horizon_watch.hpp"
 #include "homework/double_pendulum/plan.hpp"
+#include "homework/output/progress.hpp"
 
 namespace homework::double_pendulum {
 

@@ -1,7 +1,7 @@
 #include "homework/simulation/output.hpp"
 
-#include "homework/io/atomic_file.hpp"
-#include "homework/plot/render.hpp"
+#include "homework/output/atomic_file.hpp"
+#include "homework/output/plot/render.hpp"
 
 namespace homework {
 

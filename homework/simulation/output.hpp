@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "homework/cli/command.hpp"
-#include "homework/plot/figure.hpp"
+#include "homework/output/plot/figure.hpp"
 
 namespace homework {
 

@@ -7,7 +7,7 @@
 
 #include <odes/solution.hpp>
 
-#include "homework/cli/errors.hpp"
+#include "homework/errors.hpp"
 
 namespace homework {
 

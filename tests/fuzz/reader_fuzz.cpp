@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "homework/cli/errors.hpp"
-#include "homework/matrix_files/read.hpp"
+#include "homework/errors.hpp"
+#include "homework/reading/read.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   if (size == 0) return 0;

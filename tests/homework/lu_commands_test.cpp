@@ -10,9 +10,9 @@
 
 #include <lufac/lufac.hpp>
 
-#include "homework/check/table.hpp"
-#include "homework/check/test_matrices.hpp"
-#include "homework/lu/elimination.hpp"
+#include "homework/assignment/elimination.hpp"
+#include "homework/grading/table.hpp"
+#include "homework/grading/test_matrices.hpp"
 #include "tests/support/program.hpp"
 
 namespace {

@@ -10,9 +10,9 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "homework/cli/errors.hpp"
-#include "homework/matrix_files/read.hpp"
-#include "homework/matrix_files/write.hpp"
+#include "homework/errors.hpp"
+#include "homework/output/matrix_file.hpp"
+#include "homework/reading/read.hpp"
 #include "tests/support/program.hpp"
 
 namespace {

@@ -8,7 +8,7 @@
 
 #include <gmock/gmock.h>
 
-#include "homework/plot/render.hpp"
+#include "homework/output/plot/render.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/table.hpp"
 

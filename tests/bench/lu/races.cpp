@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "homework/check/test_matrices.hpp"
+#include "homework/grading/test_matrices.hpp"
 #include "tests/bench/harness.hpp"
 
 namespace bench::lu {

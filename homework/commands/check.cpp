@@ -1,0 +1,40 @@
+#include <cstdio>
+#include <limits>
+
+#include "homework/cli/lu_report.hpp"
+#include "homework/commands/commands.hpp"
+#include "homework/grading/table.hpp"
+
+namespace homework::lu {
+namespace {
+
+ExitCode run(const Arguments& arguments) {
+  check::Plan plan{.seed = arguments.integer("--seed", 0, std::numeric_limits<std::uint64_t>::max()),
+                   .count = arguments.integer("--count", 1, 100'000)};
+  for (const std::string& size : arguments.list("--sizes"))
+    plan.sizes.push_back(parse_integer("--sizes", size, 0, 1000));
+  const check::Table table = check::run_checks(check::library_routines(), plan);
+  if (arguments.given("--json")) {
+    print_json({{"message", table.summary()},
+                {"passed", static_cast<std::int64_t>(table.passed)},
+                {"failed", static_cast<std::int64_t>(table.failures.size())},
+                {"failures", table.failures}});
+  } else {
+    std::fputs(table.text().c_str(), stdout);
+  }
+  return table.failures.empty() ? ExitCode::done : ExitCode::failed;
+}
+
+}  // namespace
+}  // namespace homework::lu
+
+homework::Command homework::check_command() {
+  return {"check",
+          "Test LUfac, Lsolve and Usolve on bad input and on random matrices",
+          "pendula check --seed 7 --sizes 4,100 --count 5",
+          {{"--seed", "N", "The seed of the first random matrix of each type and size", "1"},
+           {"--sizes", "N,N,...", "The sizes of the random matrices, up to 1000", "0,1,2,3,5,10,50"},
+           {"--count", "N", "How many matrices of each type and size", "3"},
+           {"--json", "", "Print one JSON object"}},
+          lu::run};
+}

@@ -1,0 +1,151 @@
+#include "homework/output/plot/animation.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "homework/output/atomic_file.hpp"
+#include "homework/output/plot/gnuplot.hpp"
+#include "homework/output/progress.hpp"
+
+namespace homework {
+namespace {
+
+constexpr double longest_film = 3600;
+constexpr double trail_seconds = 1.6;
+
+/// Applies fread or fwrite to each of the frame's numbers.
+template <class Frame, class Transfer>
+void transfer_frame(Frame& frame, std::FILE* file, Transfer transfer) {
+  bool whole = transfer(&frame.t, sizeof(double), 1, file) == 1;
+  for (auto* const numbers : {&frame.x, &frame.y, &frame.free_mass}) {
+    if (numbers->empty()) continue;
+    whole = whole && transfer(numbers->data(), sizeof(double), numbers->size(), file) == numbers->size();
+  }
+  if (!whole)
+    throw EnvironmentError(fmt::format("cannot keep the animation's frames: {}", std::strerror(errno)));
+}
+
+void widen(Range& range, double value) { range = {std::min(range.min, value), std::max(range.max, value)}; }
+
+/// The tip's last positions, oldest first, with their freshness from 0 to 1.
+struct Trail {
+  void add(double new_x, double new_y, std::size_t length) {
+    if (x.size() == length) {
+      x.erase(x.begin());
+      y.erase(y.begin());
+    } else {
+      freshness.insert(freshness.begin(), 1 - static_cast<double>(x.size()) / static_cast<double>(length));
+    }
+    x.push_back(new_x);
+    y.push_back(new_y);
+  }
+
+  std::vector<double> x, y, freshness;
+};
+
+}  // namespace
+
+Option Animation::option() {
+  return {"--animate", "FILE", "Also film the motion, as a .gif or (with ffmpeg) an .mp4"};
+}
+
+std::optional<Animation> Animation::from(const Arguments& arguments, double t_end, double slowdown) {
+  if (!arguments.given("--animate")) return std::nullopt;
+  const std::filesystem::path path = arguments.text("--animate");
+  std::string type = path.extension();
+  std::transform(type.begin(), type.end(), type.begin(), [](unsigned char c) { return std::tolower(c); });
+  if (type != ".gif" && type != ".mp4") {
+    throw UsageError(
+        fmt::format("--animate needs a file that ends in .gif or .mp4, not '{}'", path.string()));
+  }
+  if (t_end == 0) throw UsageError("--animate has nothing to show in a span of 0 s");
+  if (t_end * slowdown > longest_film) {
+    throw UsageError(fmt::format("a film of {:g} s is past the limit of {:g} s; lower --t-end",
+                                 t_end * slowdown, longest_film));
+  }
+  return Animation(path, type == ".mp4", slowdown);
+}
+
+Animation::Animation(std::filesystem::path path, bool mp4, double slowdown)
+    : path_(std::move(path)), mp4_(mp4), slowdown_(slowdown), spool_(std::tmpfile()) {
+  if (!spool_) throw EnvironmentError(fmt::format("cannot open a temporary file: {}", std::strerror(errno)));
+}
+
+void Animation::add(const Frame& frame) {
+  transfer_frame(frame, spool_.get(), std::fwrite);
+  for (const double x : frame.x) widen(x_, x);
+  for (const double y : frame.y) widen(y_, y);
+  if (!frame.free_mass.empty()) widen(x_, frame.free_mass[0]);
+  last_ = frame;
+  ++frames_;
+}
+
+void Animation::render(const std::string& title, double horizon) {
+  if (path_.has_parent_path()) make_folder(path_.parent_path());
+  AtomicFile file(path_);
+  const ByteSink to_file = [&](std::string_view bytes) { file.write(bytes); };
+  std::optional<Process> encoder;
+  if (mp4_) {
+    // A fragmented MP4 is the kind that can be written to a pipe.
+    encoder.emplace(std::vector<std::string>{"ffmpeg", "-loglevel", "error", "-f", "image2pipe", "-c:v",
+                                             "png", "-framerate", std::to_string(frames_per_second()), "-i",
+                                             "pipe:0", "-pix_fmt", "yuv420p", "-movflags",
+                                             "frag_keyframe+empty_moov", "-f", "mp4", "pipe:1"},
+                    "ffmpeg, or ask for a .gif", to_file);
+  }
+  Gnuplot gnuplot(encoder ? ByteSink([&](std::string_view bytes) { encoder->write(bytes); }) : to_file);
+  gnuplot.command(
+      mp4_ ? "set terminal pngcairo size 600,600 font 'DejaVu Sans,11'"
+           : fmt::format("set terminal gif animate delay {} loop 0 size 480,480 font 'DejaVu Sans,10'",
+                         100 / frames_per_second()));
+  draw_frames(gnuplot, title, horizon);
+  gnuplot.finish();
+  if (encoder) encoder->finish();
+  file.commit();
+}
+
+void Animation::draw_frames(Gnuplot& gnuplot, const std::string& title, double horizon) {
+  const double side = 1.12 * std::max(x_.length(), y_.length());
+  const Range x = at_least(x_, side);
+  const Range y = at_least(y_, side);
+  gnuplot.command(fmt::format("set xrange [{:e}:{:e}]; set yrange [{:e}:{:e}]; set size square", x.min, x.max,
+                              y.min, y.max));
+  gnuplot.command(
+      "set xlabel 'x (m)'; set ylabel 'y (m)'; set tics nomirror; set key top right; unset colorbox");
+  gnuplot.command(fmt::format(
+      "set cbrange [0:1]; set palette maxcolors 24; set palette defined (0 'white', 1 '{}')", colour::red));
+  const std::string pace = slowdown_ == 1 ? "" : fmt::format(", {:g} times slower", slowdown_);
+  const double joint_size = std::clamp(6.0 / static_cast<double>(last_.x.size()), 0.4, 1.8);
+
+  Progress progress("Drawing " + path_.filename().string());
+  Trail trail;
+  Frame frame = last_;
+  if (std::fseek(spool_.get(), 0, SEEK_SET) != 0)
+    throw EnvironmentError("cannot keep the animation's frames");
+  for (std::size_t k = 0; k < frames_ && gnuplot.alive(); ++k) {
+    transfer_frame(frame, spool_.get(), std::fread);
+    trail.add(frame.x.back(), frame.y.back(), static_cast<std::size_t>(trail_seconds * frames_per_second()));
+    const bool known = frame.t <= horizon;
+    const std::string heading =
+        fmt::format("{}{}: t = {:.2f} s{}", title, pace, frame.t, known ? "" : ", past the horizon");
+    gnuplot.command(fmt::format("set title {} noenhanced", gnuplot_text(heading)));
+    std::vector<Gnuplot::Curve> curves{
+        {{trail.x, trail.y, trail.freshness}, "with lines lw 2 lc palette notitle"},
+        {{frame.x, frame.y},
+         fmt::format("with linespoints lw 2 pt 7 ps {} lc rgb '{}' notitle", joint_size,
+                     known ? colour::blue : colour::grey)}};
+    if (!frame.free_mass.empty()) {
+      curves.push_back({{std::span(frame.free_mass).first(1), std::span(frame.free_mass).last(1)},
+                        fmt::format("with points pt 7 ps 1.5 lc rgb '{}' title 'free fall'", colour::green)});
+    }
+    gnuplot.plot(curves);
+    progress.update(static_cast<double>(k + 1) / static_cast<double>(frames_));
+  }
+}
+
+}  // namespace homework

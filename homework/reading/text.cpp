@@ -1,0 +1,157 @@
+#include "homework/reading/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "homework/errors.hpp"
+#include "homework/reading/tokens.hpp"
+
+namespace homework::matrix_files {
+namespace {
+
+constexpr std::size_t chunk_bytes = 1 << 16;
+constexpr std::size_t sample_bytes = 1 << 20;
+constexpr std::size_t sample_lines = 20'000;
+
+/// What word processors, web pages and editors put in place of plain characters.
+void make_plain(std::string& text) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 14> plain_forms{{{"\u2212", "-"},
+                                                                                       {"\u2013", "-"},
+                                                                                       {"\u2010", "-"},
+                                                                                       {"\u2011", "-"},
+                                                                                       {"\u00A0", " "},
+                                                                                       {"\u2009", " "},
+                                                                                       {"\u202F", " "},
+                                                                                       {"\u3000", " "},
+                                                                                       {"\u200B", ""},
+                                                                                       {"\uFEFF", ""},
+                                                                                       {"\u2019", "'"},
+                                                                                       {"\u2026", "..."},
+                                                                                       {"\f", " "},
+                                                                                       {"\x1A", ""}}};
+  std::string plain;
+  for (std::string_view rest = text; !rest.empty();) {
+    const auto form = std::find_if(plain_forms.begin(), plain_forms.end(),
+                                   [&](const auto& pair) { return rest.starts_with(pair.first); });
+    plain += form == plain_forms.end() ? rest.substr(0, 1) : form->second;
+    rest.remove_prefix(form == plain_forms.end() ? 1 : form->first.size());
+  }
+  text = std::move(plain);
+}
+
+bool is_control(unsigned char c) { return c < ' ' && c != '\t'; }
+
+}  // namespace
+
+Text::Text(ByteSource source, std::string name, const ReadOptions& options)
+    : source_(std::move(source)),
+      name_(std::move(name)),
+      options_(options),
+      longest_line_(chunk_bytes + 100 * options.max_size) {
+  allowance_ = spare_bytes + 2 * longest_line_;
+  std::size_t bytes = 0;
+  for (Line line; bytes < sample_bytes && ahead_.size() < sample_lines && read(line);) {
+    bytes += line.text.size();
+    ahead_.push_back(line);
+  }
+}
+
+bool Text::fill() {
+  if (bytes_read_ > allowance_) {
+    fail(next_, fmt::format("the text goes on past the limit of {} MB without numbers", spare_bytes >> 20));
+  }
+  buffer_.resize(chunk_bytes);
+  buffer_.resize(source_(buffer_.data(), chunk_bytes));
+  bytes_read_ += buffer_.size();
+  taken_ = 0;
+  return !buffer_.empty();
+}
+
+bool Text::read(Line& line) {
+  line.text.clear();
+  line.start = next_;
+  line.cut = false;
+  bool ended = false;
+  bool plain = true;
+  while (!ended && !line.cut && (taken_ < buffer_.size() || fill())) {
+    if (std::exchange(after_return_, false) && buffer_[taken_] == '\n') ++taken_;
+    const bool overlong = line.text.size() > longest_line_;
+    std::size_t stop = taken_;
+    for (; stop < buffer_.size() && !line.cut; ++stop) {
+      const char c = buffer_[stop];
+      if (c == '\n' || c == '\r') break;
+      plain &= static_cast<unsigned char>(c) < 0x80 && !is_control(c);
+      line.cut = overlong && (is_blank(c) || c == ',' || c == ';');
+    }
+    line.text.append(buffer_, taken_, stop - taken_);
+    ended = !line.cut && stop < buffer_.size();
+    after_return_ = ended && buffer_[stop] == '\r';
+    taken_ = ended ? stop + 1 : stop;
+    line.cut |= !ended && line.text.size() > longest_line_ + 3 * chunk_bytes;
+  }
+  if (!plain) {
+    make_plain(line.text);
+    const auto control = std::find_if(line.text.begin(), line.text.end(), is_control);
+    if (control != line.text.end()) {
+      fail(line.at({control, line.text.end()}),
+           "binary data, not text; export the matrix as CSV or plain text");
+    }
+  }
+  if (line.cut && line.text.find_first_of(" \t,;") == std::string::npos) {
+    fail(line.start, fmt::format("a single word is longer than the limit of {} bytes", longest_line_));
+  }
+  next_ = ended ? Position{next_.line + 1, 1} : line.end();
+  return ended || !line.text.empty();
+}
+
+bool Text::next_piece(Line& line) {
+  if (ahead_.empty()) return read(line);
+  line = std::move(ahead_.front());
+  ahead_.pop_front();
+  return true;
+}
+
+bool Text::next_line(Line& line) {
+  if (!next_piece(line)) return false;
+  if (line.cut) {
+    fail(line.start, fmt::format("the line is too long for the limit of {} columns; --max-size raises it",
+                                 options_.max_size));
+  }
+  return true;
+}
+
+bool Text::next_content(Line& line) {
+  while (next_line(line)) {
+    if (!is_remark(line.text)) return true;
+  }
+  return false;
+}
+
+double Text::number(const Line& line, std::string_view token) {
+  const std::optional<double> value = to_number(token);
+  if (!value) fail(line.at(token), why_not_a_number(token));
+  found_numbers(1);
+  return *value;
+}
+
+void Text::check_size(Position where, std::size_t rows, std::size_t cols) const {
+  if (std::max(rows, cols) <= options_.max_size) return;
+  fail(where, fmt::format("too large: {} {} exceed the limit of {} for a dense matrix; --max-size raises it",
+                          std::max(rows, cols), rows >= cols ? "rows" : "columns", options_.max_size));
+}
+
+void Text::fail(Position where, std::string_view cause) const {
+  throw UsageError(fmt::format("{}, line {}, column {}: {}", name_, where.line, where.column, cause));
+}
+
+void Text::fail(std::string_view cause) const { throw UsageError(fmt::format("{}: {}", name_, cause)); }
+
+void Text::note(std::string_view remark) {
+  std::string whole = fmt::format("{}: {}", name_, remark);
+  if (std::find(notes_.begin(), notes_.end(), whole) == notes_.end()) notes_.push_back(std::move(whole));
+}
+
+}  // namespace homework::matrix_files
