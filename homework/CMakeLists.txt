@@ -1,4 +1,4 @@
-find_package(Boost REQUIRED COMPONENTS iostreams filesystem)
+find_package(Boost CONFIG REQUIRED COMPONENTS iostreams filesystem)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -17,6 +17,20 @@ target_link_libraries(pendula_homework
   PUBLIC pendula::odes fmt::fmt nlohmann_json::nlohmann_json Boost::iostreams Threads::Threads
   PRIVATE Boost::filesystem CLI11::CLI11)
 
+# Files that the program carries: templates, and the source that the report lists. See output/html.hpp.
+file(GLOB_RECURSE built_in_files CONFIGURE_DEPENDS *.css *.html)
+list(APPEND built_in_files ${PROJECT_SOURCE_DIR}/lufac/textbook.hpp)
+set(entries "")
+foreach(path IN LISTS built_in_files)
+  file(READ ${path} text)
+  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${path})
+  string(APPEND entries "{\"${name}\", R\"built_in(${text})built_in\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT built_in_files.inc CONTENT "@entries@" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${built_in_files})
+find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
+target_include_directories(pendula_homework SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+
 # Higher precision: MPFR, and for 113 bits the compiler's own type where it has one.
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
@@ -32,8 +46,9 @@ endif()
 # More optimisation would only lengthen the build: these spend their time in library calls, or none at all.
 file(GLOB precisions double_pendulum/precision/*.cpp)
 set_property(SOURCE ${precisions} APPEND PROPERTY COMPILE_OPTIONS -O1)
-set_property(SOURCE cli/command_line.cpp PROPERTY COMPILE_OPTIONS $<IF:$<CONFIG:Sanitize>,-O0,-O1>)
-set_property(SOURCE ${precisions} cli/command_line.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+set(plumbing cli/command_line.cpp output/html.cpp processes/process.cpp)
+set_property(SOURCE ${plumbing} PROPERTY COMPILE_OPTIONS -O0)
+set_property(SOURCE ${precisions} ${plumbing} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(pendula_homework PRIVATE <filesystem> <fmt/format.h> <lufac/lufac.hpp> <odes/odes.hpp>)
 
 add_executable(pendula main.cpp)

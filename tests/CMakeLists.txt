@@ -70,7 +70,7 @@ endif()
 
 # Built on request by scripts/fuzz. It compiles the readers itself, as libFuzzer needs them instrumented.
 if(PENDULA_PROGRAM AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  find_package(Boost REQUIRED COMPONENTS iostreams)
+  find_package(Boost CONFIG REQUIRED COMPONENTS iostreams)
   find_package(fmt REQUIRED)
   file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/homework/reading/*.cpp)
   add_executable(reader_fuzz EXCLUDE_FROM_ALL fuzz/reader_fuzz.cpp)

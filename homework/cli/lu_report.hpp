@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
 #include <lufac/flag.hpp>
@@ -11,27 +9,9 @@
 
 #include "homework/cli/command.hpp"
 #include "homework/output/matrix_file.hpp"
+#include "homework/output/printout.hpp"
 
 namespace homework::lu {
-
-/// A matrix as JSON: a list of rows, or a flat list if `flat_if_column` and it has one column.
-struct JsonMatrix {
-  const lufac::Matrix<double>* matrix;
-  bool flat_if_column = true;
-};
-
-/// The first alternative is null, and so is a number that is not finite.
-using JsonValue = std::variant<std::monostate, std::int64_t, double, std::string, std::vector<std::string>,
-                               std::vector<std::size_t>, JsonMatrix>;
-
-struct JsonField {
-  std::string key;
-  JsonValue value;
-};
-
-void print_json(const std::vector<JsonField>& fields);
-/// On standard error.
-void print_note(std::string_view note);
 
 /// What a command has to say, in each of its forms.
 struct Report {
@@ -39,7 +19,7 @@ struct Report {
   /// If not empty, it replaces the flag's own message.
   std::string message{};
   std::string text{};
-  std::vector<JsonField> json{};
+  Fields json{};
   std::vector<matrix_files::NamedMatrix> variables{};
 };
 

@@ -14,14 +14,13 @@ ExitCode run(const Arguments& arguments) {
   for (const std::string& size : arguments.list("--sizes"))
     plan.sizes.push_back(parse_integer("--sizes", size, 0, 1000));
   const check::Table table = check::run_checks(check::library_routines(), plan);
-  if (arguments.given("--json")) {
-    print_json({{"message", table.summary()},
-                {"passed", static_cast<std::int64_t>(table.passed)},
-                {"failed", static_cast<std::int64_t>(table.failures.size())},
-                {"failures", table.failures}});
-  } else {
-    std::fputs(table.text().c_str(), stdout);
-  }
+  Printout printout;
+  printout.say(table.text());
+  printout.set("message", table.summary());
+  printout.set("passed", table.passed);
+  printout.set("failed", table.failures.size());
+  printout.set("failures", table.failures);
+  printout.print(arguments.given("--json"));
   return table.failures.empty() ? ExitCode::done : ExitCode::failed;
 }
 

@@ -60,7 +60,7 @@ ExitCode run(const Arguments& arguments) {
     if (!pivoting) story += compare_with_pivoting(A, LU, p);
     report.text = display("LU", LU, 10) + display("p (step k swapped rows k and p(k))", swaps) +
                   display("row order of PA", as_row_from_1(row_order(p)));
-    report.json = {{"lu", JsonMatrix{&LU, false}}, {"p", p_from_1}};
+    report.json = {{"lu", MatrixValue{&LU, false}}, {"p", p_from_1}};
     report.variables = {{"LU", &LU}, {"p", &swaps}};
     if (const lufac::Flag diagonal = lufac::detail::check_diagonal(LU); !diagonal.ok()) {
       print_note(fmt::format("{}; usolve will return iflag {}", diagonal.message(), diagonal.iflag()));
@@ -72,7 +72,7 @@ ExitCode run(const Arguments& arguments) {
   } else if (report.flag.kind() == lufac::Flag::Kind::not_square) {
     report.message = report.flag.message() + size_remark("A", LU);
   } else {
-    report.json = {{"lu", JsonMatrix{&LU, false}}, {"p", p_from_1}};
+    report.json = {{"lu", MatrixValue{&LU, false}}, {"p", p_from_1}};
   }
   std::fputs(story.c_str(), arguments.given("--json") ? stderr : stdout);
   return deliver(report, arguments);

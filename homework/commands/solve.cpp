@@ -122,15 +122,14 @@ ExitCode run(const Arguments& arguments) {
   report.text += diagnostics_text(s);
   // Beside x, so that no redirection separates the answer from the doubt.
   for (const std::string& warning : warnings) report.text += fmt::format("warning: {}\n", warning);
-  report.json.insert(
-      report.json.end(),
-      {{"backward_error", s.backward_error},
-       {"rcond", s.rcond},
-       {"growth", s.growth},
-       {"log_abs_det", s.log_abs_det},
-       {"det_sign", std::isnan(s.det_sign) ? JsonValue() : static_cast<std::int64_t>(s.det_sign)},
-       {"refinement_steps", static_cast<std::int64_t>(s.refinement_steps)},
-       {"warnings", warnings}});
+  report.json.insert(report.json.end(),
+                     {{"backward_error", s.backward_error},
+                      {"rcond", s.rcond},
+                      {"growth", s.growth},
+                      {"log_abs_det", s.log_abs_det},
+                      {"det_sign", std::isnan(s.det_sign) ? Value() : Value(static_cast<int>(s.det_sign))},
+                      {"refinement_steps", s.refinement_steps},
+                      {"warnings", warnings}});
   return deliver(report, arguments);
 }
 

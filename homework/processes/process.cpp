@@ -1,129 +1,150 @@
+// The only file that includes Boost.Process, which is slow to compile.
 #include "homework/processes/process.hpp"
 
+#include <algorithm>
 #include <array>
-#include <cerrno>
+#include <atomic>
 #include <csignal>
-#include <cstring>
-#include <utility>
+#include <future>
+#include <mutex>
 
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <fmt/format.h>
+
+// The interface that old and new releases of Boost share moved to v1 in 1.86.
+#if __has_include(<boost/process/v1/child.hpp>)
+#include <boost/process/v1/args.hpp>
+#include <boost/process/v1/child.hpp>
+#include <boost/process/v1/exe.hpp>
+#include <boost/process/v1/extend.hpp>
+#include <boost/process/v1/io.hpp>
+#include <boost/process/v1/search_path.hpp>
+#include <boost/process/v1/start_dir.hpp>
+namespace bp = boost::process::v1;
+#else
+#include <boost/process.hpp>
+#include <boost/process/extend.hpp>
+namespace bp = boost::process;
+#endif
 
 #include "homework/errors.hpp"
 
 namespace homework {
 namespace {
 
-struct Pipe {
-  Pipe() {
-    std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
-      throw EnvironmentError(fmt::format("cannot open a pipe: {}", std::strerror(errno)));
+std::future<void> drain(bp::pipe pipe, ByteSink sink) {
+  return std::async(std::launch::async, [pipe = std::move(pipe), sink = std::move(sink)]() mutable {
+    bp::pipe source = std::move(pipe);  // closed however this ends
+    std::array<char, 65536> buffer{};
+    while (const auto count = source.read(buffer.data(), buffer.size())) {
+      sink({buffer.data(), static_cast<std::size_t>(count)});
     }
-    read_end = ends[0];
-    write_end = ends[1];
-  }
-  Pipe(const Pipe&) = delete;
-  Pipe& operator=(const Pipe&) = delete;
-  ~Pipe() {
-    if (read_end >= 0) ::close(read_end);
-    if (write_end >= 0) ::close(write_end);
-  }
-
-  int read_end;
-  int write_end;
-};
-
-/// Reads to the end, or until the sink throws, and closes the descriptor.
-std::exception_ptr drain(int descriptor, const ByteSink& sink) {
-  std::exception_ptr error;
-  std::array<char, 65536> buffer{};
-  try {
-    for (ssize_t count = 0; (count = ::read(descriptor, buffer.data(), buffer.size())) != 0;) {
-      if (count > 0) sink({buffer.data(), static_cast<std::size_t>(count)});
-      if (count < 0 && errno != EINTR) break;
-    }
-  } catch (...) {
-    error = std::current_exception();
-  }
-  ::close(descriptor);
-  return error;
-}
-
-std::string last_line(std::string text) {
-  text.erase(text.find_last_not_of(" \n") + 1);
-  return text.substr(text.find_last_of('\n') + 1);
+  });
 }
 
 }  // namespace
 
-Process::Process(std::vector<std::string> words, std::string_view package, ByteSink sink)
-    : name_(words.at(0)) {
-  Pipe in;
-  Pipe out;
-  Pipe err;
-  std::vector<char*> argv(words.size() + 1, nullptr);
-  for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+struct Process::Running {
+  std::string name;
+  bool own_group = false;
+  std::atomic<bool> ended = false;
+  std::string complaints;
+  bp::pipe input;
+  bp::child child;
+  std::future<void> output, errors;
+};
 
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, in.read_end, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, out.write_end, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, err.write_end, STDERR_FILENO);
-  const int error = posix_spawnp(&id_, name_.c_str(), &actions, nullptr, argv.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) {
-    throw EnvironmentError(
-        fmt::format("cannot run {} ({}); install the package {}", name_, std::strerror(error), package));
+std::filesystem::path find_program(const std::string& name) {
+  const std::string found = name.find('/') == std::string::npos ? bp::search_path(name).string() : name;
+  return ::access(found.c_str(), X_OK) == 0 ? std::filesystem::absolute(found) : "";
+}
+
+Process::Process(const Launch& launch) {
+  const std::string& name = launch.words.at(0);
+  const std::string program = find_program(name);
+  if (program.empty()) {
+    throw EnvironmentError(fmt::format("cannot find {}; install the package {}", name, launch.package));
   }
+  std::vector<std::string> entries = launch.environment.value_or(std::vector<std::string>());
+  std::vector<char*> environment(entries.size() + 1, nullptr);
+  std::transform(entries.begin(), entries.end(), environment.begin(),
+                 [](std::string& s) { return s.data(); });
+  const auto before_exec = [&](auto& executor) {
+    if (launch.environment) executor.env = environment.data();
+    if (launch.own_group) ::setpgid(0, 0);
+    if (launch.prepare) launch.prepare();
+  };
 
-  input_ = std::exchange(in.write_end, -1);
-  output_reader_ = std::thread([this, from = std::exchange(out.read_end, -1), sink = std::move(sink)] {
-    sink_error_ = drain(from, sink);
-  });
-  error_reader_ = std::thread([this, from = std::exchange(err.read_end, -1)] {
-    drain(from, [this](std::string_view bytes) {
-      complaints_ += bytes;
-      if (complaints_.size() > 8192) complaints_.erase(0, complaints_.size() - 4096);
-    });
+  // One at a time, or a child could inherit another's pipe before it is marked, and hold it open.
+  static std::mutex starting;
+  const std::scoped_lock lock(starting);
+  std::signal(SIGCHLD, SIG_DFL);  // if our parent ignores it, the exit status would be lost
+  running_ = std::make_unique<Running>();
+  Running& run = *running_;
+  run.name = name;
+  run.own_group = launch.own_group;
+  bp::pipe output;
+  bp::pipe errors;
+  for (const bp::pipe* const pipe : {&run.input, &output, &errors}) {
+    for (const int end : {pipe->native_source(), pipe->native_sink()}) ::fcntl(end, F_SETFD, FD_CLOEXEC);
+  }
+  std::error_code error;
+  run.child =
+      bp::child(bp::exe = program, bp::args = std::vector(launch.words.begin() + 1, launch.words.end()),
+                bp::start_dir = launch.folder.empty() ? std::string(".") : launch.folder.string(),
+                (bp::std_in < run.input), (bp::std_out > output), (bp::std_err > errors),
+                bp::extend::on_exec_setup = before_exec, error);
+  if (error) throw EnvironmentError(fmt::format("cannot run {}: {}", name, error.message()));
+
+  run.output = drain(std::move(output), launch.output);
+  run.errors = drain(std::move(errors), [&run, sink = launch.errors](std::string_view bytes) {
+    run.complaints += bytes;
+    if (run.complaints.size() > 8192) run.complaints.erase(0, run.complaints.size() - 4096);
+    if (sink) sink(bytes);
   });
 }
 
 Process::~Process() {
-  if (input_ < 0) return;
-  ::kill(id_, SIGKILL);
-  wait();
+  if (running_->ended) return;
+  kill();
+  running_->input.close();
+  std::error_code ignored;
+  running_->child.wait(ignored);
 }
+
+int Process::id() const { return running_->child.id(); }
+
+int Process::input() const { return running_->input.native_sink(); }
 
 void Process::write(std::string_view bytes) const {
   while (!bytes.empty()) {
-    const ssize_t written = ::write(input_, bytes.data(), bytes.size());
+    const ssize_t written = ::write(input(), bytes.data(), bytes.size());
     if (written < 0 && errno != EINTR) return;  // it has gone, and finish() will say why
     if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
   }
 }
 
+void Process::kill() const {
+  if (!running_->ended) ::kill(running_->own_group ? -id() : id(), SIGKILL);
+}
+
 int Process::wait() {
-  ::close(std::exchange(input_, -1));
-  output_reader_.join();
-  error_reader_.join();
-  int status = 0;
-  while (::waitpid(id_, &status, 0) < 0 && errno == EINTR) {
-  }
-  return status;
+  Running& run = *running_;
+  run.input.close();
+  run.child.wait();
+  if (run.own_group) kill();
+  run.ended = true;
+  run.output.get();
+  run.errors.get();
+  return run.child.native_exit_code();
 }
 
 void Process::finish() {
-  const int status = wait();
-  if (sink_error_) std::rethrow_exception(sink_error_);
-  if (status != 0) {
-    const std::string reason = last_line(complaints_);
-    throw EnvironmentError(
-        fmt::format("{} failed: {}", name_, reason.empty() ? "it gave no reason" : reason));
-  }
+  if (wait() == 0) return;
+  std::string& text = running_->complaints;
+  text.erase(text.find_last_not_of(" \n") + 1);
+  text.erase(0, text.find_last_of('\n') + 1);
+  throw EnvironmentError(
+      fmt::format("{} failed: {}", running_->name, text.empty() ? "it gave no reason" : text));
 }
 
 }  // namespace homework

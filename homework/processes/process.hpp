@@ -1,45 +1,62 @@
 #pragma once
 
-#include <exception>
+#include <filesystem>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <thread>
 #include <vector>
-
-#include <sys/types.h>
 
 namespace homework {
 
 using ByteSink = std::function<void(std::string_view)>;
 
-/// Another program used as a filter, with no shell between. Its output comes back through a pipe, so it is
-/// never told a file name, and a full disk is seen by us. Failures throw EnvironmentError.
+/// How to start another program. There is no shell between.
+struct Launch {
+  /// The program, which is looked for on our PATH unless it has a slash, and its arguments.
+  std::vector<std::string> words;
+  /// What to install if the program is missing.
+  std::string package;
+  /// Each is called on a thread of its own. If it throws, its pipe is closed.
+  ByteSink output;
+  ByteSink errors{};
+  /// "NAME=value" entries in place of our own environment.
+  std::optional<std::vector<std::string>> environment{};
+  /// The working folder, if not ours.
+  std::filesystem::path folder{};
+  /// Whether it leads a process group, which kill() then ends as a whole.
+  bool own_group = false;
+  /// Called in the child just before exec, where only async-signal-safe calls such as setrlimit are allowed.
+  std::function<void()> prepare{};
+};
+
+/// A running program whose three standard streams are pipes. Failures throw EnvironmentError.
 class Process {
  public:
-  /// `package` is what to install if words[0] is missing. `sink` is called on another thread.
-  Process(std::vector<std::string> words, std::string_view package, ByteSink sink);
-  Process(const Process&) = delete;
-  Process& operator=(const Process&) = delete;
+  explicit Process(const Launch& launch);
+  /// Kills it if it has not been waited for.
   ~Process();
 
+  [[nodiscard]] int id() const;
   /// The descriptor of its standard input.
-  [[nodiscard]] int input() const { return input_; }
+  [[nodiscard]] int input() const;
   void write(std::string_view bytes) const;
 
-  /// Ends its input and waits for it to succeed.
+  /// May be called from any thread, also while another waits.
+  void kill() const;
+  /// Ends its input, waits for it and for the end of its output, and returns the status as waitpid gives it.
+  /// What is left of its own group is killed. An exception of a sink is thrown here.
+  int wait();
+  /// Waits for it to succeed. The error quotes the last line of its standard error.
   void finish();
 
  private:
-  int wait();
-
-  std::string name_;
-  pid_t id_ = -1;
-  int input_ = -1;
-  std::string complaints_;
-  std::exception_ptr sink_error_;
-  std::thread output_reader_;
-  std::thread error_reader_;
+  struct Running;
+  std::unique_ptr<Running> running_;
 };
+
+/// Where the program is, or an empty path.
+[[nodiscard]] std::filesystem::path find_program(const std::string& name);
 
 }  // namespace homework

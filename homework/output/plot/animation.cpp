@@ -92,11 +92,11 @@ void Animation::render(const std::string& title, double horizon) {
   std::optional<Process> encoder;
   if (mp4_) {
     // A fragmented MP4 is the kind that can be written to a pipe.
-    encoder.emplace(std::vector<std::string>{"ffmpeg", "-loglevel", "error", "-f", "image2pipe", "-c:v",
-                                             "png", "-framerate", std::to_string(frames_per_second()), "-i",
-                                             "pipe:0", "-pix_fmt", "yuv420p", "-movflags",
-                                             "frag_keyframe+empty_moov", "-f", "mp4", "pipe:1"},
-                    "ffmpeg, or ask for a .gif", to_file);
+    encoder.emplace(Launch{{"ffmpeg", "-loglevel", "error", "-f", "image2pipe", "-c:v", "png", "-framerate",
+                            std::to_string(frames_per_second()), "-i", "pipe:0", "-pix_fmt", "yuv420p",
+                            "-movflags", "frag_keyframe+empty_moov", "-f", "mp4", "pipe:1"},
+                           "ffmpeg, or ask for a .gif",
+                           to_file});
   }
   Gnuplot gnuplot(encoder ? ByteSink([&](std::string_view bytes) { encoder->write(bytes); }) : to_file);
   gnuplot.command(

@@ -15,7 +15,8 @@ namespace homework {
 
 // Left to start gnuplot itself, the library would hide its exit status. Reading from /dev/stdin as from a
 // file makes gnuplot stop at its first error.
-Gnuplot::Gnuplot(ByteSink sink) : process_({"gnuplot", "-d", "/dev/stdin"}, "gnuplot-nox", std::move(sink)) {
+Gnuplot::Gnuplot(ByteSink sink)
+    : process_({{"gnuplot", "-d", "/dev/stdin"}, "gnuplot-nox", std::move(sink)}) {
   std::FILE* const input = ::fdopen(::fcntl(process_.input(), F_DUPFD_CLOEXEC, 0), "w");
   if (input == nullptr) throw EnvironmentError("cannot open a pipe to gnuplot");
   stream_ = std::make_unique<gnuplotio::Gnuplot>(input);
