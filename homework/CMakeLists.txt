@@ -1,6 +1,8 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS iostreams filesystem)
 find_package(CLI11 REQUIRED)
+find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -15,7 +17,7 @@ target_compile_options(pendula_homework PRIVATE $<$<CONFIG:Release>:-O2>
 target_compile_definitions(pendula_homework PRIVATE PENDULA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pendula_homework
   PUBLIC pendula::odes fmt::fmt nlohmann_json::nlohmann_json Boost::iostreams Threads::Threads
-  PRIVATE Boost::filesystem CLI11::CLI11)
+  PRIVATE Boost::filesystem CLI11::CLI11 FastFloat::fast_float ICU::uc)
 
 # Files that the program carries: templates, and the source that the report lists. See output/html.hpp.
 file(GLOB_RECURSE built_in_files CONFIGURE_DEPENDS *.css *.html)
@@ -32,6 +34,8 @@ find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 target_include_directories(pendula_homework SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 
 # Higher precision: MPFR, and for 113 bits the compiler's own type where it has one.
+find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
+target_include_directories(pendula_homework SYSTEM PRIVATE ${MPFR_INCLUDE_DIR})
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 target_link_libraries(pendula_homework PRIVATE ${MPFR_LIBRARY} ${GMP_LIBRARY})

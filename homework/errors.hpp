@@ -2,15 +2,20 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <string_view>
 
 namespace homework {
 
 enum class ExitCode { done = 0, failed = 1, bad_usage = 2, environment = 3 };
 
-/// A computation that failed: one line on standard error, and exit 1.
+/// A computation that failed: one line on standard error, an object if --json asks for one, and exit 1.
 class NumericalFailure : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit NumericalFailure(const std::string& message, std::string_view status_name = "failed")
+      : std::runtime_error(message), status(status_name) {}
+
+  std::string status;
 };
 
 /// Bad usage or unreadable input: one line on standard error, and exit 2.

@@ -1,11 +1,10 @@
-#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <new>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <lufac/simd/isa.hpp>
 
@@ -16,6 +15,7 @@
 #include "homework/commands/homework.hpp"
 #include "homework/dae/commands.hpp"
 #include "homework/output/atomic_file.hpp"
+#include "homework/output/printout.hpp"
 
 namespace homework {
 namespace {
@@ -35,11 +35,8 @@ void check_isa_setting() {
   }
 }
 
-ExitCode report(std::string message, ExitCode code) {
-  // The message may quote what the user typed, and must stay one line.
-  std::replace_if(
-      message.begin(), message.end(), [](unsigned char c) { return c < ' '; }, ' ');
-  std::fprintf(stderr, "pendula: %s\n", message.c_str());
+ExitCode report(const std::string& message, ExitCode code) {
+  print_error(message);
   return code;
 }
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <lufac/detail/checks.hpp>
 
@@ -81,6 +81,11 @@ Flag eliminate(Matrix& A, std::vector<std::size_t>& p, const EliminationOptions&
     tell([&] { return tell_elimination(A, k); });
   }
   return lufac::detail::flag_unless_finite(lufac::detail::all_finite(A));
+}
+
+std::string needs_a_swap(Flag flag) {
+  return fmt::format("without pivoting, step {} would divide by a zero pivot; a row swap avoids that",
+                     flag.iflag() - 1);
 }
 
 std::vector<std::size_t> row_order(const std::vector<std::size_t>& p) {

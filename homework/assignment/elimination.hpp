@@ -21,6 +21,9 @@ struct EliminationOptions {
 lufac::Flag eliminate(lufac::Matrix<double>& A, std::vector<std::size_t>& p,
                       const EliminationOptions& options);
 
+/// The message for that flag.
+[[nodiscard]] std::string needs_a_swap(lufac::Flag flag);
+
 /// Row i of PA is row order[i] of A.
 [[nodiscard]] std::vector<std::size_t> row_order(const std::vector<std::size_t>& p);
 

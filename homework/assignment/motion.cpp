@@ -1,7 +1,7 @@
 // The parts of Problem 1 that rest on runs.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "homework/assignment/sections.hpp"
 

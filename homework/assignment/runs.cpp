@@ -7,7 +7,7 @@
 #include <memory>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace homework::assignment {
 namespace {

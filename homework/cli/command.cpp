@@ -1,46 +1,23 @@
 #include "homework/cli/command.hpp"
 
-#include <charconv>
-#include <cmath>
 #include <utility>
 
-#include <fmt/core.h>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/lexical_cast/try_lexical_convert.hpp>
+#include <fmt/format.h>
+
+#include "homework/reading/number.hpp"
+#include "homework/reading/tokens.hpp"
 
 namespace homework {
-namespace {
 
-/// Reads the whole of `text`, which may have the plus sign that from_chars rejects.
-template <class Number>
-std::errc convert(std::string_view text, Number& number) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return end == text.data() + text.size() ? error : std::errc::invalid_argument;
-}
-
-std::string trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  if (first == std::string_view::npos) return {};
-  return std::string(text.substr(first, text.find_last_not_of(" \t") - first + 1));
-}
-
-}  // namespace
-
-double parse_number(std::string_view option, std::string_view text) {
-  double number = 0;
-  const std::errc error = convert(text, number);
-  if (error == std::errc::result_out_of_range) {
-    throw UsageError(fmt::format("{}: {} is beyond the range of double precision", option, text));
-  }
-  if (error != std::errc{} || !std::isfinite(number)) {
-    throw UsageError(fmt::format("{} needs a finite decimal number, not '{}'", option, text));
-  }
-  return number;
-}
+double parse_number(std::string_view option, std::string_view text) { return Number(option, text).value(); }
 
 std::uint64_t parse_integer(std::string_view option, std::string_view text, std::uint64_t least,
                             std::uint64_t most) {
   std::uint64_t number = 0;
-  if (convert(text, number) != std::errc{} || number < least || number > most) {
+  if (text.starts_with('-') || !boost::conversion::try_lexical_convert(text, number) || number < least ||
+      number > most) {
     throw UsageError(
         fmt::format("{} needs a whole number from {} to {}, not '{}'", option, least, most, text));
   }
@@ -77,12 +54,8 @@ std::uint64_t Arguments::integer(std::string_view name, std::uint64_t least, std
 
 std::vector<std::string> Arguments::list(std::string_view name) const {
   std::vector<std::string> items;
-  std::string_view rest = text(name);
-  for (std::size_t comma = rest.find(','); comma != std::string_view::npos; comma = rest.find(',')) {
-    items.push_back(trimmed(rest.substr(0, comma)));
-    rest.remove_prefix(comma + 1);
-  }
-  items.push_back(trimmed(rest));
+  boost::split(items, text(name), [](char c) { return c == ','; });
+  for (std::string& item : items) item = std::string(matrix_files::trimmed(item));
   return items;
 }
 

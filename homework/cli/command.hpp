@@ -54,7 +54,7 @@ class Arguments {
   std::map<std::string, Value, std::less<>> values_;
 };
 
-/// `text` as a finite decimal number. The UsageError names `option`.
+/// `text` as a finite number, which may use pi. The UsageError names `option`.
 [[nodiscard]] double parse_number(std::string_view option, std::string_view text);
 [[nodiscard]] std::uint64_t parse_integer(std::string_view option, std::string_view text, std::uint64_t least,
                                           std::uint64_t most);

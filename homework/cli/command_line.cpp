@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <string>
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <CLI/CLI.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
+
+#include "homework/output/printout.hpp"
 
 namespace homework {
 namespace {
+
+/// Newer releases of CLI11 take "[[11]]" for their escape of "[1]", so they are shown this for "[[".
+constexpr const char* parted_brackets = "[\x1F[";
 
 void describe(CLI::App& app, const Command& command) {
   CLI::App& parser = *app.add_subcommand(command.name, command.summary);
@@ -21,10 +25,10 @@ void describe(CLI::App& app, const Command& command) {
       parser.add_flag(option.name, help)->disable_flag_override();
       continue;
     }
-    const std::string choices = fmt::format("{}", fmt::join(option.choices, "|"));
-    parser.add_option(option.name, CLI::callback_t{}, help)
-        ->type_name(choices.empty() ? option.placeholder : choices)
-        ->required(option.required);
+    CLI::Option* const added =
+        parser.add_option(option.name, CLI::callback_t([](const auto&) { return true; }), help);
+    added->type_name(option.placeholder)->required(option.required);
+    if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
   }
 }
 
@@ -32,16 +36,8 @@ Arguments collect(const CLI::App& parser, const Command& command) {
   Arguments arguments(command.options);
   for (const Option& option : command.options) {
     const std::vector<std::string>& results = parser.get_option(option.name)->results();
-    if (results.empty()) continue;
-    if (results.size() > 1 && !option.placeholder.empty()) {
-      throw UsageError(fmt::format("{} is given more than once", option.name));
-    }
-    if (!option.choices.empty() &&
-        std::count(option.choices.begin(), option.choices.end(), results[0]) == 0) {
-      throw UsageError(fmt::format("{} must be one of {}, not '{}'", option.name,
-                                   fmt::join(option.choices, ", "), results[0]));
-    }
-    arguments.set(option.name, results[0]);
+    if (!results.empty())
+      arguments.set(option.name, boost::replace_all_copy(results[0], parted_brackets, "[["));
   }
   return arguments;
 }
@@ -57,7 +53,9 @@ ExitCode run_command_line(const std::vector<Command>& commands, int argc, const 
   for (const Command& command : commands) describe(app, command);
 
   try {
-    app.parse(argc, argv);
+    std::vector<std::string> words(argv + 1, argv + argc);
+    for (std::string& word : words) boost::replace_all(word, "[[", parted_brackets);
+    app.parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return ExitCode::done;
@@ -77,7 +75,17 @@ ExitCode run_command_line(const std::vector<Command>& commands, int argc, const 
     throw UsageError(fmt::format("unknown option or extra argument '{}'; see 'pendula {} --help'", extras[0],
                                  chosen->name));
   }
-  return chosen->run(collect(*app.get_subcommand(chosen->name), *chosen));
+  const CLI::App& parser = *app.get_subcommand(chosen->name);
+  try {
+    return chosen->run(collect(parser, *chosen));
+  } catch (const NumericalFailure& failure) {
+    Printout printout;
+    printout.set("status", failure.status);
+    printout.set("message", failure.what());
+    const CLI::Option* const json = parser.get_option_no_throw("--json");
+    printout.print(json != nullptr && !json->empty());
+    throw;
+  }
 }
 
 }  // namespace homework

@@ -1,6 +1,6 @@
 #include "homework/cli/lu_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "homework/output/matrix_display.hpp"
 

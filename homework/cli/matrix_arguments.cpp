@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "homework/cli/lu_report.hpp"
 #include "homework/reading/collect.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "homework/double_pendulum/chaos.hpp"
 #include "homework/double_pendulum/figures.hpp"
@@ -108,7 +108,7 @@ Command command() {
   for (const MethodChoice& choice : method_choices) method.choices.emplace_back(choice.name);
   const std::vector<Option> own{
       method,
-      {"--digits", "N", fmt::format("Decimal digits to work in, up to {}", most_digits), "16"},
+      {"--digits", "N", fmt::format("Number digits to work in, up to {}", most_digits), "16"},
       {"--lyapunov", "", "Also find the largest Lyapunov exponent over the span"},
       {"--separation", "", "Also draw two neighbouring starts as they part"},
       {"--poincare", "", "Also find and draw a Poincare section"},

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "homework/assignment/runs.hpp"
 #include "homework/assignment/sections.hpp"

@@ -1,6 +1,6 @@
 #include <cstdio>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <lufac/lufac.hpp>
 
@@ -66,9 +66,7 @@ ExitCode run(const Arguments& arguments) {
       print_note(fmt::format("{}; usolve will return iflag {}", diagonal.message(), diagonal.iflag()));
     }
   } else if (report.flag.kind() == lufac::Flag::Kind::zero_pivot) {
-    report.message =
-        fmt::format("without pivoting, step {} would divide by a zero pivot; a row swap avoids that",
-                    report.flag.iflag() - 1);
+    report.message = needs_a_swap(report.flag);
   } else if (report.flag.kind() == lufac::Flag::Kind::not_square) {
     report.message = report.flag.message() + size_remark("A", LU);
   } else {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <odes/methods/dormand_prince.hpp>
 #include <odes/models/robertson.hpp>

@@ -1,13 +1,15 @@
 #include <cmath>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <lufac/lufac.hpp>
 
+#include "homework/assignment/elimination.hpp"
 #include "homework/cli/lu_report.hpp"
 #include "homework/cli/matrix_arguments.hpp"
 #include "homework/commands/commands.hpp"
+#include "homework/reading/collect.hpp"
 
 namespace homework::lu {
 namespace {
@@ -31,6 +33,7 @@ struct Solution {
   double growth = unknown;
   double log_abs_det = unknown;
   double det_sign = unknown;
+  bool needs_swap = false;
 };
 
 Matrix row_sums(const Matrix& A) {
@@ -41,11 +44,12 @@ Matrix row_sums(const Matrix& A) {
   return b;
 }
 
-Solution solve(const Matrix& A, const Matrix& b, bool refining) {
+Solution solve(const Matrix& A, const Matrix& b, bool pivoting, bool refining) {
   if (A.rows() == A.cols() && b.rows() != A.rows()) return {lufac::Flag(lufac::Flag::Kind::size_mismatch)};
   Matrix LU = A;
   std::vector<std::size_t> p;
-  Solution s{lufac::LUfac(LU, p), b};
+  Solution s{pivoting ? lufac::LUfac(LU, p) : eliminate(LU, p, {.pivot = false}), b};
+  s.needs_swap = s.flag.kind() == lufac::Flag::Kind::zero_pivot;
   if (!s.flag.ok()) return s;
   const lufac::Determinant<double> det = lufac::determinant(LU, p);
   s.log_abs_det = det.log_abs;
@@ -106,19 +110,22 @@ std::string diagnostics_text(const Solution& s) {
 
 ExitCode run(const Arguments& arguments) {
   Inputs inputs(arguments, {"A", "B"});
-  const Matrix A = inputs.matrix("A", {"A"});
+  Matrix A = inputs.matrix("A", {"A"});
+  if (arguments.given("--transpose")) A = matrix_files::transposed(A);
   const Matrix b = arguments.given("B") ? inputs.columns("B", {"b"}) : row_sums(A);
   if (!arguments.given("B")) {
     print_note(inputs.came_with("b")
                    ? "B is not given, so b = A * ones; for the file's own b, name the file twice"
                    : "B is not given, so b = A * ones");
   }
-  const Solution s = solve(A, b, !arguments.given("--no-refine"));
+  const bool pivoting = !arguments.given("--no-pivot");
+  const Solution s = solve(A, b, pivoting, pivoting && !arguments.given("--no-refine"));
   const std::vector<std::string> warnings = warnings_about(s);
 
   Report report = report_columns(s.flag, "x", s.x);
   if (s.flag.iflag() == 1)
     report.message += size_remark("A", A) + (arguments.given("B") ? size_remark("B", b) : "");
+  if (s.needs_swap) report.message = needs_a_swap(s.flag);
   report.text += diagnostics_text(s);
   // Beside x, so that no redirection separates the answer from the doubt.
   for (const std::string& warning : warnings) report.text += fmt::format("warning: {}\n", warning);
@@ -142,6 +149,8 @@ homework::Command homework::solve_command() {
               {lu::matrix_argument("A", "The matrix"),
                lu::matrix_argument("B", "A vector, or a right-hand side in each column (default A * ones)",
                                    false),
-               {"--no-refine", "", "Leave out iterative refinement"}}),
+               {"--no-refine", "", "Leave out iterative refinement"},
+               {"--transpose", "", "Solve with the transpose of A"},
+               {"--no-pivot", "", "Never swap rows, and do not refine, to see what that costs"}}),
           lu::run};
 }

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "homework/double_pendulum/plan.hpp"
 #include "homework/output/progress.hpp"

@@ -29,7 +29,7 @@ struct Plan {
   }
 
   AnyMethod method;
-  std::optional<Decimal> step{};
+  std::optional<Number> step{};
   /// Unset if the method has no use for tolerances.
   std::optional<double> rtol{};
   std::array<double, 4> atol{};

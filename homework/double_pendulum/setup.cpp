@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "homework/simulation/parameters.hpp"
 
@@ -12,14 +12,14 @@ namespace {
 
 constexpr double largest_start = 1e9;
 
-std::array<Decimal, 4> read_start(const Arguments& arguments) {
+std::array<Number, 4> read_start(const Arguments& arguments) {
   const std::vector<std::string> items = arguments.list("--y0");
   if (items.size() != 4) {
     throw UsageError(fmt::format("--y0 needs four numbers, theta1,theta2,omega1,omega2, not '{}'",
                                  arguments.text("--y0")));
   }
   const auto read = [&](std::size_t i) {
-    Decimal value("--y0", items[i]);
+    Number value("--y0", items[i]);
     if (std::abs(value.value()) > largest_start) {
       throw UsageError(fmt::format("--y0: {} is past the limit of {:g} in size", items[i], largest_start));
     }

@@ -7,7 +7,7 @@
 #include <odes/models/double_pendulum.hpp>
 
 #include "homework/cli/command.hpp"
-#include "homework/simulation/decimal.hpp"
+#include "homework/reading/number.hpp"
 
 namespace homework::double_pendulum {
 
@@ -42,8 +42,8 @@ struct Setup {
   /// A step for Gauss-Legendre: a fixed fraction of the fastest swing or turn that the start shows.
   [[nodiscard]] double natural_step() const;
 
-  Decimal g, l1, l2, m1, m2;
-  std::array<Decimal, 4> y0;
+  Number g, l1, l2, m1, m2;
+  std::array<Number, 4> y0;
 };
 
 }  // namespace homework::double_pendulum

@@ -1,7 +1,7 @@
 // Each bad input of the assignment, with the flag that it must get.
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "homework/grading/table.hpp"
 

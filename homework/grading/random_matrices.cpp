@@ -1,7 +1,7 @@
 // LAPACK's test of the LU routines: eleven types of matrix, judged by four ratios.
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "homework/grading/table.hpp"
 #include "homework/grading/test_matrices.hpp"

@@ -1,6 +1,6 @@
 #include "homework/grading/table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <lufac/lu.hpp>
 

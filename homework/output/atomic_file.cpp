@@ -8,7 +8,7 @@
 #include <utility>
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -37,16 +37,34 @@ void remove_unfinished_and_die(int signal_number) {
   std::raise(signal_number);
 }
 
+/// A descriptor through which our caller lets us write to this file, as with /dev/stdout, or -1.
+int inherited_descriptor(const struct stat& file) {
+  constexpr int most_descriptors = 256;
+  for (int descriptor = STDOUT_FILENO; descriptor < most_descriptors; ++descriptor) {
+    struct stat open {};
+    if (::fstat(descriptor, &open) == 0 && open.st_dev == file.st_dev && open.st_ino == file.st_ino &&
+        (::fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY) {
+      return descriptor;
+    }
+  }
+  return -1;
+}
+
 }  // namespace
 
 AtomicFile::AtomicFile(std::filesystem::path destination) : destination_(std::move(destination)) {
   struct stat existing {};
   const bool exists = ::stat(destination_.c_str(), &existing) == 0;
-  if (exists && !S_ISREG(existing.st_mode)) {
-    descriptor_ = ::open(destination_.c_str(), O_WRONLY | O_CLOEXEC);
+  const int inherited = exists ? inherited_descriptor(existing) : -1;
+  if (inherited >= 0 || (exists && !S_ISREG(existing.st_mode))) {
+    descriptor_ = inherited >= 0 ? ::fcntl(inherited, F_DUPFD_CLOEXEC, 0)
+                                 : ::open(destination_.c_str(), O_WRONLY | O_CLOEXEC);
     if (descriptor_ < 0) fail();
     return;
   }
+  // Renaming over a file needs no right to write it, and root has that right even to a read-only one.
+  errno = EACCES;
+  if (exists && ((existing.st_mode & 0222) == 0 || ::access(destination_.c_str(), W_OK) != 0)) fail();
 
   static std::atomic<unsigned> serial = 0;
   target_ = exists ? std::filesystem::canonical(destination_) : destination_;

@@ -8,8 +8,9 @@
 namespace homework {
 
 /// A file that appears whole or not at all. It is written under a temporary name beside its destination and
-/// renamed by commit(); until then an older file of that name is untouched. A destination that is a device or
-/// a pipe is written directly. Failures throw EnvironmentError.
+/// renamed by commit(); until then an older file of that name is untouched. A device, a pipe, or a file that
+/// the caller has opened for us is written directly, and a read-only file is refused. Failures throw
+/// EnvironmentError.
 class AtomicFile {
  public:
   explicit AtomicFile(std::filesystem::path destination);

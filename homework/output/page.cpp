@@ -2,7 +2,7 @@
 
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "homework/output/plot/render.hpp"
 

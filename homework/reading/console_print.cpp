@@ -2,7 +2,7 @@
 // "Columns 7 through 12". R wraps a vector into lines that start with "[7]".
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "homework/reading/collect.hpp"
 #include "homework/reading/formats.hpp"

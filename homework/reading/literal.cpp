@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "homework/reading/collect.hpp"
 #include "homework/reading/formats.hpp"
 #include "homework/reading/literal_lexer.hpp"
+#include "homework/reading/number.hpp"
 #include "homework/reading/tokens.hpp"
 
 namespace homework::matrix_files {
@@ -27,12 +28,18 @@ bool is_wrapper(std::string_view word) {
   return std::find(wrappers.begin(), wrappers.end(), word.substr(word.rfind('.') + 1)) != wrappers.end();
 }
 
-bool is_generator(std::string_view word) { return word == "zeros" || word == "ones" || word == "eye"; }
+bool is_generator(std::string_view word) {
+  return word == "zeros" || word == "ones" || word == "eye" || word == "hilb";
+}
 
-/// A number, a fraction such as 1/3, or NumPy's name for NaN or infinity.
+/// A number, a fraction such as 1/3, a multiple of pi, or NumPy's name for NaN or infinity.
 std::optional<double> to_entry(std::string_view word) {
   if (word.ends_with("np.inf") || word == "np.nan") {
     return to_number(std::string(word).erase(word.size() - 6, 3));
+  }
+  if (word.find("pi") != std::string_view::npos || word.find("π") != std::string_view::npos) {
+    const std::optional<Number> number = Number::parse(word);
+    return number ? std::optional(number->value()) : std::nullopt;
   }
   const std::size_t slash = word.find('/');
   if (slash != std::string_view::npos) {
@@ -161,6 +168,10 @@ class Script {
       Matrix A(rows, cols);
       if (call == "ones") std::fill_n(A.data(), rows * cols, 1.0);
       for (std::size_t k = 0; call == "eye" && k < std::min(rows, cols); ++k) A(k, k) = 1;
+      for (std::size_t k = 0; call == "hilb" && k < rows * cols; ++k) {
+        const auto [i, j] = std::pair(k % rows, k / rows);
+        A(i, j) = 1 / static_cast<double>(i + j + 1);
+      }
       return A;
     };
   }

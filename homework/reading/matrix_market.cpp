@@ -3,6 +3,7 @@
 #include <initializer_list>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "homework/reading/collect.hpp"
 #include "homework/reading/formats.hpp"
@@ -24,7 +25,8 @@ struct Header {
 Header read_banner(Text& text) {
   Line line;
   while (text.next_line(line) && !announces_matrix_market(trimmed(line.text))) continue;
-  const std::vector<std::string_view> words = words_of(line.text);
+  std::vector<std::string_view> words = words_of(line.text);
+  if (words.size() > 5) words.erase(words.begin(), words.end() - 5);  // the first word has come apart
   if (words.size() != 5) text.fail(line.start, "expected '%%MatrixMarket matrix FORMAT FIELD SYMMETRY'");
   const auto choice = [&](std::size_t k, std::initializer_list<std::string_view> allowed) {
     std::string word = lowercase(words[k]);
@@ -111,9 +113,13 @@ Matrix read_coordinates(Text& text, const Header& header) {
 }  // namespace
 
 bool announces_matrix_market(std::string_view line) {
-  const std::string start = lowercase(line.substr(0, 15));
-  return start == "%%matrixmarket " || start == "%%matrixmarket\t" || start == "%%matrixmarket" ||
-         start.starts_with("%matrixmarket ");
+  const std::string lower = lowercase(line.substr(0, 200));
+  const std::vector<std::string_view> words = words_of(lower);
+  if (!words.empty() && (words[0] == "%%matrixmarket" || words[0] == "%matrixmarket")) return true;
+  // A damaged banner must not pass for a comment, or the sizes and indices would be read as a table.
+  const auto has = [&](std::string_view word) { return lower.find(word) != std::string::npos; };
+  return words.size() <= 7 && (has("coordinate") || has("array")) &&
+         (has("market") || (has("matrix") && (lower.ends_with(" general") || lower.ends_with("symmetric"))));
 }
 
 Reading read_matrix_market(Text& text) {

@@ -2,8 +2,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "homework/reading/collect.hpp"
 #include "homework/reading/formats.hpp"
@@ -30,17 +31,26 @@ class OctaveSave {
   Reading read() {
     Variables variables(text_);
     bool skipping = false;
+    bool has_members = false;
+    std::size_t members_left = 0;  // a struct's fields and a closure's variables are written as variables too
     while (text_.next_line(line_)) {
       const std::optional<std::string_view> announced = field(line_.text, "name");
       if (!announced) {
         if (!skipping && !is_remark(line_.text))
           text_.fail(line_.start, "more entries than the header declares");
+        if (field(line_.text, "length") && std::exchange(has_members, false))
+          members_left += count_in(value_of("length"));
         continue;
       }
       const std::string name(*announced);
       const Position where = line_.start;
-      advance();
-      const std::string type(value_of("type"));
+      const std::string type = read_type();
+      has_members = type.ends_with("struct") || type.ends_with("function handle") || type.ends_with("class");
+      if (name == "<cell-element>") continue;
+      if (members_left > 0) {
+        --members_left;
+        continue;
+      }
       const Builder build = read_value(type);
       skipping = !build;
       if (build) {
@@ -69,6 +79,16 @@ class OctaveSave {
     const std::optional<std::size_t> count = to_count(word);
     if (!count) text_.fail(line_.at(word), fmt::format("{} is no count within the limit", excerpt(word)));
     return *count;
+  }
+
+  std::string read_type() {
+    advance();
+    // The result of sort or find wraps its vector in a variable of its own.
+    if (value_of("type").ends_with("lazy_index")) {
+      advance();
+      advance();
+    }
+    return std::string(value_of("type"));
   }
 
   /// From the current line and the next.
@@ -151,7 +171,9 @@ class OctaveSave {
     const double limit = range[1];
     const double step = range[2];
     // The limit belongs to the range if only rounding keeps the last step from it.
-    const double steps = (limit - base) / step * (1 + 3 * std::numeric_limits<double>::epsilon());
+    const double rounding =
+        3 * std::numeric_limits<double>::epsilon() * std::max(std::abs(base), std::abs(limit));
+    const double steps = (limit - base) / step + std::min(rounding / std::abs(step), 0.5);
     if (!std::isfinite(steps)) return {};
     const auto count = static_cast<std::size_t>(std::clamp(std::floor(steps) + 1, 0.0, 1e18));
     text_.check_size(line_.start, 1, count);

@@ -6,12 +6,13 @@
 #include <memory>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "homework/errors.hpp"
 #include "homework/reading/bytes.hpp"
 #include "homework/reading/formats.hpp"
+#include "homework/reading/number.hpp"
 #include "homework/reading/tokens.hpp"
 
 namespace homework::matrix_files {
@@ -80,7 +81,8 @@ Reading read_argument(const std::string& argument, ReadOptions options) {
       options.variable = argument.substr(colon + 1);
     } else if (start.starts_with('[') || announces_literal(start) || start.find('\n') != std::string::npos) {
       return read_bytes(argument, name, options);
-    } else if (to_number(start.substr(0, start.find_first_of(" ,;")))) {
+    } else if (const std::string_view first = start.substr(0, start.find_first_of(" ,;"));
+               to_number(first) || Number::parse(first)) {
       return read_bytes(fmt::format("[{}]", argument), name, options);
     }
   }

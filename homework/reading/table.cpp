@@ -2,7 +2,7 @@
 #include <cmath>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "homework/reading/formats.hpp"
 #include "homework/reading/table_layout.hpp"
@@ -61,6 +61,12 @@ Reading read_table(Text& text) {
     const bool ends_empty = dialect.delimiter != ' ' && trimmed(line.text).ends_with(dialect.delimiter);
     if (entries.empty() || (entries.size() < rows.width && ends_empty))
       text.fail(line.end(), why_not_a_number(""));
+    if (rows.count == 1 && rows.width < entries.size() && rows.width <= 2) {
+      text.fail(line.start,
+                fmt::format("ragged rows: row 2 has {} entries, but the first has {}; if that gives the "
+                            "size, skip it with --header {}",
+                            entries.size(), rows.width, text.options().argument));
+    }
     text.found_numbers(entries.size());
     rows.end_row(text, line.start);
   }

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "homework/reading/tokens.hpp"
 

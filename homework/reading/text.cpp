@@ -1,12 +1,14 @@
 #include "homework/reading/text.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
 
 #include "homework/errors.hpp"
+#include "homework/reading/bytes.hpp"
 #include "homework/reading/tokens.hpp"
 
 namespace homework::matrix_files {
@@ -16,28 +18,23 @@ constexpr std::size_t chunk_bytes = 1 << 16;
 constexpr std::size_t sample_bytes = 1 << 20;
 constexpr std::size_t sample_lines = 20'000;
 
-/// What word processors, web pages and editors put in place of plain characters.
+/// Undoes what word processors, web pages and editors put in place of plain characters.
 void make_plain(std::string& text) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 14> plain_forms{{{"\u2212", "-"},
-                                                                                       {"\u2013", "-"},
-                                                                                       {"\u2010", "-"},
-                                                                                       {"\u2011", "-"},
-                                                                                       {"\u00A0", " "},
-                                                                                       {"\u2009", " "},
-                                                                                       {"\u202F", " "},
-                                                                                       {"\u3000", " "},
-                                                                                       {"\u200B", ""},
-                                                                                       {"\uFEFF", ""},
-                                                                                       {"\u2019", "'"},
-                                                                                       {"\u2026", "..."},
-                                                                                       {"\f", " "},
-                                                                                       {"\x1A", ""}}};
   std::string plain;
-  for (std::string_view rest = text; !rest.empty();) {
-    const auto form = std::find_if(plain_forms.begin(), plain_forms.end(),
-                                   [&](const auto& pair) { return rest.starts_with(pair.first); });
-    plain += form == plain_forms.end() ? rest.substr(0, 1) : form->second;
-    rest.remove_prefix(form == plain_forms.end() ? 1 : form->first.size());
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  for (std::size_t next = 0; next < text.size();) {
+    const std::size_t start = next;
+    UChar32 c = 0;
+    U8_NEXT(bytes, next, text.size(), c);
+    // A soft hyphen is invisible too, but some programs show it as a minus sign.
+    if (c == U'\x1A' || (u_charType(c) == U_FORMAT_CHAR && c != U'\u00AD')) continue;
+    if (u_hasBinaryProperty(c, UCHAR_DASH) != 0) {
+      plain += '-';
+    } else if (c == U'\f' || u_charType(c) == U_SPACE_SEPARATOR) {
+      plain += ' ';
+    } else {
+      plain += c == U'’' ? "'" : c == U'…' ? "..." : text.substr(start, next - start);
+    }
   }
   text = std::move(plain);
 }
@@ -94,11 +91,7 @@ bool Text::read(Line& line) {
   }
   if (!plain) {
     make_plain(line.text);
-    const auto control = std::find_if(line.text.begin(), line.text.end(), is_control);
-    if (control != line.text.end()) {
-      fail(line.at({control, line.text.end()}),
-           "binary data, not text; export the matrix as CSV or plain text");
-    }
+    if (std::any_of(line.text.begin(), line.text.end(), is_control)) fail(not_text);
   }
   if (line.cut && line.text.find_first_of(" \t,;") == std::string::npos) {
     fail(line.start, fmt::format("a single word is longer than the limit of {} bytes", longest_line_));

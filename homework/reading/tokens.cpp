@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
+#include <cmath>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <fast_float/fast_float.h>
+#include <unicode/unistr.h>
 
 namespace homework::matrix_files {
 namespace {
@@ -17,8 +21,25 @@ std::size_t leading_digits(std::string_view text) {
 }
 
 std::errc convert(std::string_view token, double& value) {
-  const auto [end, error] = std::from_chars(token.data(), token.data() + token.size(), value);
-  return end == token.data() + token.size() ? error : std::errc::invalid_argument;
+  const auto [end, error] = fast_float::from_chars(token.data(), token.data() + token.size(), value);
+  if (end != token.data() + token.size()) return std::errc::invalid_argument;
+  // Older releases of the library round a number that is out of range to zero or infinity.
+  const bool lost =
+      (value == 0 || std::isinf(value)) && token.find_first_of("123456789") < token.find_first_of("eE");
+  return lost ? std::errc::result_out_of_range : error;
+}
+
+icu::UnicodeString unicode(std::string_view text) {
+  return icu::UnicodeString::fromUTF8({text.data(), static_cast<std::int32_t>(text.size())});
+}
+
+/// As #DIV/0!, #¡VALOR!, #Н/Д or ####: in every language, spreadsheets write their errors in capitals.
+bool is_like_sheet_error(std::string_view token) {
+  if (token.size() < 3 || token[0] != '#') return false;
+  const icu::UnicodeString word = unicode(token);
+  const auto copy = [&] { return icu::UnicodeString(word); };
+  return token.find_first_not_of('#') == std::string_view::npos ||
+         (copy().toUpper() == word && copy().toLower() != word && !is_digit(token[1]));
 }
 
 /// The token as from_chars wants it: no plus sign, a decimal point, and `e` before the exponent.
@@ -47,9 +68,7 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string lowercase(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
+  return boost::to_lower_copy(std::string(text), std::locale::classic());
 }
 
 std::vector<std::string_view> words_of(std::string_view text) {
@@ -67,33 +86,32 @@ std::string_view leading_name(std::string_view text) {
 }
 
 std::string excerpt(std::string_view text) {
+  // Labels may be in any 8-bit encoding, but a message must be UTF-8.
+  constexpr std::size_t most_bytes = 40;
   std::string quote = "'";
-  while (!text.empty() && quote.size() <= 40) {
-    // Labels may be in any 8-bit encoding, but a message must be UTF-8.
-    const auto lead = static_cast<unsigned char>(text[0]);
-    const std::string_view character = text.substr(0, std::max(1, std::countl_one(lead)));
-    const bool valid =
-        lead < 0x80 ||
-        (lead >= 0xC2 && lead <= 0xF4 && std::ssize(character) == std::countl_one(lead) &&
-         std::all_of(character.begin() + 1, character.end(), [](char c) { return (c & 0xC0) == 0x80; }));
-    quote += valid ? character : "?";
-    text.remove_prefix(valid ? character.size() : 1);
-  }
-  return quote + (text.empty() ? "'" : "...'");
+  unicode(text.substr(0, most_bytes)).findAndReplace(u'\uFFFD', u'?').toUTF8String(quote);
+  return quote + (text.size() <= most_bytes ? "'" : "...'");
 }
 
 bool is_remark(std::string_view line) {
   line = trimmed(line);
-  if (line.starts_with('#')) return !is_missing_value(line.substr(0, line.find_first_of(",; \t")));
-  return line.empty() || line.starts_with('%') || line.starts_with("//") || line.starts_with("```");
+  if (!line.starts_with('#')) {
+    return line.empty() || line.starts_with('%') || line.starts_with("//") || line.starts_with("```");
+  }
+  // A row may start with a spreadsheet's error. A comment in capitals has no number in a next cell.
+  const std::string_view first = line.substr(0, line.find_first_of(",; \t"));
+  const std::string_view rest = line.substr(first.size());
+  if (!is_like_sheet_error(first)) return !is_missing_value(first);
+  const bool cell_follows = !rest.starts_with(' ') && rest.find_first_of("0123456789+-.#\"") == 1;
+  return !cell_follows && !first.ends_with('!') && !first.ends_with('?') && first != "#NV" &&
+         first.find('/') == std::string_view::npos;
 }
 
 bool is_missing_value(std::string_view token) {
   constexpr std::array<std::string_view, 10> spellings{"na",   "n/a",     "<na>", "#n/a", "#nv",
                                                        "null", "missing", "none", "-",    "?"};
-  const bool sheet_error = token.size() > 3 && token[0] == '#' && token[1] >= 'A' && token[1] <= 'Z' &&
-                           (token.ends_with('!') || token.ends_with('?'));
-  return sheet_error || std::find(spellings.begin(), spellings.end(), lowercase(token)) != spellings.end();
+  return is_like_sheet_error(token) ||
+         std::find(spellings.begin(), spellings.end(), lowercase(token)) != spellings.end();
 }
 
 std::optional<double> to_number(std::string_view token, char decimal) {

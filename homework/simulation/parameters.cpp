@@ -1,10 +1,10 @@
 #include "homework/simulation/parameters.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace homework {
 
-Decimal read_quantity(const Arguments& arguments, std::string_view name) {
+Number read_quantity(const Arguments& arguments, std::string_view name) {
   const double value = arguments.positive(name);
   if (value < 1e-30 || value > 1e30) {
     throw UsageError(fmt::format("{}: {} is past the limits of 1e-30 and 1e30", name, arguments.text(name)));
@@ -14,10 +14,10 @@ Decimal read_quantity(const Arguments& arguments, std::string_view name) {
 
 Option gravity_option() { return {"--g", "M/S^2", "Acceleration of gravity", "9.80665"}; }
 
-Decimal read_gravity(const Arguments& arguments) {
+Number read_gravity(const Arguments& arguments) {
   const double g = arguments.number("--g");
   if (g < 0) throw UsageError(fmt::format("--g cannot be negative, but is {}", arguments.text("--g")));
-  return g == 0 ? Decimal(0.0) : read_quantity(arguments, "--g");
+  return g == 0 ? Number(0.0) : read_quantity(arguments, "--g");
 }
 
 }  // namespace homework

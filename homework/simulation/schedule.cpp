@@ -1,14 +1,14 @@
 #include "homework/simulation/schedule.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace homework {
 namespace {
 
-std::optional<Decimal> optional_length(const Arguments& arguments, const char* name) {
+std::optional<Number> optional_length(const Arguments& arguments, const char* name) {
   if (!arguments.given(name)) return std::nullopt;
   static_cast<void>(arguments.positive(name));
-  return Decimal(name, arguments.text(name));
+  return Number(name, arguments.text(name));
 }
 
 double tolerance(const Arguments& arguments, const char* name) {
@@ -17,11 +17,11 @@ double tolerance(const Arguments& arguments, const char* name) {
   return value;
 }
 
-std::vector<Decimal> row_times(const Arguments& arguments) {
-  std::vector<Decimal> times;
+std::vector<Number> row_times(const Arguments& arguments) {
+  std::vector<Number> times;
   if (!arguments.given("--at")) return times;
   for (const std::string& text : arguments.list("--at")) {
-    const Decimal t("--at", text);
+    const Number t("--at", text);
     if (t.value() < 0) throw UsageError(fmt::format("--at: {} is before the start, t = 0", text));
     if (!times.empty() && t.value() < times.back().value()) {
       throw UsageError(fmt::format("--at needs rising times, but {} follows {}", text, times.back().text()));
@@ -43,7 +43,7 @@ std::vector<Option> Schedule::options(const std::string& t_end, const std::strin
 }
 
 Schedule Schedule::from(const Arguments& arguments, double longest_span) {
-  Schedule schedule{.t_end = Decimal("--t-end", arguments.text("--t-end")),
+  Schedule schedule{.t_end = Number("--t-end", arguments.text("--t-end")),
                     .step = optional_length(arguments, "--step"),
                     .rtol = tolerance(arguments, "--rtol"),
                     .atol = tolerance(arguments, "--atol"),

@@ -7,7 +7,7 @@
 #include <odes/options.hpp>
 
 #include "homework/cli/command.hpp"
-#include "homework/simulation/decimal.hpp"
+#include "homework/reading/number.hpp"
 
 namespace homework {
 
@@ -34,19 +34,19 @@ struct Schedule {
     result.max_steps = static_cast<std::uint64_t>(2 * most_steps);
     if (step) result.fixed_step = step->as<T>();
     if (sample) result.save_interval = sample->as<T>();
-    for (const Decimal& t : at) result.save_at.push_back(t.as<T>());
+    for (const Number& t : at) result.save_at.push_back(t.as<T>());
     return result;
   }
 
-  Decimal t_end;
-  std::optional<Decimal> step{};
+  Number t_end;
+  std::optional<Number> step{};
   double rtol = 1e-10;
   double atol = 1e-10;
   bool rtol_given = false;
   bool atol_given = false;
   /// With neither, there is a row after every step.
-  std::optional<Decimal> sample{};
-  std::vector<Decimal> at{};
+  std::optional<Number> sample{};
+  std::vector<Number> at{};
 };
 
 }  // namespace homework

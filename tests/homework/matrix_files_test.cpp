@@ -7,7 +7,7 @@
 #include <boost/iostreams/device/back_inserter.hpp>
 #include <boost/iostreams/filter/gzip.hpp>
 #include <boost/iostreams/filtering_stream.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "homework/errors.hpp"
@@ -136,7 +136,14 @@ TEST(MatrixFiles, NamesThePlaceAndTheCause) {
            {"%%MatrixMarket matrix array real general\n1 2\n1\n", "1 of the 2"},
            {"%%MatrixMarket matrix array real general\n1 1\n1\n2\n", "more entries"},
            {"%%MatrixMarket matrix coordinate real symmetric\n2 2 2\n1 2 1\n2 1 1\n", "one triangle"},
-           {"PK\x03\x04", "xlsx"},
+           {"PK\x03\x04", "not text"},
+           {"1;2\n#¡DIV/0!;7\n3;4\n", "line 2, column 1"},
+           {"#ДЕЛ/0!;7\n1;2\n3;4\n", "missing"},
+           {"1,2\n#YOK,7\n3,4\n", "missing"},
+           {"1\t2\n#####\t7\n3\t4\n", "missing"},
+           {"1\n#N/D\n3\n", "missing"},
+           {"3\n1 2 3\n4 5 6\n7 8 9\n", "--header A"},
+           {"1 1e-999\n", "range"},
        }) {
     EXPECT_THAT(refusal(text), HasSubstr(cause)) << text;
   }
@@ -144,6 +151,39 @@ TEST(MatrixFiles, NamesThePlaceAndTheCause) {
   for (std::size_t size = 2; size < whole.size(); ++size) {
     EXPECT_THAT(refusal(whole.substr(0, size)), HasSubstr("cut short")) << size;
   }
+}
+
+TEST(MatrixFiles, ADamagedBannerIsStillABanner) {
+  for (const std::string start :
+       {"%% MatrixMarket", "%%Matrix Market", "%%MatrixMarkt", "MatrixMarket", "# MatrixMarket"}) {
+    EXPECT_EQ(read(start + " matrix coordinate real general\n2 2 2\n1 2 5\n2 1 7\n"),
+              (Matrix{{0, 5}, {7, 0}}))
+        << start;
+  }
+  EXPECT_EQ(read("% from the Matrix Market\n#TODO 2 more\n#A,B\n#####\n1,2\n3,4\n"),
+            (Matrix{{1, 2}, {3, 4}}));
+}
+
+TEST(MatrixFiles, OctavesRangesIndicesAndMembersAreUnderstood) {
+  const auto scalar = [](const std::string& name, int value) {
+    return fmt::format("# name: {}\n# type: scalar\n{}\n\n\n", name, value);
+  };
+  const std::string head = "# Created by Octave 7.3.0\n";
+  const std::string structure = "# name: s\n# type: scalar struct\n# ndims: 2\n 1 1\n# length: 2\n";
+  const std::string closure =
+      "# name: f\n# type: function handle\n@<anonymous>\n@(x) A * x\n# length: 1\n" + scalar("A", 1);
+  EXPECT_EQ(read(head + structure + closure + scalar("A", 2) + scalar("A", 3) + closure), (Matrix{{3}}));
+  EXPECT_EQ(read(head + "# name: b\n# type: double_range\n# base, limit, increment\n10 10.199999999999999 "
+                        "0.10000000000000001\n"),
+            (Matrix{{10, 10.1, 10.2}}));
+  EXPECT_EQ(read(head + "# name: p\n# type: lazy_index\n# name: index_value\n# type: matrix\n# rows: 1\n# "
+                        "columns: 2\n 2 1\n"),
+            (Matrix{{2, 1}}));
+}
+
+TEST(MatrixFiles, LiteralsKnowPiAndHilbertsMatrix) {
+  EXPECT_EQ(read("hilb(2)"), (Matrix{{1, 0.5}, {0.5, 1.0 / 3}}));
+  EXPECT_EQ(read("[pi/2 -pi; 2*pi np.pi]"), (Matrix{{M_PI / 2, -M_PI}, {2 * M_PI, M_PI}}));
 }
 
 TEST(MatrixFiles, OptionsSettleWhatIsAmbiguous) {

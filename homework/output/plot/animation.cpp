@@ -6,7 +6,7 @@
 #include <cstring>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "homework/output/atomic_file.hpp"
 #include "homework/output/plot/gnuplot.hpp"

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "homework/errors.hpp"
 #include "homework/output/plot/gnuplot.hpp"
@@ -52,12 +53,25 @@ double tick_letters(const Axis& axis, Range range) {
   return static_cast<double>(fmt::format("-{:.9g}", (2 * std::ceil(size / step / 2) + 1) * step).size());
 }
 
+/// As a list, since gnuplot 6 gives its own ticks on a logarithmic axis the wrong labels.
+std::string decade_ticks(Range range) {
+  const auto first = static_cast<int>(std::ceil(std::log10(range.min) - 1e-9));
+  const auto last = static_cast<int>(std::floor(std::log10(range.max) + 1e-9));
+  const int stride = (last - first) / 8 + 1;
+  std::vector<std::string> ticks;
+  for (int power = first; power <= last; ++power) {
+    if (power % stride == 0) ticks.push_back(fmt::format("'10^{{{0}}}' 1e{0}", power));
+  }
+  return fmt::format("({})", fmt::join(ticks, ","));
+}
+
 void set_axis(Gnuplot& gnuplot, std::string_view name, const Axis& axis, Range range) {
   gnuplot.command(fmt::format("set {}label {} noenhanced", name, gnuplot_text(axis.label)));
   gnuplot.command(fmt::format("unset logscale {0}; set {0}range [{1:.17e}:{2:.17e}]; set {0}tics autofreq",
                               name, range.min, range.max));
   if (axis.log) {
-    gnuplot.command(fmt::format("set logscale {0}; set format {0} '10^{{%T}}'; unset m{0}tics", name));
+    gnuplot.command(
+        fmt::format("set logscale {0}; set {0}tics {1}; unset m{0}tics", name, decade_ticks(range)));
   } else {
     gnuplot.command(fmt::format("set format {} '%.9g'", name));
   }
