@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <odes/event.hpp>
 #include <odes/real.hpp>
 #include <odes/step.hpp>
 
@@ -34,18 +35,6 @@ class Tolerance {
   std::vector<T> values_;
 };
 
-/// The way in which an event's g changes sign, in the order in which the run meets its values.
-enum class Direction { any, rising, falling };
-
-/// A change of sign of g along the path. A zero at t0 is not one, and a touch need not fire.
-template <Real T>
-struct Event {
-  std::function<T(T t, std::span<const T> y)> g{};
-  Direction direction = Direction::any;
-  /// End the run at this many hits; 0 for never.
-  std::uint64_t stop_after = 0;
-};
-
 enum class Action { proceed, stop };
 
 /// How to solve and what to keep. An option that the method cannot honour is refused.
@@ -55,11 +44,12 @@ struct Options {
   T rtol = std::max<T>(T(1e-8), 32 * detail::epsilon<T>());
   Tolerance<T> atol = T(1e-10);
 
-  /// Step sizes are positive in either direction.
+  /// Step sizes are positive in either direction. max_step may be infinite.
   std::optional<T> fixed_step{};
   std::optional<T> first_step{};
   std::optional<T> max_step{};
-  /// If unset, 10^7 adaptive steps or 10^10 fixed ones.
+  /// If unset, 10^7 adaptive steps or 10^10 fixed ones, and an explicit method that stiffness would hold
+  /// back until then gives up early.
   std::optional<std::uint64_t> max_steps{};
 
   /// Rows at t0, at each multiple of this time after it, and where the run ends.
@@ -77,6 +67,9 @@ struct Options {
   std::vector<Event<T>> events{};
   /// Called with each row as it is made. With save = false, this streams a run of any length.
   std::function<void(const Row<T>&)> on_row{};
+
+  /// Times at which f may jump, in any order. Steps end there, and each side sees its own f.
+  std::vector<T> breakpoints{};
 };
 
 }  // namespace odes

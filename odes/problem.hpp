@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <lufac/band_matrix.hpp>
+#include <odes/event.hpp>
 #include <odes/mass.hpp>
 #include <odes/real.hpp>
 
@@ -45,6 +46,7 @@ struct Problem {
   std::function<void(T t, std::span<const T> y, std::span<T> dy)> f{};
   std::vector<T> y0{};
   T t0 = 0;
+  /// May be infinite, if something else ends the run.
   T t_end = 0;
 
   /// Optional: f at several points at once. Variable i of point k is at [i * t.size() + k].
@@ -63,6 +65,9 @@ struct Problem {
   std::function<void(T t, std::span<const T> y, JacobianRef<T> J)> jacobian{};
   /// Optional: the band that holds both df/dy and M.
   std::optional<lufac::Band> band{};
+
+  /// Events that belong to the equations, such as impacts. They are numbered after those of the options.
+  std::vector<Event<T>> events{};
 };
 
 }  // namespace odes

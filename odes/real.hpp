@@ -33,6 +33,19 @@ T not_a_number() {
 }
 
 template <Real T>
+T infinity() {
+  return std::numeric_limits<T>::infinity();
+}
+
+/// The shortest step from t that rounding does not spoil.
+template <Real T>
+T shortest_step(const T& t) {
+  // The floor, for t = 0, also keeps h^2 and 1 / h^2 in range for an index-3 problem.
+  static const T floor = std::max<T>(sqrt(std::numeric_limits<T>::min()), pow(epsilon<T>(), 9));
+  return std::max<T>(4 * epsilon<T>() * abs(t), floor);
+}
+
+template <Real T>
 T pi() {
   return acos(T(-1));
 }

@@ -14,7 +14,8 @@
 
 namespace odes {
 
-/// One firing of options.events[which].
+/// One firing of an event, with the state before its action. `which` counts through options.events, and then
+/// through problem.events.
 template <Real T>
 struct EventHit {
   std::size_t which;
@@ -45,13 +46,18 @@ struct Record {
 template <Real T>
 class [[nodiscard]] Solution {
  public:
-  explicit Solution(detail::Record<T> record) : record_(std::move(record)) {}
+  explicit Solution(detail::Record<T> record)
+      : record_(std::move(record)), message_(record_.outcome.message()) {}
 
   /// Whether the status is success or stopped. If so, every state here is finite.
   [[nodiscard]] bool ok() const { return record_.outcome.ok(); }
   [[nodiscard]] Status status() const { return record_.outcome.status; }
   /// For a failure: the cause, the time, and what to try.
-  [[nodiscard]] const std::string& message() const { return record_.outcome.message; }
+  [[nodiscard]] const std::string& message() const { return message_; }
+  /// The parts of the message: what happened and when, what to try, and the kind of that advice.
+  [[nodiscard]] const std::string& cause() const { return record_.outcome.cause; }
+  [[nodiscard]] const std::string& advice() const { return record_.outcome.advice; }
+  [[nodiscard]] Remedy remedy() const { return record_.outcome.remedy; }
   [[nodiscard]] const Stats& stats() const { return record_.stats; }
 
   /// The saved rows. k past the last one throws std::out_of_range.
@@ -62,6 +68,9 @@ class [[nodiscard]] Solution {
   [[nodiscard]] std::span<const T> y_reduced(std::size_t k) const {
     return record_.reduced_rows.empty() ? y(k) : row(record_.reduced_rows, k);
   }
+  /// All the rows at once, as one block: variable i of row k is rows()[k * y_final().size() + i].
+  [[nodiscard]] std::span<const T> times() const { return record_.times; }
+  [[nodiscard]] std::span<const T> rows() const { return record_.rows; }
 
   /// Where the run ended, whether or not a row is saved there.
   [[nodiscard]] T t_final() const { return record_.t_final; }
@@ -82,6 +91,7 @@ class [[nodiscard]] Solution {
   }
 
   detail::Record<T> record_;
+  std::string message_;
 };
 
 }  // namespace odes

@@ -5,9 +5,9 @@
 namespace odes {
 
 std::string_view name(Status status) {
-  static constexpr std::array<std::string_view, 9> names{
-      "success",        "stopped",        "invalid_input",   "non_finite",        "step_too_small",
-      "too_many_steps", "no_convergence", "singular_matrix", "inconsistent_start"};
+  static constexpr std::array<std::string_view, 10> names{
+      "success",        "stopped",        "invalid_input",   "non_finite",         "step_too_small",
+      "too_many_steps", "no_convergence", "singular_matrix", "inconsistent_start", "chattering"};
   return names.at(static_cast<std::size_t>(status));
 }
 

@@ -15,6 +15,21 @@ enum class Status {
   no_convergence,
   singular_matrix,
   inconsistent_start,
+  chattering,  ///< events pile up, or the path slides along a jump of f
+};
+
+/// The kind of change that may cure a failure, so that a program can give the advice in its own terms.
+enum class Remedy {
+  none,
+  correct_input,
+  check_equations,
+  shorter_step,
+  looser_tolerance,
+  more_steps,
+  stiff_method,
+  consistent_start,
+  declare_index,
+  model_the_contact,  ///< end the run before the chatter, or give the resting or sliding its own equations
 };
 
 /// The enumerator as it is spelt above.

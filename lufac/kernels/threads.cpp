@@ -3,15 +3,23 @@
 
 #ifdef _OPENMP
 #include <omp.h>
+#include <unistd.h>
 #endif
 
 #include <lufac/kernels/threads.hpp>
 
 namespace lufac::kernels {
 
+#ifdef _OPENMP
+// A forked child inherits OpenMP's record of its threads but not the threads, and would wait for them for
+// ever.
+static const pid_t first_process = getpid();
+#endif
+
 std::size_t available_threads() {
 #ifdef _OPENMP
-  if (omp_in_parallel() == 0) return static_cast<std::size_t>(omp_get_max_threads());
+  if (omp_in_parallel() == 0 && getpid() == first_process)
+    return static_cast<std::size_t>(omp_get_max_threads());
 #endif
   return 1;
 }

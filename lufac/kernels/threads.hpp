@@ -7,7 +7,8 @@
 
 namespace lufac::kernels {
 
-/// How many threads OpenMP would give the caller: 1 inside a parallel region of the caller's own.
+/// How many threads OpenMP would give the caller: 1 inside a parallel region of the caller's own, or
+/// in a forked process.
 std::size_t available_threads();
 
 /// Tasks that may run at the same time. They must not throw.

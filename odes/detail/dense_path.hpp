@@ -16,11 +16,12 @@ namespace odes::detail {
 template <Real T>
 class DensePath {
  public:
-  void start(const T& t0, std::span<const T> y0) {
-    n_ = y0.size();
-    ends_ = {t0};
-    last_points_ = {0};
-    states_.assign(y0.begin(), y0.end());
+  /// Begins the path, or lets it jump to a new state. At a jump, at() gives the state before it.
+  void start(const T& t, std::span<const T> y) {
+    n_ = y.size();
+    ends_.push_back(t);
+    last_points_.push_back(states_.size() / n_);
+    states_.insert(states_.end(), y.begin(), y.end());
   }
 
   /// Adds the piece up to t_end. state_at(fraction) gives the state that far through it, as a span.
@@ -38,10 +39,12 @@ class DensePath {
     last_points_.push_back(last_points_.back() + degree);
   }
 
-  [[nodiscard]] std::vector<T> at(const T& t) const {
+  [[nodiscard]] std::vector<T> at(const T& time) const {
     if (ends_.empty()) throw std::out_of_range("Solution::at needs options.dense");
     const bool forwards = ends_.front() <= ends_.back();
-    if (!(forwards ? ends_.front() <= t && t <= ends_.back() : ends_.back() <= t && t <= ends_.front())) {
+    const auto [low, high] = std::minmax(ends_.front(), ends_.back());
+    const T t = std::clamp(time, low, high);
+    if (!(abs(t - time) <= 4 * shortest_step(t))) {  // 3 * 0.1 still counts as 0.3
       throw std::out_of_range("Solution::at: the time is off the path");
     }
     const auto after = std::partition_point(ends_.begin(), ends_.end(),

@@ -15,6 +15,14 @@ struct Point {
   Point(const T& t0, const std::vector<T>& y0)
       : t(t0), y(y0), carry(y0.size(), T(0)), turns(carry), unwrapped(y0) {}
 
+  friend void swap(Point& a, Point& b) noexcept {
+    std::swap(a.t, b.t);
+    a.y.swap(b.y);
+    a.carry.swap(b.carry);
+    a.turns.swap(b.turns);
+    a.unwrapped.swap(b.unwrapped);
+  }
+
   T t;
   std::vector<T> y;
   /// What rounding has left out of y.
@@ -24,11 +32,11 @@ struct Point {
   std::vector<T> unwrapped;
 };
 
-/// Moves points along, keeping periodic variables small.
+/// Adds to points without losing what rounding leaves out, and keeps periodic variables small.
 template <Real T>
-class Bookkeeper {
+class CompensatedSum {
  public:
-  Bookkeeper(std::vector<T> periods, std::size_t n) : period_(std::move(periods)), excess_(n, T(0)) {
+  CompensatedSum(std::vector<T> periods, std::size_t n) : period_(std::move(periods)), excess_(n, T(0)) {
     period_.resize(n, T(0));
     for (std::size_t i = 0; i < n; ++i) {
       // If P is k pi + d with d tiny, then tan P is d: the rounding error of P, to full precision.
@@ -50,6 +58,16 @@ class Bookkeeper {
 
   void reduce(Point<T>& point) const {
     for (std::size_t i = 0; i < point.y.size(); ++i) reduce(point, i);
+  }
+
+  /// Gives the point a new state. Variables that keep their value also keep their extra digits.
+  void assign(std::span<const T> unwrapped, Point<T>& point) const {
+    for (std::size_t i = 0; i < unwrapped.size(); ++i) {
+      if (unwrapped[i] == point.unwrapped[i]) continue;
+      point.y[i] = point.unwrapped[i] = unwrapped[i];
+      point.carry[i] = point.turns[i] = 0;
+      reduce(point, i);
+    }
   }
 
  private:

@@ -1,67 +1,12 @@
 // What a method must supply. It knows nothing of saving, events or the observer.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <span>
-#include <string>
-#include <string_view>
 
-#include <odes/detail/outcome.hpp>
-#include <odes/detail/point.hpp>
-#include <odes/options.hpp>
-#include <odes/problem.hpp>
-#include <odes/status.hpp>
+#include <odes/detail/task.hpp>
 
 namespace odes::detail {
-
-struct Abilities {
-  std::string_view name;
-  /// Whether it can run without fixed_step.
-  bool adaptive = false;
-  /// Whether it halves a fixed step that fails the tolerances.
-  bool subdivides = false;
-  /// Whether it solves its stages by Newton's method, and so takes a mass matrix and always uses the
-  /// tolerances.
-  bool newton = false;
-  /// What is wrong with the method's own settings, if anything.
-  std::string complaint{};
-};
-
-/// The problem and the options of one run, and the count of its work.
-template <Real T>
-struct Task {
-  const Problem<T>& problem;
-  const Options<T>& options;
-  const Abilities& abilities;
-  Stats stats{};
-
-  [[nodiscard]] std::size_t size() const { return problem.y0.size(); }
-  [[nodiscard]] T direction() const { return problem.t_end < problem.t0 ? T(-1) : T(1); }
-
-  /// The largest of problem.index.
-  [[nodiscard]] int highest_index() const {
-    return problem.index.empty() ? 1 : *std::max_element(problem.index.begin(), problem.index.end());
-  }
-
-  void f(const T& t, std::span<const T> y, std::span<T> dy) {
-    ++stats.f_calls;
-    problem.f(t, y, dy);
-  }
-
-  /// f at the start, where no shorter step can cure a NaN.
-  Outcome first_slope(const Point<T>& start, std::span<T> dy) {
-    f(start.t, start.y, dy);
-    if (all_finite<T>(dy)) return {};
-    return {Status::non_finite,
-            "f is NaN or infinite at the start, t = " + show(start.t) + "; check y0 and f"};
-  }
-
-  /// The error allowed in variable i, where it has this size.
-  [[nodiscard]] T tolerance(std::size_t i, const T& magnitude) const {
-    return options.atol[i] + options.rtol * magnitude;
-  }
-};
 
 /// The extent of a step. h is negative in a backward run, and t_end is the start plus h to within rounding.
 template <Real T>
@@ -90,11 +35,23 @@ struct Attempt {
   double greatest_growth = 8;
 };
 
+/// What a stepper is told when a run starts, or restarts from a new state or with a new f.
+template <Real T>
+struct Start {
+  /// f may be called from the starting time up to this one, which may lie on either side of it.
+  T reach;
+  /// Whether the run is under way.
+  bool again = false;
+};
+
 template <Real T>
 class Stepper {
  public:
-  /// Looks at the starting point, which it may repair, and says so in the message if it did.
-  virtual Outcome start(Point<T>& /*point*/) { return {}; }
+  virtual ~Stepper() = default;
+
+  /// Forgets the path so far and looks at the starting point. It may repair that, and then says so in the
+  /// note.
+  virtual Outcome start(Point<T>& /*point*/, const Start<T>& /*start*/) { return {}; }
 
   /// Computes the change of y over the stride.
   virtual Attempt attempt(const Point<T>& from, const Stride<T>& stride, std::span<T> change) = 0;
@@ -117,8 +74,8 @@ class Stepper {
   /// Adds to the explanation of a failure what only the method can know.
   virtual void diagnose(Outcome& /*failure*/) {}
 
- protected:
-  ~Stepper() = default;
+  /// The accepted step's length over the longest that an explicit method is stable for; 0 if unknown.
+  [[nodiscard]] virtual double stiffness() const { return 0; }
 };
 
 }  // namespace odes::detail

@@ -17,6 +17,10 @@ class DormandPrinceStepper;
 
 /// The explicit pair of Dormand and Prince: order 5, with steps chosen by an error estimate of order 4.
 struct DormandPrince5 {
+  [[nodiscard]] constexpr MethodTraits traits() const {
+    return {.name = "DormandPrince5", .order = 5, .adaptive = true};
+  }
+
   template <Real T>
   using Stepper = detail::DormandPrinceStepper<T>;
 };
@@ -25,15 +29,14 @@ struct DormandPrince5 {
 template <Real T>
 class detail::DormandPrinceStepper final : public Stepper<T> {
  public:
-  static Abilities abilities(const DormandPrince5& /*method*/) {
-    return {.name = "DormandPrince5", .adaptive = true};
-  }
-
   DormandPrinceStepper(Task<T>& task, const DormandPrince5& /*method*/) : task_(task), Y_(task.size()) {
     k_.fill(Y_);
   }
 
-  Outcome start(Point<T>& point) override { return task_.first_slope(point, k_[0]); }
+  Outcome start(Point<T>& point, const Start<T>& /*start*/) override {
+    accepted_ = false;
+    return task_.first_slope(point, k_[0]);
+  }
 
   Attempt attempt(const Point<T>& from, const Stride<T>& stride, std::span<T> change) override {
     if (std::exchange(accepted_, false)) std::swap(k_[0], k_[6]);  // the last stage is the next step's first
@@ -70,6 +73,19 @@ class detail::DormandPrinceStepper final : public Stepper<T> {
   }
 
   [[nodiscard]] std::size_t degree() const override { return 4; }
+
+  /// The last two stages share their time, so f's change between them shows its largest eigenvalue (Hairer
+  /// and Wanner, Solving ODEs II, IV.2).
+  [[nodiscard]] double stiffness() const override {
+    constexpr double stability_boundary = 3.3;
+    T slopes = 0;
+    T states = 0;
+    for (std::size_t i = 0; i < Y_.size(); ++i) {
+      slopes = std::max<T>(slopes, abs(k_[6][i] - k_[5][i]));
+      states = std::max<T>(states, abs(combine<6>(a_[6], i) - combine<5>(a_[5], i)));
+    }
+    return states > 0 ? static_cast<double>(T(abs(h_) * slopes / states)) / stability_boundary : 0;
+  }
 
  private:
   using Weights = std::array<T, 7>;
@@ -117,6 +133,7 @@ class detail::DormandPrinceStepper final : public Stepper<T> {
   std::array<std::vector<T>, 7> k_;
 };
 
-extern template Solution<double> solve(const Problem<double>&, const DormandPrince5&, const Options<double>&);
+extern template std::unique_ptr<detail::Stepper<double>> detail::make_stepper(detail::Task<double>&,
+                                                                              const DormandPrince5&);
 
 }  // namespace odes

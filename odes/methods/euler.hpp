@@ -15,6 +15,8 @@ class EulerStepper;
 /// Explicit Euler, of order 1: a contrast for teaching, and the shortest example of a method. Needs
 /// fixed_step.
 struct Euler {
+  [[nodiscard]] constexpr MethodTraits traits() const { return {.name = "Euler", .order = 1}; }
+
   template <Real T>
   using Stepper = detail::EulerStepper<T>;
 };
@@ -22,8 +24,6 @@ struct Euler {
 template <Real T>
 class detail::EulerStepper final : public Stepper<T> {
  public:
-  static Abilities abilities(const Euler& /*method*/) { return {.name = "Euler"}; }
-
   EulerStepper(Task<T>& task, const Euler& /*method*/) : task_(task), slope_(task.size()) {}
 
   Attempt attempt(const Point<T>& from, const Stride<T>& stride, std::span<T> change) override {
@@ -45,6 +45,7 @@ class detail::EulerStepper final : public Stepper<T> {
   std::vector<T> slope_;
 };
 
-extern template Solution<double> solve(const Problem<double>&, const Euler&, const Options<double>&);
+extern template std::unique_ptr<detail::Stepper<double>> detail::make_stepper(detail::Task<double>&,
+                                                                              const Euler&);
 
 }  // namespace odes

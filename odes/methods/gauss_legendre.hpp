@@ -1,17 +1,9 @@
 #pragma once
 
-#include <cstddef>
-#include <span>
-#include <utility>
-
-#include <odes/detail/gauss_stages.hpp>
+#include <odes/detail/gauss/stepper.hpp>
 #include <odes/solve.hpp>
 
 namespace odes {
-namespace detail {
-template <Real T>
-class GaussStepper;
-}
 
 /// Gauss-Legendre collocation: symplectic, symmetric, and of order 2 * stages. One stage is the implicit
 /// midpoint rule. Needs fixed_step, and a problem that is not stiff.
@@ -20,95 +12,19 @@ struct GaussLegendre {
   /// Take a step in halves, quarters and so on where it would miss rtol and atol. Needs 6 stages or more.
   bool subdivide = false;
 
+  [[nodiscard]] constexpr MethodTraits traits() const {
+    MethodTraits result{
+        .name = "GaussLegendre", .order = 2 * std::clamp(stages, 0, 256), .subdivides = subdivide};
+    if (subdivide && stages < 6) result.complaint = "subdivide needs 6 stages or more";
+    if (stages < 1 || stages > 256) result.complaint = "GaussLegendre takes 1 to 256 stages";
+    return result;
+  }
+
   template <Real T>
   using Stepper = detail::GaussStepper<T>;
 };
 
-template <Real T>
-class detail::GaussStepper final : public Stepper<T> {
- public:
-  static Abilities abilities(const GaussLegendre& method) {
-    Abilities result{.name = "GaussLegendre", .subdivides = method.subdivide};
-    if (method.subdivide && method.stages < 6) result.complaint = "subdivide needs 6 stages or more";
-    if (method.stages < 1 || method.stages > 256) result.complaint = "GaussLegendre takes 1 to 256 stages";
-    return result;
-  }
-
-  GaussStepper(Task<T>& task, const GaussLegendre& method)
-      : task_(task),
-        n_(task.size()),
-        s_(static_cast<std::size_t>(method.stages)),
-        solver_(task, GaussTableau<T>::of(s_)),
-        modes_(n_ * s_),
-        new_modes_(n_ * s_),
-        integrals_(s_) {}
-
-  Attempt attempt(const Point<T>& from, const Stride<T>& stride, std::span<T> change) override {
-    new_h_ = stride.h;
-    if (h_ != 0) solver_.guess(from, modes_, true, stride.h / h_);
-    if (const Status status = solver_.solve(from, stride, h_ != 0); status != Status::success)
-      return {status};
-    solver_.find_modes(new_modes_);
-    for (std::size_t i = 0; i < n_; ++i) change[i] = new_modes_[i * s_];  // P_0 = 1, so this is the sum of L
-    if (!task_.abilities.subdivides) return {};
-    return {.error = estimate_error(from), .error_order = static_cast<int>(2 * s_ + 1)};
-  }
-
-  void accept() override {
-    h_ = new_h_;
-    std::swap(modes_, new_modes_);
-  }
-
-  void polynomial(const T& theta, std::span<T> change) override {
-    legendre_integrals<T>(theta, integrals_);
-    for (std::size_t i = 0; i < n_; ++i) {
-      change[i] = 0;
-      for (std::size_t m = 0; m < s_; ++m) change[i] += integrals_[m] * modes_[i * s_ + m];
-    }
-  }
-
-  /// Between the step's ends the polynomial has only order s, so it serves as the guess for a shorter step.
-  bool side_step(const Point<T>& from, const Stride<T>& part, std::span<T> change) override {
-    solver_.guess(from, modes_, false, part.h / h_);
-    const bool solved = solver_.solve(from, part, true) == Status::success;
-    for (std::size_t i = 0; i < n_; ++i) {
-      change[i] = solved ? T(0) : not_a_number<T>();
-      for (std::size_t k = 0; k < s_; ++k) change[i] += solver_.contributions()[i * s_ + k];
-    }
-    return true;
-  }
-
-  [[nodiscard]] std::size_t degree() const override { return 2 * s_; }
-
- private:
-  /// The step's error is about the size of mode 2s of h f, which the quadrature cannot see. Modes of a smooth
-  /// function fall geometrically, so that one is extrapolated from the middle and the last of those known.
-  [[nodiscard]] double estimate_error(const Point<T>& from) const {
-    T worst = 0;
-    for (std::size_t i = 0; i < n_; ++i) {
-      const T* const mode = &new_modes_[i * s_];
-      const auto pair_before = [&](std::size_t m) -> T { return abs(mode[m - 2]) + abs(mode[m - 1]); };
-      const T last = pair_before(s_);
-      if (last == 0) continue;
-      const T fall = last / std::max<T>(pair_before(s_ / 2), last);
-      T further_fall = fall * fall;
-      // Modes that have sunk into f's rounding error no longer fall, and do no harm.
-      if (further_fall * further_fall * pair_before(2) > last) further_fall = sqrt(last / pair_before(2));
-      const T size = std::max<T>(abs(from.y[i]), abs(from.y[i] + mode[0]));
-      worst = std::max<T>(worst, last * further_fall / task_.tolerance(i, size));
-    }
-    return static_cast<double>(worst);
-  }
-
-  Task<T>& task_;
-  std::size_t n_;
-  std::size_t s_;
-  GaussStages<T> solver_;
-  T h_ = 0;  // of the accepted step, as are modes_
-  T new_h_ = 0;
-  AlignedVector<T> modes_, new_modes_, integrals_;
-};
-
-extern template Solution<double> solve(const Problem<double>&, const GaussLegendre&, const Options<double>&);
+extern template std::unique_ptr<detail::Stepper<double>> detail::make_stepper(detail::Task<double>&,
+                                                                              const GaussLegendre&);
 
 }  // namespace odes

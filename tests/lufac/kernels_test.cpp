@@ -2,6 +2,9 @@
 #include <memory>
 #include <thread>
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "tests/lufac/support.hpp"
 #include "tests/support/allocations.hpp"
 
@@ -256,6 +259,20 @@ TEST(LargeKernels, FindNanAZeroColumnAndASubnormalPivot) {
   x[127] = x[128] = 0x3p-1030;
   EXPECT_EQ(factor_and_solve(A, x), 0);
   EXPECT_EQ(x, std::vector<double>(n, 1));
+}
+
+TEST(LargeKernels, WorkInAForkedChild) {
+  expect_exact_results<double>(900, 1);
+  const auto factor_again = [] {
+    alarm(60);
+    expect_exact_results<double>(900, 1);
+    _exit(testing::Test::HasFailure() ? 1 : 0);
+  };
+  const pid_t child = fork();
+  if (child == 0) factor_again();
+  int status = -1;
+  ASSERT_EQ(waitpid(child, &status, 0), child);
+  EXPECT_EQ(status, 0);
 }
 
 TEST(LargeKernels, ServeSeveralCallersAtOnce) {

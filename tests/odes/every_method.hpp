@@ -16,35 +16,44 @@ using Out = std::span<double>;
 using Problem = odes::Problem<double>;
 using Options = odes::Options<double>;
 using Solution = odes::Solution<double>;
+using Integrator = odes::Integrator<double>;
 using odes::Status;
 
 struct Solver {
   std::string name;
-  bool adaptive;
-  std::function<Solution(const Problem&, const Options&)> raw;
+  odes::AnyMethod method;
+  bool adaptive = odes::traits(method).adaptive;
 
   /// Gives a fixed-step method a step if it has none, and an adaptive one a tight rtol if it has the default.
-  Solution operator()(const Problem& problem, Options options = {}) const {
+  [[nodiscard]] Options suited(Options options) const {
     if (!adaptive && !options.fixed_step) options.fixed_step = 0.002;
     if (adaptive && !options.fixed_step && options.rtol == Options{}.rtol) options.rtol = 1e-11;
-    return raw(problem, options);
+    return options;
+  }
+
+  [[nodiscard]] Solution raw(const Problem& problem, const Options& options) const {
+    return odes::solve(problem, method, options);
+  }
+  Solution operator()(const Problem& problem, const Options& options = {}) const {
+    return raw(problem, suited(options));
+  }
+  [[nodiscard]] Integrator start(const Problem& problem, const Options& options = {}) const {
+    return {problem, method, suited(options)};
   }
 
   friend std::ostream& operator<<(std::ostream& out, const Solver& solver) { return out << solver.name; }
 };
 
-template <class Method>
-Solver solver(const char* name, bool adaptive, Method method) {
-  return {name, adaptive, [method](const Problem& p, const Options& o) { return odes::solve(p, method, o); }};
-}
-
 inline std::vector<Solver> adaptive_solvers() {
-  return {solver("DormandPrince5", true, odes::DormandPrince5{}), solver("RadauIIA", true, odes::RadauIIA{})};
+  return {{"DormandPrince5", odes::DormandPrince5{}},
+          {"DormandPrince8", odes::DormandPrince8{}},
+          {"RadauIIA", odes::RadauIIA{}},
+          {"Automatic", odes::Automatic{}}};
 }
 
 inline std::vector<Solver> fixed_step_solvers() {
-  return {solver("RK4", false, odes::RK4{}), solver("Gauss3", false, odes::GaussLegendre{.stages = 3}),
-          solver("Gauss8", false, odes::GaussLegendre{})};
+  return {
+      {"RK4", odes::RK4{}}, {"Gauss3", odes::GaussLegendre{.stages = 3}}, {"Gauss8", odes::GaussLegendre{}}};
 }
 
 inline std::vector<Solver> all_solvers() {
@@ -73,4 +82,13 @@ inline Problem oscillator(double t_end) {
     dy[1] = -y[0];
   };
   return {.f = f, .y0 = {1, 0}, .t_end = t_end};
+}
+
+/// A ball dropped from 1 m above a floor at this height. y = (height, velocity).
+inline Problem dropped_ball(double t_end, double floor = 0) {
+  const auto f = [](double, In y, Out dy) {
+    dy[0] = y[1];
+    dy[1] = -9.81;
+  };
+  return {.f = f, .y0 = {floor + 1, 0}, .t_end = t_end};
 }

@@ -1,10 +1,12 @@
 // Each method's order, and what makes Gauss-Legendre special.
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include <boost/multiprecision/cpp_bin_float.hpp>
 
 #include "tests/odes/every_method.hpp"
+#include "tests/support/nonstiff_problems.hpp"
 #include "tests/support/table.hpp"
 
 namespace {
@@ -42,6 +44,8 @@ Problem rigid_body(double t_end) {
 
 TEST(Order, OfTheExplicitMethods) {
   EXPECT_NEAR(observed_order<double>(odes::Euler{}, 1.0 / 256), 1, 0.05);
+  EXPECT_NEAR(observed_order<double>(odes::Heun{}, 1.0 / 256, 0.987), 2, 0.05);
+  EXPECT_NEAR(observed_order<Wide>(odes::DormandPrince8{}, 1.0 / 64), 8, 0.1);
   EXPECT_NEAR(observed_order<double>(odes::RK4{}, 1.0 / 128), 4, 0.05);
   EXPECT_NEAR(observed_order<Wide>(odes::DormandPrince5{}, 1.0 / 256), 5, 0.05);
 }
@@ -65,6 +69,15 @@ TEST(Order, OfRadauIsTwiceItsStagesLessOne) {
   }
 }
 
+TEST(BackwardEuler, DividesByOneLessHTimesTheRate) {
+  for (const double rate : {-1e6, -3.0, 0.5}) {
+    const Solution s = odes::solve(scalar([rate](double, double y) { return rate * y; }, 1, 1),
+                                   odes::BackwardEuler{}, {.fixed_step = 0.5});
+    EXPECT_NEAR(s.y_final()[0], std::pow(1 - rate / 2, -2), 1e-14);
+  }
+  EXPECT_NEAR(observed_order<double>(odes::BackwardEuler{}, 1.0 / 256), 1, 0.05);
+}
+
 TEST(Precision, ReachesEachTypesRounding) {
   EXPECT_LT(error_at<float>(odes::GaussLegendre{4}, 0.125, 1), 3e-7);
   EXPECT_LT(error_at<long double>(odes::GaussLegendre{8}, 0.125, 1), 1e-18);
@@ -75,19 +88,68 @@ TEST(Precision, ReachesEachTypesRounding) {
 }
 
 TEST(DormandPrince, ClosesTheArenstorfOrbit) {
-  const auto f = [](double, In y, Out dy) {
-    const double m = 0.012277471;
-    const double a = std::pow(std::hypot(y[0] + m, y[1]), 3);
-    const double b = std::pow(std::hypot(y[0] - 1 + m, y[1]), 3);
-    dy[0] = y[2];
-    dy[1] = y[3];
-    dy[2] = y[0] + 2 * y[3] - (1 - m) * (y[0] + m) / a - m * (y[0] - 1 + m) / b;
-    dy[3] = y[1] - 2 * y[2] - (1 - m) * y[1] / a - m * y[1] / b;
-  };
   const std::vector<double> end = support::reference("arenstorf").rows.back();
-  const Solution s = odes::solve(Problem{f, {0.994, 0, 0, end[4]}, 0, end[0]}, odes::DormandPrince5{},
-                                 {.rtol = 1e-12, .atol = 1e-12});
-  for (std::size_t i = 0; i < 4; ++i) EXPECT_NEAR(s.y_final()[i], end[i + 1], 1e-7);
+  for (const odes::AnyMethod method : {odes::AnyMethod{odes::DormandPrince5{}}, {odes::DormandPrince8{}}}) {
+    const Solution s = odes::solve(support::arenstorf(), method, {.rtol = 1e-12, .atol = 1e-12});
+    for (std::size_t i = 0; i < 4; ++i) EXPECT_NEAR(s.y_final()[i], end[i + 1], 1e-7);
+  }
+}
+
+TEST(DormandPrince8, ItsCoefficientsMeetTheOrderConditions) {
+  // Each rooted tree gives one condition: its weighted stage values sum to theta^order over its density
+  // (Hairer, Norsett and Wanner, Solving ODEs I, II.2). Grafting one tree on another's root makes them all.
+  using Tableau = odes::detail::DormandPrince8Tableau<Wide>;
+  const Tableau& tableau = Tableau::get();
+  struct Tree {
+    int order;
+    int density;
+    std::size_t last_branch;
+    Tableau::Weights stages;
+  };
+  const auto dot = [](const Tableau::Weights& a, const Tableau::Weights& b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), Wide(0));
+  };
+  std::vector<Tree> trees{{1, 1, 0, {}}};
+  trees[0].stages.fill(1);
+  for (int order = 2; order <= 8; ++order) {
+    const std::size_t known = trees.size();
+    for (std::size_t trunk = 0; trunk < known; ++trunk) {
+      for (std::size_t branch = trees[trunk].last_branch; branch < known; ++branch) {
+        if (trees[trunk].order + trees[branch].order != order) continue;
+        Tree tree{order, trees[trunk].density / trees[trunk].order * order * trees[branch].density, branch,
+                  trees[trunk].stages};
+        for (std::size_t i = 0; i < Tableau::stages; ++i)
+          tree.stages[i] *= dot(tableau.a[i], trees[branch].stages);
+        trees.push_back(tree);
+      }
+    }
+  }
+  ASSERT_EQ(trees.size(), 200U);
+  const auto size = [](const Wide& x) { return std::abs(static_cast<double>(x)); };
+  for (std::size_t i = 0; i < Tableau::stages; ++i) EXPECT_LT(size(trees[1].stages[i] - tableau.c[i]), 1e-27);
+  const Wide theta = Wide(3) / 10;
+  for (const Tree& tree : trees) {
+    const Wide whole = dot(tableau.a[12], tree.stages);
+    EXPECT_LT(size(whole - Wide(1) / tree.density), 1e-27);
+    EXPECT_TRUE(tree.order > 5 || size(dot(tableau.error5, tree.stages)) < 1e-27);
+    EXPECT_TRUE(tree.order > 3 || size(dot(tableau.order3, tree.stages) - whole) < 1e-27);
+    Wide dense = 0;
+    for (std::size_t m = 4; m-- > 0;)
+      dense = (dense + dot(tableau.dense[m], tree.stages)) * (m % 2 == 1 ? theta : Wide(1 - theta));
+    dense = (dense + 2 * whole - tree.stages[0] - tree.stages[12]) * theta;
+    dense = ((dense + tree.stages[0] - whole) * (1 - theta) + whole) * theta;
+    EXPECT_TRUE(tree.order > 7 || size(dense - pow(theta, tree.order) / tree.density) < 1e-26);
+  }
+}
+
+TEST(DormandPrince8, RefusesAToleranceBeyondItsDigits) {
+  const odes::Problem<Wide> decay{
+      [](const Wide&, std::span<const Wide> y, std::span<Wide> dy) { dy[0] = -y[0]; }, {1}, 0, 0.125};
+  const odes::Options<Wide> fine{.rtol = 1e-25, .atol = 1e-25};
+  EXPECT_LT(abs(odes::solve(decay, odes::DormandPrince8{}, fine).y_final()[0] - exp(-decay.t_end)), 1e-24);
+  const odes::Options<Wide> finer{.rtol = 1e-32, .atol = 1e-32};
+  EXPECT_THAT(odes::solve(decay, odes::DormandPrince8{}, finer).message(), testing::HasSubstr("27 digits"));
+  EXPECT_LT(abs(odes::solve(decay, odes::Automatic{}, finer).y_final()[0] - exp(-decay.t_end)), 1e-31);
 }
 
 TEST(Gauss, IsSymmetricAndKeepsQuadraticInvariants) {

@@ -147,3 +147,26 @@ TEST_P(FixedStepPitfalls, WhatCannotBeHonouredIsRefused) {
   dae.mass = odes::Mass<double>::diagonal({1, 0});
   EXPECT_THAT(GetParam()(dae).message(), HasSubstr("RadauIIA"));
 }
+
+TEST_P(Pitfalls, RoundingInTheCallersTimesIsForgiven) {
+  const Solution s = GetParam()(oscillator(0.3), {.save_at = {0, 0.1, 0.2, 3 * 0.1}, .dense = true});
+  ASSERT_EQ(s.size(), 4U) << s.message();
+  EXPECT_NEAR(s.y(3)[0], std::cos(0.3), 1e-10);
+  EXPECT_EQ(s.at(3 * 0.1)[0], s.y_final()[0]);
+  EXPECT_EQ(GetParam()(oscillator(0.3), {.save_at = {0.3 + 1e-12}}).status(), Status::invalid_input);
+}
+
+TEST_P(Pitfalls, InfinityMeansNoLimit) {
+  Options options{.max_step = INFINITY, .save_interval = 0.5};
+  options.events = {{.g = [](double, In y) { return y[0]; }, .stop_after = 1}};
+  for (const double sign : {1.0, -1.0}) {
+    const Solution s = GetParam()(oscillator(sign * INFINITY), options);
+    EXPECT_NEAR(s.t_final(), sign * std::numbers::pi / 2, 1e-9) << s.message();
+    EXPECT_EQ(s.size(), 5U);
+  }
+  options.max_steps = 2000;
+  const Problem still = scalar([](double, double) { return 0; }, 1, INFINITY);
+  EXPECT_EQ(GetParam()(still, options).status(), Status::too_many_steps);
+  options.save_interval.reset();
+  EXPECT_EQ(GetParam()(still, options).status(), Status::too_many_steps);
+}

@@ -209,9 +209,8 @@ TEST(Radau, TheLanesSolveWhatLufacSolvesOneByOne) {
       }
     };
     const Options options;
-    const odes::detail::Abilities abilities;
-    odes::detail::Task<double> task{problem, options, abilities};
-    radau::Linearization<double> J(task);
+    odes::detail::Task<double> task{problem, options};
+    odes::detail::Linearization<double> J(task);
     radau::BatchedSystems lanes(J);
     radau::SeparateSystems<double> separate(J, 7);
     for (const std::size_t s : {7U, 3U, 5U}) {

@@ -37,9 +37,11 @@ class ErrorScales {
 
   /// Starts a step from y. Returns the tolerance as a fraction of the variable that it binds most tightly.
   double begin(std::span<const T> y) {
+    y_ = y;
     T most = 0;
     for (std::size_t i = 0; i < n_; ++i) {
-      if (y[i] != 0 && index(i) == 1) most = std::max<T>(most, abs(y[i]) / task_.tolerance(i, abs(y[i])));
+      if (y[i] != 0 && task_.index(i) == 1)
+        most = std::max<T>(most, abs(y[i]) / task_.tolerance(i, abs(y[i])));
     }
     relative_tolerance_ = most > 0 ? T(1 / most) : task_.tolerance(0, T(1));
     return static_cast<double>(relative_tolerance_);
@@ -51,19 +53,21 @@ class ErrorScales {
     T part = T(share);
     // What the iteration leaves in the positions kicks the velocities by that times the gain, and the kicks
     // add up.
-    if (highest_index_ > 1) part = std::min<T>(part, 1 / (10 * gain));
-    const T tolerance_in_roundings = std::min<T>(relative_tolerance_, T(1e-3)) / epsilon<T>();
+    if (highest_index_ > 1) part = std::min<T>(part, 1 / (kicks * gain));
+    const T tolerance_in_roundings = std::min<T>(relative_tolerance_, T(loosest_passed_on)) / epsilon<T>();
     for (std::size_t i = 0; i < n_; ++i) {
-      const int k = index(i);
+      const int k = task_.index(i);
       gains_[i] = k == 1 ? T(1) : k == 2 ? gain : T(gain * gain);
       const T widening = std::max<T>(gains_[i], T(1));
       const T noise = gains_[i] * noise_[i];
       const T absolute =
           widening * task_.options.atol[i] + (k > 1 ? T(noise * tolerance_in_roundings) : T(0));
       const T relative = widening * task_.options.rtol;
-      error_.absolute[i] = absolute + 8 * noise + tiny_;
+      error_.absolute[i] = absolute + noise_margin * noise + tiny_;
       error_.relative[i] = relative + 4 * epsilon<T>();
-      newton_.absolute[i] = part * absolute + noise + tiny_;
+      const T resolved =
+          highest_index_ > 1 ? absolute : std::clamp<T>(abs(y_[i]), T(least_resolved) * absolute, absolute);
+      newton_.absolute[i] = part * resolved + noise + tiny_;
       newton_.relative[i] = part * relative + epsilon<T>();
     }
   }
@@ -119,21 +123,32 @@ class ErrorScales {
       for (std::size_t i = 0; i < n_; ++i) {
         const T noise = abs(response_[i * slots]) / gains_[i];
         if (isfinite(noise) && noise > noise_[i]) noise_[i] = noise;
-        matters = matters || 100 * noise * gains_[i] > error_.at(i, abs(y[i]));
+        matters = matters || noise * gains_[i] > T(noise_matters_from) * error_.at(i, abs(y[i]));
       }
     }
-    steps_to_measurement_ = matters ? 1 : highest_index_ > 1 ? 4 : 16;
+    steps_to_measurement_ = matters              ? 1
+                            : highest_index_ > 1 ? steps_per_measurement / 4
+                                                 : steps_per_measurement;
   }
 
  private:
+  /// A variable below atol is still solved for to a share of its own size, down to this part of atol. Else
+  /// the iteration may leave it with the wrong sign, from which reactions run away.
+  static constexpr double least_resolved = 1e-4;
+  /// About so many steps' kicks add up before the constraints damp them.
+  static constexpr int kicks = 10;
+  /// A looser tolerance than this, passed on to the multipliers, would leave them without any control.
+  static constexpr double loosest_passed_on = 1e-3;
+  /// The error estimate combines several noisy values.
+  static constexpr int noise_margin = 8;
+  /// Noise above this part of the tolerance is measured at each step, and other noise now and then.
+  static constexpr double noise_matters_from = 0.01;
+  static constexpr int steps_per_measurement = 16;
+
   struct Scale {
     std::vector<T> absolute, relative;
     [[nodiscard]] T at(std::size_t i, const T& size) const { return absolute[i] + relative[i] * size; }
   };
-
-  [[nodiscard]] int index(std::size_t i) const {
-    return task_.problem.index.empty() ? 1 : task_.problem.index[i];
-  }
 
   Task<T>& task_;
   const Linearization<T>& J_;
@@ -143,6 +158,7 @@ class ErrorScales {
   std::vector<T> gains_;
   std::vector<T> noise_;  // over gains_, which makes it nearly independent of h
   Scale error_, newton_;
+  std::span<const T> y_;  // where the step starts
   T relative_tolerance_ = 0;
   std::vector<T> response_, later_f_;
   int steps_to_measurement_ = 0;

@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include <lufac/simd/isa.hpp>
-#include <odes/detail/gauss_kernels.hpp>
+#include <odes/detail/gauss/kernels.hpp>
 #include <odes/detail/radau/tableau.hpp>
 #include <odes/mass.hpp>
 
@@ -162,6 +162,7 @@ struct Kernels {
       return Pack(x[decoupled && j > s / 2 ? j - s / 2 + most_systems : j]);
     };
     Pack even = Packs::load(A + k) * entry(0);  // two chains of additions overlap in the processor
+    if (s == 1) return even;
     Pack odd = Packs::load(A + k + slots) * entry(1);
     for (std::size_t j = 2; j < s; ++j) {
       Packs::add_product(j % 2 == 0 ? even : odd, Packs::load(A + k + j * slots), entry(j));

@@ -67,6 +67,7 @@ void solve(const ComplexBatch& LU, double* W) {
 
 template <lufac::simd::Isa isa>
 KernelTable<double> simd_kernels(std::size_t s) {
+  if (s == 1) return Kernels<double, Packs, 1>::table();
   if (s == 3) return Kernels<double, Packs, 3>::table();
   return s == 5 ? Kernels<double, Packs, 5>::table() : Kernels<double, Packs, 7>::table();
 }

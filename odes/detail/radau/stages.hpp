@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <span>
@@ -9,6 +10,7 @@
 
 #include <odes/detail/radau/kernels.hpp>
 #include <odes/detail/radau/systems.hpp>
+#include <odes/detail/stepper.hpp>
 
 namespace odes::detail::radau {
 
@@ -35,6 +37,9 @@ class Stages {
   /// M y' where the step starts. The caller sets it for the first step.
   [[nodiscard]] std::span<T> start_f() { return start_f_; }
 
+  /// After a corner of the path, the last step is no guide to the next.
+  void forget() { last_.h = 0; }
+
   /// Starts a step from the last one's polynomial, or from Z = 0.
   void guess(std::size_t s, const T& h, bool extrapolate) {
     if (now_.tableau == nullptr || now_.tableau->s != s) {
@@ -49,28 +54,35 @@ class Stages {
       now_.kernels = kernels<T>(s);
     }
     now_.h = h;
-    if (!extrapolate || last_.tableau == nullptr) return std::fill(now_.Z.begin(), now_.Z.end(), T(0));
+    if (!extrapolate || abs(h) > farthest_guess * abs(last_.h))
+      return std::fill(now_.Z.begin(), now_.Z.end(), T(0));
     last_.kernels.extrapolate(last_.coefficients, n_, last_.Z.data(), now_.coefficients.c, T(h / last_.h),
                               now_.Z.data());
   }
 
-  /// Evaluates f at every stage. With `frozen_time`, all take that of the step's end, and lie on one side of
-  /// a jump.
-  void evaluate(const Point<T>& from, const Stride<T>& stride, bool frozen_time) {
+  /// With `frozen_time`, all stages take the time of the step's end, and so lie on one side of a jump.
+  void set_times(const T& t, const Stride<T>& stride, bool frozen_time) {
+    for (std::size_t k = 0; k < tableau().s; ++k) {
+      times_[k] = task_.confined(frozen_time ? stride.t_end : stride.time(t, tableau().c[k]));
+    }
+  }
+
+  /// Evaluates f at every stage.
+  void evaluate(const Point<T>& from) {
     const std::size_t s = tableau().s;
     const std::size_t n = n_;
     for (std::size_t i = 0; i < n; ++i) {
       for (std::size_t k = 0; k < s; ++k) Y_[k * n + i] = from.y[i] + now_.Z[i * slots + k];
     }
-    for (std::size_t k = 0; k < s; ++k) {
-      task_.f(frozen_time ? stride.t_end : stride.time(from.t, tableau().c[k]), Y(k), {f_.data() + k * n, n});
-    }
+    task_.stats.f_calls += s;
+    for (std::size_t k = 0; k < s; ++k) task_.problem.f(times_[k], Y(k), {f_.data() + k * n, n});
     for (std::size_t i = 0; i < n; ++i) {
       for (std::size_t k = 0; k < s; ++k) F_[i * slots + k] = f_[k * n + i];
     }
   }
 
-  /// Stage k and f there, as last evaluated.
+  /// Stage k's time, its state and f there, as last evaluated.
+  [[nodiscard]] const T& time(std::size_t k) const { return times_[k]; }
   [[nodiscard]] std::span<const T> Y(std::size_t k) const { return {Y_.data() + k * n_, n_}; }
   [[nodiscard]] std::span<const T> f(std::size_t k) const { return {f_.data() + k * n_, n_}; }
   [[nodiscard]] bool f_is_finite() const { return all_finite<T>({f_.data(), tableau().s * n_}); }
@@ -133,6 +145,9 @@ class Stages {
   }
 
  private:
+  /// The last step's polynomial is no guess for a step more than so many times as long.
+  static constexpr int farthest_guess = 10;
+
   struct Collocation {
     AlignedVector<T> Z;
     T h = 0;
@@ -162,6 +177,7 @@ class Stages {
   AlignedVector<T> F_, W_, kept_Z_, MZ_;  // by slots
   std::vector<T> Y_, f_;                  // stage by stage
   std::vector<T> start_f_, end_f_;
+  std::array<T, slots> times_{};
 };
 
 }  // namespace odes::detail::radau

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <lufac/lu.hpp>
-#include <odes/detail/radau/linearization.hpp>
+#include <odes/detail/jacobian/linearization.hpp>
 #include <odes/detail/radau/tableau.hpp>
 
 namespace odes::detail::radau {

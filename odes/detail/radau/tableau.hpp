@@ -44,10 +44,10 @@ struct Tableau {
   /// The rows of `probes`, which give what the error estimate needs to know of u.
   enum Probe : std::size_t { value_inside, blended_slope, end_slope };
 
-  /// For 3, 5 or 7 stages.
+  /// For 1, 3, 5 or 7 stages.
   static const Tableau& of(std::size_t stages) {
-    static const std::array all{Tableau(3), Tableau(5), Tableau(7)};
-    return all[stages / 2 - 1];
+    static const std::array all{Tableau(1), Tableau(3), Tableau(5), Tableau(7)};
+    return all[stages / 2];
   }
 
   /// u(theta) is the sum of basis(j, theta) Z_j.

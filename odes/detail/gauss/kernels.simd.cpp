@@ -1,5 +1,5 @@
 #include <lufac/simd/lanes.hpp>
-#include <odes/detail/gauss_kernels.hpp>
+#include <odes/detail/gauss/kernels.hpp>
 
 namespace odes::detail {
 

@@ -11,17 +11,12 @@ template <Real T>
 class Controller {
  public:
   virtual ~Controller() = default;
-  virtual Stride<T> propose(const T& t) = 0;
+  /// A step from t that ends at `limit` at the latest.
+  virtual Stride<T> propose(const T& t, const T& limit) = 0;
   /// Judges the attempt at the last proposal, which started at t.
   virtual Verdict judge(const T& t, const Attempt& attempt) = 0;
+  /// The path has a corner here. The next step should be no longer than `longest`.
+  virtual void restart(const T& /*longest*/) {}
 };
-
-/// The shortest step from t that rounding does not spoil.
-template <Real T>
-T shortest_step(const T& t) {
-  // The floor, for t = 0, also keeps h^2 and 1 / h^2 in range for an index-3 problem.
-  static const T floor = std::max<T>(sqrt(std::numeric_limits<T>::min()), pow(epsilon<T>(), 9));
-  return std::max<T>(4 * epsilon<T>() * abs(t), floor);
-}
 
 }  // namespace odes::detail

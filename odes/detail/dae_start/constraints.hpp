@@ -6,12 +6,15 @@
 #include <array>
 #include <cstddef>
 #include <map>
+#include <optional>
+#include <span>
+#include <utility>
 #include <vector>
 
-#include <odes/detail/radau/echelon.hpp>
-#include <odes/detail/radau/linearization.hpp>
+#include <odes/detail/dae_start/echelon.hpp>
+#include <odes/detail/jacobian/linearization.hpp>
 
-namespace odes::detail::radau {
+namespace odes::detail::dae {
 
 inline constexpr int highest_index = 3;
 
@@ -28,6 +31,10 @@ struct Constraint {
   typename Echelon<T>::Row gradient{};
   /// Whether it determines variables that M y does not, so that changing those can satisfy it.
   bool algebraic = false;
+  /// If not: the constraint that stems from its derivative.
+  std::size_t derivative = 0;
+  /// The constraints of whose derivatives it is the weighted sum.
+  std::vector<std::pair<std::size_t, T>> parents{};
 };
 
 template <Real T>
@@ -37,11 +44,11 @@ struct Constraints {
     std::vector<Row> M(J.size());
     std::vector<Row> jacobian(J.size());
     for (const auto& [row, col, value] : J.mass()) M[row].push_back({col, T(-value), T(abs(value) * exact)});
-    const T doubt = exact_jacobian ? exact : T(8 * sqrt(epsilon<T>()));
+    const T uncertainty = exact_jacobian ? exact : T(8 * sqrt(epsilon<T>()));
     for (std::size_t j = 0; j < J.size(); ++j) {
       for (std::size_t i = J.first_row(j); i < J.end_row(j); ++i) {
         const T& value = J.column(j)[i];
-        if (value != 0) jacobian[i].push_back({j, value, T(abs(value) * doubt)});
+        if (value != 0) jacobian[i].push_back({j, value, T(abs(value) * uncertainty)});
       }
     }
 
@@ -56,8 +63,47 @@ struct Constraints {
         undetermined = k;
         return;
       }
-      if (vanishing) add(*vanishing, index, all[k].equation, jacobian);
+      if (!vanishing) continue;
+      all[k].derivative = all.size();
+      add(*vanishing, index, all[k].equation, jacobian);
     }
+  }
+
+  /// A y' that solves M y' = f where that can be solved.
+  [[nodiscard]] std::vector<T> slope(std::span<const T> f) const {
+    std::vector<T> negated(f.begin(), f.end());
+    for (T& value : negated) value = -value;
+    return rows.solve(std::move(negated));
+  }
+
+  /// The change of the algebraic variables that, to first order, removes the algebraic constraints' misses.
+  [[nodiscard]] std::vector<T> algebraic_change(const std::vector<T>& misses) const {
+    std::vector<T> demands(rows.columns(), T(0));
+    for (const T& miss : misses) demands.push_back(-miss);
+    return rows.solve(std::move(demands));
+  }
+
+  /// The change that removes the misses of the constraints which are so many integrations above the algebraic
+  /// ones: in a mechanism, 1 for the velocities and 2 for the positions. It has the direction in which the
+  /// constraint forces act, so it depends on no choice of units.
+  [[nodiscard]] std::vector<T> forced_change(const BandJacobian<T>& J, std::vector<T> misses,
+                                             int integrations) const {
+    for (std::size_t k = 0; k < all.size(); ++k) {
+      if (all[k].algebraic) misses[k] = 0;
+    }
+    for (int round = 0; round < integrations; ++round) {
+      for (std::size_t k = all.size(); k-- > 0;) {  // parents come first, and still hold the last round's
+        misses[k] = 0;
+        for (const auto& [parent, weight] : all[k].parents) misses[k] += weight * misses[parent];
+      }
+    }
+    std::vector<T> change = algebraic_change(misses);
+    std::vector<T> force(change.size());
+    for (int round = 0; round < integrations; ++round) {
+      J.multiply(change, force);
+      change = slope(force);
+    }
+    return change;
   }
 
   /// The n rows of -M, and then the gradients of the constraints.
@@ -80,6 +126,7 @@ struct Constraints {
         found.gradient = Echelon<T>::subtract(found.gradient, T(-weight), jacobian[row]);
         continue;
       }
+      found.parents.emplace_back(row - n, weight);
       for (std::size_t k = 1; k < highest_index; ++k) {
         for (const auto& [i, inner] : all[row - n].weights[k - 1]) found.weights[k][i] += weight * inner;
       }
@@ -88,4 +135,4 @@ struct Constraints {
   }
 };
 
-}  // namespace odes::detail::radau
+}  // namespace odes::detail::dae

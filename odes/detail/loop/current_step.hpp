@@ -17,16 +17,17 @@ class CurrentStep final : public Step<T> {
  public:
   CurrentStep(const Problem<T>& problem, Stepper<T>& stepper)
       : stepper_(stepper),
-        bookkeeper_(problem.period, problem.y0.size()),
+        sum_(problem.period, problem.y0.size()),
         start_(problem.t0, problem.y0),
         end_(start_),
         inside_(start_),
         change_(problem.y0.size()) {
-    bookkeeper_.reduce(end_);
+    sum_.reduce(end_);
   }
 
   /// Where the run stands: the end of the last accepted step.
   [[nodiscard]] Point<T>& end() { return end_; }
+  [[nodiscard]] const Point<T>& start() const { return start_; }
 
   /// Tries a step from end(), which moves only if accept() follows.
   Attempt attempt(const Stride<T>& stride) {
@@ -34,19 +35,25 @@ class CurrentStep final : public Step<T> {
     Attempt result = stepper_.attempt(end_, stride, change_);
     if (result.status != Status::success) return result;
     inside_.t = stride.t_end;
-    bookkeeper_.advance(end_, change_, inside_);
+    sum_.advance(end_, change_, inside_);
     if (!all_finite<T>(inside_.unwrapped)) result.status = Status::non_finite;
     return result;
   }
 
   void accept() {
     stepper_.accept();
-    std::swap(start_, end_);
-    std::swap(end_, inside_);
+    swap(start_, end_);
+    swap(end_, inside_);
   }
+
+  /// Moves on to a time that only rounding sets apart from the present one.
+  void skip_to(const T& t) { end_.t = t; }
 
   /// Ends the step early, at t.
   void cut(const T& t) { end_ = point_at(t); }
+
+  /// Replaces the state at the step's end.
+  void assign(std::span<const T> y) { sum_.assign(y, end_); }
 
   /// The state at a time of the step, until the next call.
   const Point<T>& point_at(const T& t) const {
@@ -88,12 +95,12 @@ class CurrentStep final : public Step<T> {
 
   const Point<T>& changed(const T& t) const {
     inside_.t = t;
-    bookkeeper_.advance(start_, change_, inside_);
+    sum_.advance(start_, change_, inside_);
     return inside_;
   }
 
   Stepper<T>& stepper_;
-  Bookkeeper<T> bookkeeper_;
+  CompensatedSum<T> sum_;
   T h_ = 0;
   Point<T> start_;
   Point<T> end_;

@@ -10,7 +10,7 @@ namespace odes::detail {
 template <Real T>
 class TimeGrid {
  public:
-  /// The spacing is positive and coarse enough for the times to differ.
+  /// The spacing is positive and coarse enough for the times to differ. t_end may be infinite.
   TimeGrid(const T& t0, const T& t_end, const T& spacing)
       : t0_(t0), t_end_(t_end), h_(t_end < t0 ? T(-spacing) : spacing), per_unit_(round(1 / h_)) {
     if (per_unit_ == 0 || 1 / per_unit_ != h_) per_unit_ = 0;

@@ -4,8 +4,8 @@
 #include <limits>
 #include <vector>
 
-#include <odes/detail/gauss_kernels.hpp>
-#include <odes/detail/gauss_tableau.hpp>
+#include <odes/detail/gauss/kernels.hpp>
+#include <odes/detail/gauss/tableau.hpp>
 #include <odes/detail/stepper.hpp>
 
 namespace odes::detail {
@@ -20,7 +20,7 @@ class GaussStages {
         n_(task.size()),
         s_(tableau.c.size()),
         kernels_(gauss_kernels<T>(s_)),
-        goal_(std::max<T>(4 * epsilon<T>(), task.abilities.subdivides ? task.options.rtol : T(0))),
+        goal_(std::max<T>(4 * epsilon<T>(), task.traits.subdivides ? task.options.rtol : T(0))),
         times_(s_),
         hb_(s_),
         weight_(n_),
@@ -54,21 +54,21 @@ class GaussStages {
   }
 
   /// Iterates from the guess, if there is one, and from constant stages if that fails.
-  Status solve(const Point<T>& from, const Stride<T>& stride, bool guessed) {
+  Status solve(const Point<T>& from, const Stride<T>& stride, bool guessed, bool can_be_halved) {
     for (std::size_t k = 0; k < s_; ++k) {
-      times_[k] = stride.time(from.t, tableau_.c[k]);
+      times_[k] = task_.confined(stride.time(from.t, tableau_.c[k]));
       hb_[k] = stride.h * tableau_.b[k];
     }
-    if (guessed && iterate(from) == Status::success) return Status::success;
+    if (guessed && iterate(from, can_be_halved) == Status::success) return Status::success;
     for (std::size_t i = 0; i < n_; ++i) std::fill_n(&Y_[i * s_], s_, from.y[i]);
-    return iterate(from);
+    return iterate(from, can_be_halved);
   }
 
  private:
   static constexpr int most_sweeps = 8 * std::numeric_limits<T>::digits;
   static constexpr int sweeps_to_stall = 4;
 
-  Status iterate(const Point<T>& from) {
+  Status iterate(const Point<T>& from, bool can_be_halved) {
     const StageArrays<T> arrays{n_,         s_,        from.y.data(), from.carry.data(),
                                 hb_.data(), F_.data(), L_.data(),     Y_.data()};
     T least = std::numeric_limits<T>::infinity();
@@ -88,7 +88,7 @@ class GaussStages {
         if (change <= 64 * goal_) return Status::success;  // rounding keeps it from falling further
         if (!discount_tiny_variables() && (stalled > 8 * sweeps_to_stall || change > 1e6 * least)) {
           // With no shorter step to turn to, settle for what the noise in f allows.
-          const bool noise = !task_.abilities.subdivides && change * change < epsilon<T>() / 1024;
+          const bool noise = !can_be_halved && change * change < epsilon<T>() / 1024;
           return noise ? Status::success : Status::no_convergence;
         }
       }

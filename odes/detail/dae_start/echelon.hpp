@@ -9,7 +9,7 @@
 
 #include <odes/real.hpp>
 
-namespace odes::detail::radau {
+namespace odes::detail::dae {
 
 /// Gaussian elimination on sparse rows that arrive one by one, which tells of each whether it depends on the
 /// earlier ones, and how. lufac's factors cannot: partial pivoting does not reveal rank.
@@ -20,7 +20,7 @@ class Echelon {
     std::size_t col;
     T value;
     /// The value is taken for zero if it is no larger than this.
-    T doubt;
+    T uncertainty;
   };
   /// By rising column.
   using Row = std::vector<Term>;
@@ -28,6 +28,8 @@ class Echelon {
   using Combination = std::map<std::size_t, T>;
 
   explicit Echelon(std::size_t n) : owner_(n, none) {}
+
+  [[nodiscard]] std::size_t columns() const { return owner_.size(); }
 
   /// If the row depends on the earlier ones, returns a combination that vanishes, in which it has weight 1.
   std::optional<Combination> add(Row row) {
@@ -77,9 +79,9 @@ class Echelon {
       if (i < a.size() && a[i].col == term.col) term = a[i++];
       if (j < b.size() && b[j].col == term.col) {
         term.value -= multiplier * b[j].value;
-        term.doubt = std::max<T>(term.doubt, abs(multiplier) * b[j++].doubt);
+        term.uncertainty = std::max<T>(term.uncertainty, abs(multiplier) * b[j++].uncertainty);
       }
-      if (term.col != eliminated && abs(term.value) > term.doubt) result.push_back(term);
+      if (term.col != eliminated && abs(term.value) > term.uncertainty) result.push_back(term);
     }
     return result;
   }
@@ -109,4 +111,4 @@ class Echelon {
   std::vector<std::size_t> owner_;  // for each column, the row that has its pivot there
 };
 
-}  // namespace odes::detail::radau
+}  // namespace odes::detail::dae

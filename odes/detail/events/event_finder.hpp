@@ -1,0 +1,257 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <odes/detail/events/departure.hpp>
+#include <odes/detail/events/pile_up.hpp>
+#include <odes/detail/events/roots.hpp>
+#include <odes/detail/loop/current_step.hpp>
+#include <odes/solution.hpp>
+
+namespace odes::detail {
+
+/// Finds the events of each step, and ends the step at the first that acts or stops the run.
+template <Real T>
+class EventFinder {
+ public:
+  EventFinder(const Task<T>& task, Record<T>& record) : task_(task), record_(record) {
+    for (const std::vector<Event<T>>* events : {&task.options.events, &task.problem.events}) {
+      for (const Event<T>& event : *events) watches_.push_back({.event = &event, .which = watches_.size()});
+    }
+  }
+
+  /// At each start and restart. A g that has jumped across zero keeps its old sign, and so fires at once.
+  Outcome start(const Point<T>& point) {
+    for (Watch& watch : watches_) {
+      const T g = value(watch, point);
+      if (std::exchange(watch.fresh, false) || watch.on_root || sign_of(g) * sign_of(watch.g) >= 0)
+        watch.g = g;
+    }
+    return std::exchange(failure_, {});
+  }
+
+  /// The caller has replaced the state, which is no event.
+  void state_was_set(const Point<T>& point) {
+    for (Watch& watch : watches_) watch.fresh = true;
+    check_still_on_roots(point);
+  }
+
+  /// The status is `stopped` if an event ends the run. The step is taken back if it sinks through a root.
+  Outcome search(CurrentStep<T>& step) {
+    if (watches_.empty()) return {};
+    hits_.clear();
+    roots_.clear();
+    for (Watch& watch : watches_) find_roots(watch, step);
+    std::sort(roots_.begin(), roots_.end(), [&](const Root& a, const Root& b) {
+      return a.t == b.t ? a.which < b.which : task_.is_before(a.t, b.t);
+    });
+
+    Outcome failure = std::exchange(failure_, {});
+    if (failure.status == Status::chattering) step.cut(step.t_start());
+    for (const Root& root : roots_) {
+      if (!failure.ok() && task_.is_before(failure_time_, root.t)) break;
+      if (root.fires && interrupts(watches_[root.which])) return interrupt(step, root);
+      pass(root, step.point_at(root.t));
+    }
+    return failure;
+  }
+
+  /// Whether the step ended at events with actions.
+  [[nodiscard]] bool must_act() const {
+    return std::any_of(hits_.begin(), hits_.end(),
+                       [](const Watch* watch) { return watch->event->action != nullptr; });
+  }
+
+  /// Runs those actions, in the order of the events.
+  Outcome act(CurrentStep<T>& step) {
+    state_ = step.end().unwrapped;
+    for (const Watch* watch : hits_) {
+      if (watch->event->action) watch->event->action(step.t(), state_);
+      if (all_finite<T>(state_)) continue;
+      return {Status::non_finite,
+              "the action of " + name(*watch) + " gave NaN or infinity at t = " + show(step.t()),
+              Remedy::check_equations, "check that it is defined there"};
+    }
+    step.assign(state_);
+    check_still_on_roots(step.end());
+    return {};
+  }
+
+  /// For the step after a restart.
+  [[nodiscard]] T longest_next_step() const {
+    T longest = infinity<T>();
+    for (const Watch* watch : hits_) longest = std::min(longest, watch->pauses.longest_step());
+    return longest;
+  }
+
+ private:
+  struct Watch {
+    const Event<T>* event;
+    std::size_t which;
+    T g = 0;       // where the run stands
+    int side = 0;  // the sign of g, as far as the step's roots have been passed
+    bool fresh = true;
+    std::uint64_t count = 0;
+    T last_root = infinity<T>();
+    /// Whether the run has restarted on a root of g and not yet left it; see departure.hpp.
+    bool on_root = false;
+    T approach = 0;
+    ShrinkingPauses<T> pauses{};
+  };
+
+  struct Root {
+    std::size_t which;
+    T t;
+    T slope;  // of g, per unit of elapsed time
+    bool fires;
+  };
+
+  static std::string name(const Watch& watch) { return "event " + std::to_string(watch.which); }
+
+  static bool stops_at(const Watch& watch, std::uint64_t count) {
+    return watch.event->stop_after != 0 && count % watch.event->stop_after == 0;
+  }
+  static bool interrupts(const Watch& watch) {
+    return watch.event->action || stops_at(watch, watch.count + 1);
+  }
+  static bool fires(const Watch& watch, int from_side) {
+    return watch.event->direction != (from_side < 0 ? Direction::falling : Direction::rising);
+  }
+
+  void pass(const Root& root, const Point<T>& point) {
+    Watch& watch = watches_[root.which];
+    watch.side = sign_of(root.slope);
+    watch.last_root = root.t;
+    if (!root.fires) return;
+    ++watch.count;
+    record_.events.push_back({root.which, point.t, point.unwrapped});
+  }
+
+  /// Ends the step at a root. Every other g that has crossed in the state there fires with it.
+  Outcome interrupt(CurrentStep<T>& step, const Root& first) {
+    const T h = step.t() - step.t_start();
+    step.cut(first.t);
+    Outcome outcome;
+    for (Watch& watch : watches_) {
+      watch.g = value(watch, step.end());
+      const bool just_passed = abs(watch.last_root - first.t) <= 16 * shortest_step(first.t);
+      const bool crossed = watch.side != 0 && sign_of(watch.g) != watch.side && !just_passed;
+      if (watch.which != first.which && !crossed) continue;
+      const Root root = watch.which == first.which ? first : next_root(watch, first.t);
+      pass(root, step.end());
+      if (!root.fires) continue;
+      hits_.push_back(&watch);
+      watch.on_root = true;
+      watch.approach = root.slope;
+      watch.pauses.add(first.t);
+      if (watch.pauses.have_vanished()) {
+        outcome = chattering("the hits of " + name(watch) + " pile up", static_cast<double>(first.t));
+      } else if (stops_at(watch, watch.count) && outcome.status == Status::success) {
+        outcome = {Status::stopped, name(watch) + " stopped the run at t = " + show(first.t)};
+      }
+    }
+    if (!instant_hits_.add(first.t, h)) return outcome;
+    return chattering(name(watches_[first.which]) + " fires without pause", static_cast<double>(first.t));
+  }
+
+  /// The root that the watch has reached at t, a little before the scan placed it.
+  [[nodiscard]] Root next_root(const Watch& watch, const T& t) const {
+    const auto found = std::find_if(roots_.begin(), roots_.end(), [&](const Root& root) {
+      return root.which == watch.which && !task_.is_before(root.t, t);
+    });
+    const T slope = found != roots_.end() ? found->slope : T(-watch.side * std::numeric_limits<T>::min());
+    return {watch.which, t, slope, fires(watch, watch.side)};
+  }
+
+  /// A new state that takes g away from its root is no event of that g.
+  void check_still_on_roots(const Point<T>& point) {
+    for (Watch& watch : watches_) {
+      if (!watch.on_root || abs(value(watch, point)) <= 2 * abs(watch.g)) continue;
+      watch.on_root = false;
+      watch.fresh = true;
+    }
+  }
+
+  /// Keeps the earliest failure.
+  void fail(const T& t, Outcome failure) {
+    if (!failure_.ok() && !task_.is_before(t, failure_time_)) return;
+    failure_ = std::move(failure);
+    failure_time_ = t;
+  }
+
+  T value(const Watch& watch, const Point<T>& point) {
+    T g = watch.event->g(task_.confined(point.t), point.unwrapped);
+    if (!(isfinite(g) && all_finite<T>(point.unwrapped))) {
+      fail(point.t,
+           {Status::non_finite, "g of " + name(watch) + " is NaN or infinite at t = " + show(point.t),
+            Remedy::check_equations, "check that it is defined along the whole path"});
+    }
+    return g;
+  }
+
+  void find_roots(Watch& watch, CurrentStep<T>& step) {
+    auto g = [&](const T& t) { return value(watch, step.point_at(t)); };
+    Sample<T> first{step.t_start(), watch.g};
+    const Sample<T> last{step.t(), value(watch, step.end())};
+    watch.g = last.g;
+    watch.side = 0;
+    if (watch.on_root) {
+      using Kind = typename Departure<T>::Kind;
+      const Departure<T> departure = find_departure(g, first, last, std::exchange(watch.approach, T(0)));
+      if (departure.kind == Kind::sinks) {
+        fail(first.t, chattering("the path comes to rest on the root of " + name(watch) +
+                                     ", and would sink through it,",
+                                 static_cast<double>(first.t)));
+      }
+      if (departure.kind != Kind::leaves) return;
+      watch.on_root = false;
+      first = departure.first;
+      if (first.t == last.t) return;
+    }
+    watch.side = sign_of(first.g);
+
+    // Most steps are cleared by the polynomial alone. One that comes near zero is looked at accurately.
+    auto sketch = [&](const T& t) { return watch.event->g(task_.confined(t), step.sketch_at(t).unwrapped); };
+    RootScan(sketch, first, last, samples_);
+    const T margin = abs(last.g - first.g) / 16;
+    const auto is_clear = [&](const Sample<T>& sample) { return watch.side * sample.g > margin; };
+    if (std::all_of(samples_.begin(), samples_.end(), is_clear)) return;
+
+    if (RootScan(g, first, last, samples_).overwhelmed()) {
+      return fail(first.t, {Status::too_many_steps,
+                            "g of " + name(watch) +
+                                " swings too often to follow in the step that starts at t = " + show(first.t),
+                            Remedy::shorter_step,
+                            "shorten the steps with max_step, or check that g is more than rounding error"});
+    }
+    Sample<T> before = first;
+    for (const Sample<T>& sample : samples_) {
+      if (!isfinite(sample.g)) break;
+      // Reaching zero counts as the change, and leaving it does not, so that each root fires once.
+      if (before.g != 0 && sign_of(sample.g) != sign_of(before.g)) {
+        const bool fired = fires(watch, sign_of(before.g));
+        roots_.push_back({watch.which, locate_root(g, before, sample),
+                          (sample.g - before.g) / abs(sample.t - before.t), fired});
+      }
+      before = sample;
+    }
+  }
+
+  const Task<T>& task_;
+  Record<T>& record_;
+  std::vector<Watch> watches_;
+  std::vector<Watch*> hits_;  // of the events that ended the last step
+  std::vector<Sample<T>> samples_;
+  std::vector<Root> roots_;
+  std::vector<T> state_;
+  InstantHits<T> instant_hits_;
+  Outcome failure_;
+  T failure_time_ = 0;
+};
+
+}  // namespace odes::detail

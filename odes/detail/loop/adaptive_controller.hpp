@@ -1,0 +1,122 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include <odes/detail/loop/controller.hpp>
+#include <odes/detail/loop/first_step.hpp>
+
+namespace odes::detail {
+
+/// Keeps the estimated error near the tolerance. The next step is the shorter of the classical choice and
+/// Gustafsson's prediction from the last two errors (Hairer and Wanner, Solving ODEs II, IV.8).
+template <Real T>
+class AdaptiveController final : public Controller<T> {
+ public:
+  AdaptiveController(Task<T>& task, const Point<T>& start, const T& reach)
+      : direction_(task.direction()),
+        longest_(task.options.max_step.value_or(infinity<T>())),
+        longest_blind_(abs(task.problem.t_end - start.t) / blind_steps),
+        wish_(task.options.first_step ? *task.options.first_step
+                                      : std::min<T>(guess_first_step(task, start, reach), longest_blind_)) {}
+
+  Stride<T> propose(const T& t, const T& limit) override {
+    size_ = wish_ = std::min<T>(std::max<T>(wish_, shortest_step(t)), longest_);
+    const T remaining = abs(limit - t);
+    if (remaining <= size_ || remaining <= std::min<T>(size_ * T(greatest_stretch), longest_)) {
+      size_ = remaining;
+      return {limit - t, limit};
+    }
+    if (remaining < size_ * T(1 + least_remainder)) size_ = remaining / 2;
+    const T t_next = t + direction_ * size_;
+    return {t_next - t, t_next};
+  }
+
+  Verdict judge(const T& t, const Attempt& attempt) override {
+    const double error = std::max(attempt.error, 1e-100);
+    const double classical = safety * attempt.caution * std::pow(error, -1.0 / attempt.error_order);
+    if (attempt.status == Status::success && error <= 1) {
+      plan_next_step(attempt, error, classical);
+      return Verdict::accept;
+    }
+    if (size_ <= shortest_step(t) || attempt.status == Status::invalid_input) return Verdict::give_up;
+    wish_ = size_ * T(shrinkage(attempt, classical));
+    just_rejected_ = true;
+    return Verdict::retry;
+  }
+
+  void restart(const T& longest) override {
+    wish_ = std::min(wish_, longest);
+    last_error_ = 0;
+  }
+
+ private:
+  static constexpr double safety = 0.9;
+  static constexpr double least_factor = 0.2;
+  static constexpr double greatest_factor = 8;
+  /// A step may be stretched so much to reach its limit. Else it is shortened rather than leave less than
+  /// this part of itself.
+  static constexpr double greatest_stretch = 1.01;
+  static constexpr double least_remainder = 0.25;
+  /// An error below this says nothing of how long a step can be: it is as small at rest, before a pulse.
+  /// Steps are then held to the span over `blind_steps`. No method leaves more than half a step between its
+  /// stages, so a pulse a twentieth of the span wide is seen.
+  static constexpr double least_telling_error = 1e-4;
+  static constexpr int blind_steps = 11;
+  /// After a failure to converge, steps may grow by so little, and then by this factor more each time, or the
+  /// same failure would soon recur.
+  static constexpr double growth_after_failure = 0.03;
+  static constexpr double recovery = 1.4;
+  /// A change of the step between these is not worth new factors (Hairer and Wanner's bounds are 1 and 1.2).
+  static constexpr double least_kept_factor = 0.95;
+  static constexpr double greatest_kept_factor = 1.2;
+
+  double shrinkage(const Attempt& attempt, double classical) {
+    // A second rejection shows that the error does not fall at its order.
+    if (attempt.status == Status::success && classical > least_factor) {
+      return std::min(classical, just_rejected_ ? 0.5 : 1);
+    }
+    if (attempt.status != Status::no_convergence || last_order_ == 0) return least_factor;
+    allowed_growth_ = growth_after_failure;
+    return 0.5;
+  }
+
+  void plan_next_step(const Attempt& attempt, double error, double classical) {
+    const bool was_shortened = size_ < wish_;
+    double factor = classical;
+    if (attempt.error_order == last_order_ && last_error_ > 0 && !was_shortened) {
+      const double trend =
+          static_cast<double>(size_ / last_size_) * std::pow(last_error_ / error, 1.0 / attempt.error_order);
+      factor *= std::min(trend, 1.0);
+    }
+    factor = std::min({factor, attempt.greatest_growth, 1 + allowed_growth_});
+    factor = std::clamp(factor, least_factor, just_rejected_ ? 1.0 : greatest_factor);
+    if (attempt.prefers_same_step && factor >= least_kept_factor && factor <= greatest_kept_factor)
+      factor = 1;
+
+    // A step that its limit cut short lowers the wish only as far as its error demands.
+    const bool telling = error >= least_telling_error;
+    const T kept = !was_shortened ? T(0) : telling ? std::min<T>(wish_, size_ * T(classical)) : wish_;
+    wish_ = std::max<T>(size_ * T(factor), kept);
+    if (!telling) wish_ = std::min(wish_, longest_blind_);
+
+    allowed_growth_ = std::min(recovery * allowed_growth_, greatest_factor);
+    last_order_ = attempt.error_order;
+    last_error_ = was_shortened ? 0 : std::max(error, 0.01);  // Gustafsson's floor
+    last_size_ = size_;
+    just_rejected_ = false;
+  }
+
+  T direction_;
+  T longest_;
+  T longest_blind_;
+  T wish_;      // the step that the errors ask for
+  T size_ = 0;  // the step proposed
+  T last_size_ = 0;
+  double last_error_ = 0;  // 0 if it shows no trend
+  double allowed_growth_ = greatest_factor;
+  int last_order_ = 0;
+  bool just_rejected_ = false;
+};
+
+}  // namespace odes::detail

@@ -1,0 +1,247 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <odes/detail/events/event_finder.hpp>
+#include <odes/detail/limits.hpp>
+#include <odes/detail/loop/adaptive_controller.hpp>
+#include <odes/detail/loop/breakpoints.hpp>
+#include <odes/detail/loop/current_step.hpp>
+#include <odes/detail/loop/fixed_controller.hpp>
+#include <odes/detail/loop/row_saver.hpp>
+#include <odes/detail/loop/stall_watch.hpp>
+#include <odes/detail/recipe.hpp>
+#include <odes/solution.hpp>
+
+namespace odes::detail {
+
+/// The one loop of every method: the stepper attempts, the controller judges, and the rest look on.
+///
+/// A start or restart waits for the next step, as only then is it known how far ahead f may be called.
+template <Real T>
+class TimeLoop {
+ public:
+  TimeLoop(const Problem<T>& problem, const Options<T>& options, const Recipe<T>& recipe)
+      : task_{problem, options, recipe.traits},
+        options_(options),
+        stepper_(recipe.make(task_)),
+        step_(problem, *stepper_),
+        breakpoints_(task_),
+        rows_(task_, record_),
+        events_(task_, record_),
+        stall_(task_),
+        last_allowed_step_(step_limit(options)) {}
+
+  bool step() {
+    const std::uint64_t before = task_.stats.accepted;
+    while (task_.stats.accepted == before && is_running()) move_towards(task_.problem.t_end);
+    return task_.stats.accepted != before && record_.outcome.ok();
+  }
+
+  [[nodiscard]] bool can_aim_at(const T& t) const {
+    return t == step_.t() || task_.is_before(step_.t(), t) || is_rounding_from(step_.t(), t);
+  }
+
+  bool advance_to(const T& t) {
+    if (!options_.max_steps) last_allowed_step_ = task_.stats.accepted + step_limit(options_);
+    const T& target = task_.is_before(t, task_.problem.t_end) ? t : task_.problem.t_end;
+    while (is_running() && (task_.is_before(step_.t(), target) || target == task_.problem.t_end)) {
+      move_towards(target);
+    }
+    if (record_.outcome.status == Status::success && is_rounding_from(step_.t(), t)) step_.skip_to(t);
+    return step_.t() == t && record_.outcome.ok();
+  }
+
+  void set_state(std::span<const T> y) {
+    step_.assign(y);
+    if (started_) events_.state_was_set(step_.end());
+    record_.outcome = {};
+    ended_ = false;
+    must_restart_ = state_was_set_ = true;
+    stall_.reset(step_.t());
+    settle();
+    if (started_ && is_running() && !task_.is_before(step_.t(), task_.problem.t_end)) reach_end();
+  }
+
+  /// Makes a DAE's state consistent without looking ahead in time.
+  void settle() {
+    if (task_.problem.mass.is_identity()) return;
+    breakpoints_.look_back_from(step_.t());
+    start_stepper(breakpoints_.piece_start());
+  }
+
+  [[nodiscard]] const Step<T>& last_step() const { return step_; }
+  [[nodiscard]] std::size_t last_degree() const { return stepper_->degree(); }
+  [[nodiscard]] const Stats& stats() const { return task_.stats; }
+  [[nodiscard]] Record<T>& record() { return record_; }
+
+  /// The record, with where the run stands.
+  [[nodiscard]] Record<T> completed(Record<T> record) const {
+    record.stats = task_.stats;
+    record.t_final = step_.t();
+    record.y_final.assign(step_.y().begin(), step_.y().end());
+    record.y_final_reduced.assign(step_.y_reduced().begin(), step_.y_reduced().end());
+    return record;
+  }
+
+ private:
+  [[nodiscard]] bool is_running() const { return !ended_; }
+
+  static bool is_rounding_from(const T& t, const T& other) { return abs(other - t) <= 4 * shortest_step(t); }
+
+  /// Returns whether the run goes on.
+  bool unless_ended_by(Outcome outcome) {
+    if (!outcome.note.empty()) record_.outcome.note = outcome.note;
+    if (outcome.status != Status::success) end(std::move(outcome));
+    return is_running();
+  }
+
+  void end(Outcome outcome) {
+    outcome.note = std::move(record_.outcome.note);
+    record_.outcome = std::move(outcome);
+    ended_ = true;
+  }
+
+  void reach_end() {
+    const bool empty = task_.problem.t0 == task_.problem.t_end;
+    end({Status::success, empty ? "the span is empty" : "reached t = " + show(step_.t())});
+  }
+
+  [[nodiscard]] const T& limit_before(const T& target) const {
+    return task_.is_before(breakpoints_.next(), target) ? breakpoints_.next() : target;
+  }
+
+  /// Takes one step at most.
+  void move_towards(const T& target) {
+    if (!skip_to(target)) {
+      if (must_restart_ && !restart(target)) return;
+      const T limit = limit_before(target);
+      if (step_.t() != limit && !skip_to(limit) && !(take_step(limit) && report_step(target))) return;
+    }
+    if (!task_.is_before(step_.t(), breakpoints_.next())) must_restart_ = true;
+    if (step_.t() == task_.problem.t_end) reach_end();
+  }
+
+  /// A time that only rounding sets apart from the present one is reached without a step.
+  bool skip_to(const T& t) {
+    if (task_.stats.accepted == 0 || !(abs(t - step_.t()) <= shortest_step(step_.t()))) return false;
+    step_.skip_to(t);
+    rows_.catch_up(step_.end());
+    return true;
+  }
+
+  bool start_stepper(const T& reach) {
+    return unless_ended_by(stepper_->start(step_.end(), {reach, started_ || state_was_set_}));
+  }
+
+  bool restart(const T& target) {
+    must_restart_ = false;
+    breakpoints_.start_at(step_.t());
+    start_stepper(limit_before(target));
+    if (record_.outcome.status == Status::inconsistent_start) return false;
+    if (!std::exchange(started_, true)) rows_.catch_up(step_);
+    if (options_.dense) record_.path.start(step_.t(), step_.y());
+    if (controller_) controller_->restart(events_.longest_next_step());
+    return is_running() && unless_ended_by(events_.start(step_.end()));
+  }
+
+  bool take_step(const T& limit) {
+    if (task_.stats.accepted >= last_allowed_step_) return unless_ended_by(failure(Status::too_many_steps));
+    if (!controller_) controller_ = make_controller(limit);
+    for (;; ++task_.stats.rejected) {
+      const Stride<T> stride = controller_->propose(step_.t(), limit);
+      if (!isfinite(stride.t_end) || rows_.overflows(abs(stride.t_end - task_.problem.t0))) {
+        return unless_ended_by({Status::too_many_steps,
+                                "nothing had ended the endless run by t = " + show(step_.t()),
+                                Remedy::correct_input, "check the terminal event, or give a finite t_end"});
+      }
+      const Attempt attempt = step_.attempt(stride);
+      const Verdict verdict = controller_->judge(step_.t(), attempt);
+      if (verdict == Verdict::accept) break;
+      if (verdict == Verdict::give_up) {
+        return unless_ended_by(
+            failure(attempt.status == Status::success ? Status::step_too_small : attempt.status));
+      }
+    }
+    ++task_.stats.accepted;
+    step_.accept();
+    return true;
+  }
+
+  /// Shows the step to the events, the rows and the observer, and then lets the events act.
+  bool report_step(const T& target) {
+    Outcome outcome = events_.search(step_);
+    if (step_.t() == step_.t_start()) return unless_ended_by(std::move(outcome));  // the step was taken back
+    if (!rows_.catch_up(step_) || (options_.dense && !extend_path())) outcome = failure(Status::non_finite);
+    if (outcome.ok() && options_.observer && options_.observer(step_) == Action::stop &&
+        outcome.status == Status::success) {
+      outcome = {Status::stopped, "the observer stopped the run at t = " + show(step_.t())};
+    }
+    if (outcome.status == Status::stopped) rows_.stop_at(step_.end());
+    if (outcome.status == Status::success && !options_.fixed_step && stall_.is_due()) {
+      outcome = stall_.look(*stepper_, step_.start(), step_.end(), target,
+                            last_allowed_step_ - task_.stats.accepted);
+    }
+    if (outcome.ok() && events_.must_act() && !act(target, outcome.status == Status::stopped)) return false;
+    return outcome.status == Status::success || unless_ended_by(std::move(outcome));
+  }
+
+  bool act(const T& target, bool stopping) {
+    stall_.count_action();
+    if (!unless_ended_by(events_.act(step_))) return false;
+    must_restart_ = true;
+    if (task_.problem.mass.is_identity()) return true;
+    if (!stopping && step_.t() != target) return restart(target);
+    settle();
+    return is_running();
+  }
+
+  bool extend_path() {
+    bool finite = true;
+    record_.path.extend(step_.t(), stepper_->degree(), [&](const T& fraction) {
+      const std::span<const T> y = step_.point_at_fraction(fraction).unwrapped;
+      finite = finite && all_finite(y);
+      return y;
+    });
+    return finite;
+  }
+
+  std::unique_ptr<Controller<T>> make_controller(const T& reach) {
+    if (options_.fixed_step) return std::make_unique<FixedController<T>>(task_, *options_.fixed_step);
+    return std::make_unique<AdaptiveController<T>>(task_, step_.end(), reach);
+  }
+
+  Outcome failure(Status status) {
+    // An implicit method finds no step across a jump that the path would slide along.
+    const bool collapsed = status == Status::no_convergence || status == Status::step_too_small;
+    if (collapsed && task_.stats.accepted > 0 && stall_.is_at_jump(step_.start(), step_.end())) {
+      return stall_.chatter(step_.t());
+    }
+    Outcome outcome =
+        stepping_failure(status, static_cast<double>(step_.t()), options_.fixed_step.has_value());
+    stepper_->diagnose(outcome);
+    return outcome;
+  }
+
+  Task<T> task_;
+  const Options<T>& options_;
+  std::unique_ptr<Stepper<T>> stepper_;
+  std::unique_ptr<Controller<T>> controller_;
+  Record<T> record_;
+  CurrentStep<T> step_;
+  Breakpoints<T> breakpoints_;
+  RowSaver<T> rows_;
+  EventFinder<T> events_;
+  StallWatch<T> stall_;
+  std::uint64_t last_allowed_step_;
+  bool started_ = false;
+  bool state_was_set_ = false;
+  bool must_restart_ = true;
+  bool ended_ = false;
+};
+
+}  // namespace odes::detail

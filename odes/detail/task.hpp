@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+
+#include <odes/detail/outcome.hpp>
+#include <odes/detail/point.hpp>
+#include <odes/method.hpp>
+#include <odes/options.hpp>
+#include <odes/problem.hpp>
+#include <odes/status.hpp>
+
+namespace odes::detail {
+
+/// The problem and the options of one run, and the count of its work.
+template <Real T>
+struct Task {
+  const Problem<T>& problem;
+  const Options<T>& options;
+  MethodTraits traits{};
+  Stats stats{};
+  /// f is called at times between these, which lie just inside the nearest times at which it may jump.
+  T earliest = -infinity<T>();
+  T latest = infinity<T>();
+
+  [[nodiscard]] std::size_t size() const { return problem.y0.size(); }
+  [[nodiscard]] T direction() const { return problem.t_end < problem.t0 ? T(-1) : T(1); }
+  [[nodiscard]] bool is_before(const T& a, const T& b) const {
+    return problem.t_end < problem.t0 ? a > b : a < b;
+  }
+
+  [[nodiscard]] int index(std::size_t i) const { return problem.index.empty() ? 1 : problem.index[i]; }
+  [[nodiscard]] int highest_index() const {
+    return problem.index.empty() ? 1 : *std::max_element(problem.index.begin(), problem.index.end());
+  }
+
+  /// The time at which to call f, its batch or its Jacobian in place of t.
+  [[nodiscard]] const T& confined(const T& t) const { return std::clamp(t, earliest, latest); }
+
+  void f(const T& t, std::span<const T> y, std::span<T> dy) {
+    ++stats.f_calls;
+    problem.f(confined(t), y, dy);
+  }
+
+  /// f at a start, where no shorter step can cure a NaN.
+  Outcome first_slope(const Point<T>& start, std::span<T> dy) {
+    f(start.t, start.y, dy);
+    if (all_finite<T>(dy)) return {};
+    return {Status::non_finite, "f is NaN or infinite at the start, t = " + show(start.t),
+            Remedy::check_equations, "check the state there, and f"};
+  }
+
+  /// The error allowed in variable i, where it has this size.
+  [[nodiscard]] T tolerance(std::size_t i, const T& magnitude) const {
+    return options.atol[i] + options.rtol * magnitude;
+  }
+};
+
+}  // namespace odes::detail

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include <odes/methods/dormand_prince8.hpp>
+#include <odes/methods/radau_iia.hpp>
+
+namespace odes {
+namespace detail {
+template <Real T>
+class AutomaticStepper;
+}
+
+/// DormandPrince8 while that pays, and RadauIIA while the problem is stiff. A DAE, or a tolerance beyond
+/// DormandPrince8's digits, gets RadauIIA throughout.
+struct Automatic {
+  [[nodiscard]] constexpr MethodTraits traits() const {
+    return {.name = "Automatic", .adaptive = true, .stiff = true};
+  }
+
+  template <Real T>
+  using Stepper = detail::AutomaticStepper<T>;
+};
+
+template <Real T>
+class detail::AutomaticStepper final : public Stepper<T> {
+ public:
+  AutomaticStepper(Task<T>& task, const Automatic& /*method*/) : task_(task) {
+    const auto width = static_cast<double>(task.problem.band ? task.problem.band->lower : task.size());
+    implicit_cost_ = 1 + width * width / width_of_equal_cost / width_of_equal_cost;
+    // At a tight tolerance, stiffness holds explicit steps down well before they become unstable.
+    stiff_from_ = std::clamp(4 * std::pow(static_cast<double>(task.options.rtol), 0.125), 0.1, 0.4);
+    const bool too_fine = task.options.rtol < pow(T(10), -DormandPrince8{}.traits().digits);
+    if (is_ode(task.problem) && !(too_fine && task.options.atol[0] < T(1e-20))) {
+      explicit_ = make_stepper(task, DormandPrince8{});
+    }
+    active_ = explicit_ ? explicit_.get() : &implicit();
+  }
+
+  Outcome start(Point<T>& point, const Start<T>& start) override { return active_->start(point, start); }
+
+  Attempt attempt(const Point<T>& from, const Stride<T>& stride, std::span<T> change) override {
+    if (explicit_ && signs_ >= signs_to_switch * implicit_cost_ + patience_) change_method(from);
+    Attempt result = active_->attempt(from, stride, change);
+    if (!is_explicit()) return result;
+    const bool fixed = task_.options.fixed_step.has_value();
+    const bool usable = result.status == Status::success && (fixed || result.error <= 1);
+    stiffness_ = usable ? active_->stiffness() : 0;
+    if (fixed && (!usable || stiffness_ > 1)) {  // the step cannot shrink, so the switch cannot wait
+      change_method(from);
+      return active_->attempt(from, stride, change);
+    }
+    // An instability that is still below atol passes the error test, and can yet turn a small variable's
+    // sign.
+    if (stiffness_ > unstable_from && result.error > least_unstable_error)
+      result.error = std::pow(stiffness_, 8);
+    result.greatest_growth = std::min(result.greatest_growth, 0.9 / std::clamp(stiffness_, 0.1, 2.0));
+    return result;
+  }
+
+  void accept() override {
+    active_->accept();
+    if (!explicit_ || task_.options.fixed_step) return;
+    if (is_explicit()) {
+      signs_ = std::max(signs_ + (stiffness_ > stiff_from_ ? 1 : -0.5), 0.0);
+    } else if (++implicit_steps_ % steps_per_look == 0) {
+      const bool explicit_is_cheaper = active_->stiffness() < mild_below * implicit_cost_;
+      signs_ = explicit_is_cheaper ? signs_ + steps_per_look * implicit_cost_ / 2 : 0;
+    }
+  }
+
+  void polynomial(const T& theta, std::span<T> change) override { active_->polynomial(theta, change); }
+  [[nodiscard]] std::size_t degree() const override { return active_->degree(); }
+  void diagnose(Outcome& failure) override { active_->diagnose(failure); }
+
+ private:
+  /// These are values of Stepper::stiffness. Its estimate is rough, and means nothing for a step with next
+  /// to no error.
+  static constexpr double unstable_from = 1.2;
+  static constexpr double least_unstable_error = 1e-6;
+  static constexpr double mild_below = 0.2;
+  /// A switch waits until the steps that call for it have cost as much as so many implicit ones.
+  static constexpr double signs_to_switch = 3;
+  /// With this many variables, or lower diagonals, factoring costs as much as the rest of a step.
+  static constexpr double width_of_equal_cost = 12;
+  static constexpr int steps_per_look = 4;
+
+  [[nodiscard]] bool is_explicit() const { return active_ == explicit_.get(); }
+
+  /// It is made when first needed, as its matrices may be large.
+  Stepper<T>& implicit() {
+    if (!implicit_) implicit_ = make_stepper(task_, RadauIIA{});
+    return *implicit_;
+  }
+
+  void change_method(const Point<T>& from) {
+    // Each implicit spell that ends as soon as it can makes the next switch wait longer.
+    if (!is_explicit())
+      patience_ = implicit_steps_ <= 3 * steps_per_look + 2 * patience_ ? 2 * patience_ + 2 : 0;
+    active_ = is_explicit() ? &implicit() : explicit_.get();
+    Point<T> point = from;
+    static_cast<void>(active_->start(point, {from.t, true}));  // f was finite here at the last step's end
+    signs_ = 0;
+    implicit_steps_ = 0;
+  }
+
+  Task<T>& task_;
+  std::unique_ptr<Stepper<T>> explicit_;
+  std::unique_ptr<Stepper<T>> implicit_;
+  Stepper<T>* active_;
+  double implicit_cost_;  // of a step, in explicit steps
+  double stiff_from_;
+  double stiffness_ = 0;  // of the last explicit attempt
+  double signs_ = 0;      // that the other method would do better
+  double patience_ = 0;
+  int implicit_steps_ = 0;
+};
+
+extern template std::unique_ptr<detail::Stepper<double>> detail::make_stepper(detail::Task<double>&,
+                                                                              const Automatic&);
+
+}  // namespace odes

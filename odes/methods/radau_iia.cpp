@@ -1,7 +1,0 @@
-#include <odes/methods/radau_iia.hpp>
-
-namespace odes {
-
-template Solution<double> solve(const Problem<double>&, const RadauIIA&, const Options<double>&);
-
-}  // namespace odes
