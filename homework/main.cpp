@@ -10,10 +10,6 @@
 
 #include "homework/cli/command_line.hpp"
 #include "homework/commands/commands.hpp"
-#include "homework/commands/compare.hpp"
-#include "homework/commands/double_pendulum.hpp"
-#include "homework/commands/homework.hpp"
-#include "homework/dae/commands.hpp"
 #include "homework/output/atomic_file.hpp"
 #include "homework/output/printout.hpp"
 
@@ -21,8 +17,8 @@ namespace homework {
 namespace {
 
 std::vector<Command> all_commands() {
-  std::vector<Command> commands{assignment::command(), double_pendulum::command(), dae::pendulum_command(),
-                                dae::chain_command(),  dae::robertson_command(),   compare::command()};
+  std::vector<Command> commands{homework_command(), double_pendulum_command(), pendulum_command(),
+                                chain_command(),    robertson_command(),       compare_command()};
   for (const Command& command : lu_commands()) commands.push_back(command);
   return commands;
 }

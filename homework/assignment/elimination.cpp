@@ -95,18 +95,19 @@ std::vector<std::size_t> row_order(const std::vector<std::size_t>& p) {
   return order;
 }
 
-std::string display_factors(const Matrix& LU, const std::vector<std::size_t>& p) {
-  const std::size_t n = LU.rows();
+Factors::Factors(const Matrix& LU, const std::vector<std::size_t>& p)
+    : P(p.size(), p.size()), L(P), U(without_multipliers(LU, p.size())) {
   const std::vector<std::size_t> order = row_order(p);
-  Matrix P(n, n);
-  Matrix L(n, n);
-  for (std::size_t i = 0; i < n; ++i) {
-    P(i, order[i]) = 1;
-    L(i, i) = 1;
+  for (std::size_t i = 0; i < p.size(); ++i) {
+    P(i, order[i]) = L(i, i) = 1;
     for (std::size_t j = 0; j < i; ++j) L(i, j) = LU(i, j);
   }
+}
+
+std::string display_factors(const Matrix& LU, const std::vector<std::size_t>& p) {
+  const auto [P, L, U] = Factors(LU, p);
   return "\nPA = LU, with\n" + display("P", P) + display("L", L, trace_digits) +
-         display("U", without_multipliers(LU, n), trace_digits) + '\n';
+         display("U", U, trace_digits) + '\n';
 }
 
 }  // namespace homework::lu

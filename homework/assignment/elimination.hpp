@@ -28,6 +28,12 @@ lufac::Flag eliminate(lufac::Matrix<double>& A, std::vector<std::size_t>& p,
 [[nodiscard]] std::vector<std::size_t> row_order(const std::vector<std::size_t>& p);
 
 /// P, L and U, each as a matrix of its own.
+struct Factors {
+  Factors(const lufac::Matrix<double>& LU, const std::vector<std::size_t>& p);
+
+  lufac::Matrix<double> P, L, U;
+};
+
 [[nodiscard]] std::string display_factors(const lufac::Matrix<double>& LU, const std::vector<std::size_t>& p);
 
 }  // namespace homework::lu

@@ -1,12 +1,9 @@
-// The runs behind the assignment's figures. Each writes its CSV file, and throws NumericalFailure if even
-// Gauss-Legendre in double precision fails.
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "homework/double_pendulum/figures.hpp"
-#include "homework/double_pendulum/run.hpp"
-#include "homework/simulation/output.hpp"
+#include "homework/studies/orbit.hpp"
 
 namespace homework::assignment {
 
@@ -14,21 +11,32 @@ inline constexpr double orbit_span = 60;
 inline constexpr double energy_span = 600;
 
 struct Orbit {
-  double_pendulum::Result result;
-  double_pendulum::Trace trace;
-  int digits;
+  Result result;
+  Trace trace;
+  int digits = double_digits;
   /// How far double precision alone was true.
-  double horizon_in_double;
+  double horizon_in_double = 0;
 };
 
-/// Throws UsageError if the runs would be too long.
-void check_runs(const double_pendulum::Setup& setup);
+struct Examples {
+  Study pendulum, chain, robertson;
+};
 
-/// The orbit to t = 60, in as many digits as it takes to be true, or as `budget` seconds allow.
-[[nodiscard]] Orbit find_true_orbit(const double_pendulum::Setup& setup, const Output& output, double budget);
+/// The runs behind the report.
+struct Runs {
+  /// Does them all and writes their CSV files. Throws UsageError, before it starts, if they would be too
+  /// long, and NumericalFailure if even Gauss-Legendre in double precision fails.
+  Runs(DoublePendulum given, double budget, bool with_examples, const Output& output);
 
-/// Gauss-Legendre, RK4 and Dormand-Prince to t = 600, in that order.
-[[nodiscard]] std::vector<double_pendulum::Result> compare_energies(const double_pendulum::Setup& setup,
-                                                                    const Output& output);
+  [[nodiscard]] Printout summary() const;
+
+  DoublePendulum pendulum;
+  /// To t = 60, in as many digits as it takes to be true, or as `budget` seconds allow.
+  Orbit orbit;
+  /// Gauss-Legendre, RK4 and Dormand-Prince to t = 600, in that order.
+  std::vector<Result> energies;
+  /// Each with its defaults, in a subfolder named as its command.
+  std::optional<Examples> examples;
+};
 
 }  // namespace homework::assignment

@@ -38,6 +38,8 @@ class Arguments {
   explicit Arguments(const std::vector<Option>& options);
   void set(const std::string& name, std::string text);
 
+  /// Whether the command has the option at all.
+  [[nodiscard]] bool offers(std::string_view name) const { return values_.contains(name); }
   /// Whether the user typed the option or switch.
   [[nodiscard]] bool given(std::string_view name) const;
   [[nodiscard]] const std::string& text(std::string_view name) const;

@@ -6,6 +6,12 @@
 
 namespace homework {
 
+[[nodiscard]] Command homework_command();
+[[nodiscard]] Command double_pendulum_command();
+[[nodiscard]] Command pendulum_command();
+[[nodiscard]] Command chain_command();
+[[nodiscard]] Command robertson_command();
+[[nodiscard]] Command compare_command();
 [[nodiscard]] Command lufac_command();
 [[nodiscard]] Command lsolve_command();
 [[nodiscard]] Command usolve_command();

@@ -5,22 +5,25 @@
 
 namespace homework {
 
-CsvWriter::CsvWriter(const std::filesystem::path& path, std::string_view header) : file_(path) {
-  line(header);
+AtomicFile& CsvWriter::open() {
+  if (file_) return *file_;
+  if (path_.has_parent_path()) make_folder(path_.parent_path());
+  file_.emplace(path_).write(header_ + "\n");
+  return *file_;
 }
 
-void CsvWriter::row(std::initializer_list<double> numbers) {
+void CsvWriter::row(std::span<const double> numbers) {
   std::array<char, 32> cell{};
   for (const double& number : numbers) {
     char* const end = std::to_chars(cell.data(), &cell.back(), number).ptr;
-    *end = &number + 1 == numbers.end() ? '\n' : ',';
-    file_.write({cell.data(), end + 1});
+    *end = &number == &numbers.back() ? '\n' : ',';
+    open().write({cell.data(), end + 1});
   }
 }
 
 void CsvWriter::line(std::string_view cells) {
-  file_.write(cells);
-  file_.write("\n");
+  open().write(cells);
+  open().write("\n");
 }
 
 }  // namespace homework

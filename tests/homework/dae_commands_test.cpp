@@ -72,6 +72,30 @@ TEST(PendulumCommand, AVeryShortSpanStillHasTheRightTension) {
   }
 }
 
+TEST(PendulumCommand, NearlyUprightItIsRightOrItsHorizonSaysOtherwise) {
+  const Result run("pendulum --theta0 3.1415926 --at 30");
+  const bool right = std::hypot(run.csv.rows[0][1] - 0.313, run.csv.rows[0][2] + 0.950) < 2e-3;
+  EXPECT_TRUE(right || run.summary["horizon"] < 30);
+  // The offset of 2.4e-16 from upright grows as cosh(sqrt(g) t), and reaches 0.001 at t = 9.5.
+  EXPECT_LT(Result("pendulum --theta0 3.141592653589793 --at 30").summary["horizon"], 9.6);
+  EXPECT_EQ(Result("pendulum").summary["horizon"], 10);
+}
+
+TEST(PendulumCommand, TakesOtherMethodsAndPrecisions) {
+  const std::vector<double> truth = support::reference("pendulum_cartesian").at(0.5);
+  EXPECT_NEAR(Result("pendulum --index 0 --method rk4 --at 0.5").csv.rows[0][1], truth[1], 1e-9);
+  EXPECT_NEAR(Result("pendulum --digits 30 --rtol 1e-18 --atol 1e-18 --at 0.5").csv.rows[0][1], truth[1],
+              1e-14);
+  EXPECT_THAT(support::Sandbox().pendula({"pendulum", "--method", "rk4"}).err, HasSubstr("--method radau"));
+}
+
+TEST(ChainCommand, StatesAHorizonUnlessTheChainIsLong) {
+  EXPECT_THAT(Result("chain --links 6 --at 12").summary["horizon"].get<double>(),
+              testing::AllOf(testing::Gt(0.5), testing::Lt(12)));
+  EXPECT_TRUE(Result("chain --links 101 --at 0.01").summary["horizon"].is_null());
+  EXPECT_EQ(Result("chain --links 101 --at 0.01 --horizon").summary["horizon"], 0.01);
+}
+
 TEST(ChainCommand, TheFoldedTipLeadsAndTheStraightOneDoesNot) {
   const Result folded("chain --sample 0.05");
   EXPECT_EQ(folded.csv.header, "t,x_tip,y_tip,vx_tip,vy_tip,energy");

@@ -184,6 +184,41 @@ TEST(DoublePendulumCommand, ItsHorizonIsNeitherLateNorVeryEarly) {
   EXPECT_EQ(simulate("--y0 0,0,0,0 --at 60").summary["horizon"], 60);
 }
 
+TEST(DoublePendulumCommand, ItsHorizonCoversRowsBetweenSteps) {
+  const Table truth = simulate("--t-end 2 --sample 0.005").rows;
+  for (const char* const method : {"radau --rtol 1e-2", "radau --rtol 1e-3 --atol 1e-3", "dopri5 --rtol 1e-3",
+                                   "dopri8 --rtol 1e-2", "heun --step 0.05"}) {
+    const Simulation run = simulate(std::string("--t-end 2 --sample 0.005 --method ") + method);
+    for (std::size_t k = 0; k < truth.rows.size() && truth.rows[k][0] <= run.summary["horizon"]; ++k) {
+      for (const std::size_t i : {1U, 2U})
+        ASSERT_NEAR(run.rows.rows[k][i], truth.rows[k][i], 1e-3) << method << k;
+    }
+  }
+}
+
+TEST(DoublePendulumCommand, TakesRangesFilesAndPi) {
+  const auto times = [](const Table& table) {
+    std::string text;
+    for (const auto& cells : table.cells) text += cells[0] + " ";
+    return text;
+  };
+  EXPECT_EQ(times(simulate("--at 0:0.1:0.4,1:2").rows), "0 0.1 0.2 0.3 0.4 1 2 ");
+  EXPECT_EQ(times(simulate("--at 10:0.1:10.2").rows), "10 10.1 10.2 ");
+  EXPECT_EQ(times(simulate("--at times.csv", R"(printf 't\r\n0.25\r\n1.5\r\n' >times.csv;)").rows),
+            "0.25 1.5 ");
+
+  const Simulation run = simulate("--y0 pi/2,-3*pi/4,0,0 --at 0:pi/8:pi/4 --digits 40");
+  EXPECT_THAT(run.rows.cells[0][1], testing::StartsWith("1.57079632679489661923132169163975144209"));
+  EXPECT_THAT(run.rows.cells[1][0], testing::StartsWith("0.39269908169872415480783042290993786052"));
+  EXPECT_EQ(run.summary["parameters"]["y0"][1], -3 * M_PI / 4);
+  EXPECT_EQ(run.summary["final"]["theta2"], run.rows.rows[2][2]);
+}
+
+TEST(DoublePendulumCommand, ShowsItsInputsUnrounded) {
+  EXPECT_THAT(simulate("--y0 1.5707963267948966,0,0,0 --at 1").summary["description"].get<std::string>(),
+              testing::HasSubstr("1.5707963267948966"));
+}
+
 TEST(DoublePendulumCommand, HigherPrecisionReadsAndWritesExactDecimals) {
   // Through a double, g alone would spoil the 17th digit.
   const std::string truth = support::reference("double_pendulum_default").cells[1][2];

@@ -1,8 +1,6 @@
 // What the simulations leave on disk, and how they refuse and fail.
 #include <algorithm>
-#include <cmath>
 #include <filesystem>
-#include <map>
 #include <set>
 #include <string>
 
@@ -10,7 +8,6 @@
 
 #include "homework/output/plot/render.hpp"
 #include "tests/support/program.hpp"
-#include "tests/support/table.hpp"
 
 using support::Sandbox;
 using testing::ElementsAre;
@@ -50,6 +47,13 @@ TEST(Simulations, BadInputGetsOneLineThatNamesItAndWritesNothing) {
       {"--y0 1,2,3", "four"},
       {"--y0 0,0,1e8,0", "limit"},
       {"--at 2,1", "--at"},
+      {"--at 2:1", "FROM:STEP:TO"},
+      {"--at 0:0:1", "FROM:STEP:TO"},
+      {"--at 0:1e-9:1", "limit"},
+      {"--at absent.txt", "absent.txt"},
+      {"--l1 pi/0", "--l1"},
+      {"--l1 2pi", "--l1"},
+      {"--starts 3", "--animate"},
       {"--at 3 --t-end 2", "--at"},
       {"--at 1 --sample 1", "not both"},
       {"--metod rk4", "--metod"},
@@ -163,48 +167,44 @@ TEST(Animation, AnMp4NeedsFfmpeg) {
             "60/1,13\n");
 }
 
-TEST(Homework, LeavesTheTrueOrbitAndASelfContainedReport) {
+TEST(Animation, ShowsSeveralStarts) {
   const Sandbox box;
-  const auto outcome = box.pendula({"homework", "--budget", "1000"});
-  ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
-  EXPECT_THAT(files_in(box.path("figures")),
-              testing::IsSupersetOf({"trajectory.png", "position.png", "phase.png", "energy.png"}));
-
-  const support::Table orbit(box.path("figures/trajectory.csv"));
-  const support::Table truth = support::reference("double_pendulum_default");
-  ASSERT_EQ(orbit.rows.size(), 6001U);
-  for (int t = 0; t <= 60; ++t) {
-    for (std::size_t i = 1; i <= 4; ++i) EXPECT_NEAR(orbit.at(t)[i], truth.at(t)[i], 1e-6);
-  }
-
-  const support::Table energy(box.path("figures/energy.csv"));
-  EXPECT_EQ(energy.header, "t,gauss,rk4,dopri5");
-  EXPECT_NEAR(energy.at(600)[1], -0.4927780392089618, 1e-12);
-  EXPECT_NEAR(energy.at(600)[2], -0.4927780392089618, 3e-6);
-
-  const std::string report = box.read("figures/report.html");
-  EXPECT_GE(count(report, "src=\""), 7U);
-  EXPECT_EQ(count(report, "src=\""), count(report, "src=\"data:image/png;base64,iVBOR"));
-  EXPECT_EQ(count(report, "href=\""), count(report, "href=\"#"));
-  EXPECT_THAT(report, HasSubstr("U(1, 1) is exactly zero"));
+  // In place of gnuplot, a program that sends the script back as the film.
+  ASSERT_EQ(
+      box.shell("mkdir bin; printf '#!/bin/sh\\ncat' >bin/gnuplot; chmod +x bin/gnuplot; PATH=bin:$PATH "
+                "\"$PENDULA\" double-pendulum --t-end 0.2 --no-plot --animate a.gif --starts 3")
+          .exit_code,
+      0);
+  EXPECT_EQ(count(box.read("a.gif"), "with linespoints"), 3U * 6U);
 }
 
-TEST(Homework, AnswersEvenIfRK4BlowsUp) {
+TEST(Animation, AFailedEncoderIsNoticedEvenIfOurParentIgnoresChildren) {
   const Sandbox box;
-  ASSERT_EQ(box.shell("\"$PENDULA\" homework --m1 1e-4 --budget 0 --no-plot").exit_code, 0);
-  const support::Table energy(box.path("figures/energy.csv"));
-  EXPECT_NEAR(energy.at(600)[1], energy.at(0)[1], 1e-8);
-  EXPECT_TRUE(std::isnan(energy.at(600)[2]));
+  const auto outcome = box.shell(
+      "mkdir bin; printf '#!/bin/sh\\necho no codec >&2; exit 1' >bin/ffmpeg; chmod +x bin/ffmpeg; "
+      "PATH=bin:$PATH "
+      "perl -e '$SIG{CHLD} = \"IGNORE\"; exec @ARGV' \"$PENDULA\" double-pendulum --t-end 0.2 --no-plot "
+      "--animate a.mp4");
+  EXPECT_EQ(outcome.exit_code, 3);
+  EXPECT_THAT(outcome.err, HasSubstr("no codec"));
+  EXPECT_FALSE(std::filesystem::exists(box.path("a.mp4")));
 }
 
-TEST(Compare, ObservesEachMethodsOrder) {
+TEST(Simulations, CurvesAreGreyBeyondTheHorizonUnlessThatIsTurnedOff) {
   const Sandbox box;
-  ASSERT_EQ(box.pendula({"compare", "--no-plot"}).exit_code, 0);
-  const support::Table table(box.path("figures/compare.csv"));
-  const std::map<std::string, double> orders{{"euler", 1},  {"midpoint", 2}, {"rk4", 4},
-                                             {"dopri5", 5}, {"radau", 13},   {"gauss", 16}};
-  ASSERT_EQ(table.rows.size(), orders.size());
-  for (std::size_t k = 0; k < orders.size(); ++k) {
-    EXPECT_NEAR(table.rows[k][1] / orders.at(table.cells[k][0]), 1, 0.05) << table.cells[k][0];
+  const std::string command = "\"$PENDULA\" double-pendulum --t-end 45 --separation --format svg";
+  ASSERT_EQ(box.shell(command + " --out grey && " + command + " --out solid --no-grey").exit_code, 0);
+  for (const std::string name : {"trajectory", "position", "phase", "separation"}) {
+    EXPECT_THAT(box.read("grey/" + name + ".svg"), HasSubstr("beyond the horizon")) << name;
+    EXPECT_THAT(box.read("solid/" + name + ".svg"), testing::Not(HasSubstr("beyond"))) << name;
   }
+}
+
+TEST(Simulations, TheRowLimitHoldsForStepsThatWereNotPlanned) {
+  const Sandbox box;
+  const auto outcome =
+      box.shell("\"$PENDULA\" double-pendulum --m1 1e-8 --y0 0.01,0.0101,0,0 --t-end 34 --no-plot");
+  EXPECT_EQ(outcome.exit_code, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("--sample"));
+  EXPECT_THAT(files_in(box.path("figures")), ElementsAre());
 }

@@ -1,13 +1,13 @@
 #include "homework/output/plot/animation.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cerrno>
 #include <cstring>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "homework/errors.hpp"
 #include "homework/output/atomic_file.hpp"
 #include "homework/output/plot/gnuplot.hpp"
 #include "homework/output/progress.hpp"
@@ -15,7 +15,6 @@
 namespace homework {
 namespace {
 
-constexpr double longest_film = 3600;
 constexpr double trail_seconds = 1.6;
 
 /// Applies fread or fwrite to each of the frame's numbers.
@@ -50,42 +49,27 @@ struct Trail {
 
 }  // namespace
 
-Option Animation::option() {
-  return {"--animate", "FILE", "Also film the motion, as a .gif or (with ffmpeg) an .mp4"};
-}
-
-std::optional<Animation> Animation::from(const Arguments& arguments, double t_end, double slowdown) {
-  if (!arguments.given("--animate")) return std::nullopt;
-  const std::filesystem::path path = arguments.text("--animate");
-  std::string type = path.extension();
-  std::transform(type.begin(), type.end(), type.begin(), [](unsigned char c) { return std::tolower(c); });
-  if (type != ".gif" && type != ".mp4") {
-    throw UsageError(
-        fmt::format("--animate needs a file that ends in .gif or .mp4, not '{}'", path.string()));
-  }
-  if (t_end == 0) throw UsageError("--animate has nothing to show in a span of 0 s");
-  if (t_end * slowdown > longest_film) {
-    throw UsageError(fmt::format("a film of {:g} s is past the limit of {:g} s; lower --t-end",
-                                 t_end * slowdown, longest_film));
-  }
-  return Animation(path, type == ".mp4", slowdown);
-}
-
 Animation::Animation(std::filesystem::path path, bool mp4, double slowdown)
-    : path_(std::move(path)), mp4_(mp4), slowdown_(slowdown), spool_(std::tmpfile()) {
-  if (!spool_) throw EnvironmentError(fmt::format("cannot open a temporary file: {}", std::strerror(errno)));
+    : path_(std::move(path)), mp4_(mp4), slowdown_(slowdown) {}
+
+std::size_t Animation::add_body() {
+  std::FILE* const spool = std::tmpfile();
+  if (spool == nullptr)
+    throw EnvironmentError(fmt::format("cannot open a temporary file: {}", std::strerror(errno)));
+  bodies_.push_back({{spool, std::fclose}});
+  return bodies_.size() - 1;
 }
 
-void Animation::add(const Frame& frame) {
-  transfer_frame(frame, spool_.get(), std::fwrite);
+void Animation::add(std::size_t body, const Frame& frame) {
+  transfer_frame(frame, bodies_[body].spool.get(), std::fwrite);
   for (const double x : frame.x) widen(x_, x);
   for (const double y : frame.y) widen(y_, y);
   if (!frame.free_mass.empty()) widen(x_, frame.free_mass[0]);
-  last_ = frame;
-  ++frames_;
+  bodies_[body].frame = frame;
+  ++bodies_[body].frames;
 }
 
-void Animation::render(const std::string& title, double horizon) {
+void Animation::render(const std::string& title, const std::vector<double>& horizons) {
   if (path_.has_parent_path()) make_folder(path_.parent_path());
   AtomicFile file(path_);
   const ByteSink to_file = [&](std::string_view bytes) { file.write(bytes); };
@@ -103,13 +87,13 @@ void Animation::render(const std::string& title, double horizon) {
       mp4_ ? "set terminal pngcairo size 600,600 font 'DejaVu Sans,11'"
            : fmt::format("set terminal gif animate delay {} loop 0 size 480,480 font 'DejaVu Sans,10'",
                          100 / frames_per_second()));
-  draw_frames(gnuplot, title, horizon);
+  draw_frames(gnuplot, title, horizons);
   gnuplot.finish();
   if (encoder) encoder->finish();
   file.commit();
 }
 
-void Animation::draw_frames(Gnuplot& gnuplot, const std::string& title, double horizon) {
+void Animation::draw_frames(Gnuplot& gnuplot, const std::string& title, const std::vector<double>& horizons) {
   const double side = 1.12 * std::max(x_.length(), y_.length());
   const Range x = at_least(x_, side);
   const Range y = at_least(y_, side);
@@ -120,31 +104,35 @@ void Animation::draw_frames(Gnuplot& gnuplot, const std::string& title, double h
   gnuplot.command(fmt::format(
       "set cbrange [0:1]; set palette maxcolors 24; set palette defined (0 'white', 1 '{}')", colour::red));
   const std::string pace = slowdown_ == 1 ? "" : fmt::format(", {:g} times slower", slowdown_);
-  const double joint_size = std::clamp(6.0 / static_cast<double>(last_.x.size()), 0.4, 1.8);
+  const double joint_size = std::clamp(6.0 / static_cast<double>(bodies_[0].frame.x.size()), 0.4, 1.8);
 
   Progress progress("Drawing " + path_.filename().string());
   Trail trail;
-  Frame frame = last_;
-  if (std::fseek(spool_.get(), 0, SEEK_SET) != 0)
-    throw EnvironmentError("cannot keep the animation's frames");
-  for (std::size_t k = 0; k < frames_ && gnuplot.alive(); ++k) {
-    transfer_frame(frame, spool_.get(), std::fread);
+  for (const Body& body : bodies_) {
+    if (std::fseek(body.spool.get(), 0, SEEK_SET) != 0)
+      throw EnvironmentError("cannot keep the animation's frames");
+  }
+  const Frame& frame = bodies_[0].frame;
+  const std::size_t frames = bodies_[0].frames;
+  for (std::size_t k = 0; k < frames && gnuplot.alive(); ++k) {
+    for (Body& body : bodies_) transfer_frame(body.frame, body.spool.get(), std::fread);
     trail.add(frame.x.back(), frame.y.back(), static_cast<std::size_t>(trail_seconds * frames_per_second()));
-    const bool known = frame.t <= horizon;
-    const std::string heading =
-        fmt::format("{}{}: t = {:.2f} s{}", title, pace, frame.t, known ? "" : ", past the horizon");
+    const std::string heading = fmt::format("{}{}: t = {:.2f} s{}", title, pace, frame.t,
+                                            frame.t <= horizons[0] ? "" : ", past the horizon");
     gnuplot.command(fmt::format("set title {} noenhanced", gnuplot_text(heading)));
     std::vector<Gnuplot::Curve> curves{
-        {{trail.x, trail.y, trail.freshness}, "with lines lw 2 lc palette notitle"},
-        {{frame.x, frame.y},
-         fmt::format("with linespoints lw 2 pt 7 ps {} lc rgb '{}' notitle", joint_size,
-                     known ? colour::blue : colour::grey)}};
+        {{trail.x, trail.y, trail.freshness}, "with lines lw 2 lc palette notitle"}};
+    for (std::size_t b = bodies_.size(); b-- > 0;) {
+      curves.push_back({{bodies_[b].frame.x, bodies_[b].frame.y},
+                        fmt::format("with linespoints lw 2 pt 7 ps {} lc rgb '{}' notitle", joint_size,
+                                    frame.t <= horizons[b] ? colour::cycle(b) : colour::grey)});
+    }
     if (!frame.free_mass.empty()) {
       curves.push_back({{std::span(frame.free_mass).first(1), std::span(frame.free_mass).last(1)},
                         fmt::format("with points pt 7 ps 1.5 lc rgb '{}' title 'free fall'", colour::green)});
     }
     gnuplot.plot(curves);
-    progress.update(static_cast<double>(k + 1) / static_cast<double>(frames_));
+    progress.update(static_cast<double>(k + 1) / static_cast<double>(frames));
   }
 }
 

@@ -4,11 +4,9 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "homework/cli/command.hpp"
 #include "homework/output/plot/ranges.hpp"
 
 namespace homework {
@@ -28,36 +26,34 @@ class Animation {
     std::vector<double> free_mass{};
   };
 
-  /// --animate.
-  static Option option();
-  /// Nothing if the option is not given. `slowdown` is the seconds of film per second of the run.
-  static std::optional<Animation> from(const Arguments& arguments, double t_end, double slowdown = 1);
+  /// `slowdown` is the seconds of film per second of the run.
+  Animation(std::filesystem::path path, bool mp4, double slowdown);
 
   /// The run's time from one frame to the next.
   [[nodiscard]] double frame_time() const { return 1 / (frames_per_second() * slowdown_); }
-  void add(const Frame& frame);
+  /// Returns the number by which add() knows it. Every body needs frames at the same times.
+  std::size_t add_body();
+  void add(std::size_t body, const Frame& frame);
 
-  /// Writes the file. Frames after the horizon are grey. Throws EnvironmentError.
-  void render(const std::string& title, double horizon);
+  /// Writes the file. Each body is grey after its horizon. Throws EnvironmentError.
+  void render(const std::string& title, const std::vector<double>& horizons);
 
  private:
-  Animation(std::filesystem::path path, bool mp4, double slowdown);
+  /// A GIF counts hundredths of a second.
+  [[nodiscard]] int frames_per_second() const { return mp4_ ? 60 : 25; }
+  void draw_frames(Gnuplot& gnuplot, const std::string& title, const std::vector<double>& horizons);
 
-  [[nodiscard]] int frames_per_second() const {
-    return mp4_ ? 60 : 25;
-  }  // a GIF counts hundredths of a second
-  void draw_frames(Gnuplot& gnuplot, const std::string& title, double horizon);
-
-  struct Closer {
-    void operator()(std::FILE* file) const { std::fclose(file); }
+  struct Body {
+    std::shared_ptr<std::FILE> spool;
+    std::size_t frames = 0;
+    /// The one last written or read.
+    Frame frame{};
   };
 
   std::filesystem::path path_;
   bool mp4_;
   double slowdown_;
-  std::unique_ptr<std::FILE, Closer> spool_;
-  std::size_t frames_ = 0;
-  Frame last_{};
+  std::vector<Body> bodies_;
   Range x_{0, 0};
   Range y_{0, 0};
 };

@@ -18,11 +18,14 @@ inline constexpr const char* orange = "#E69F00";
 inline constexpr const char* purple = "#CC79A7";
 inline constexpr const char* sky = "#56B4E9";
 inline constexpr const char* black = "#000000";
+// Two more, for a comparison of every method.
+inline constexpr const char* brown = "#8C510A";
+inline constexpr const char* navy = "#332288";
 inline constexpr const char* grey = "#BBBBBB";
 
 /// A colour for the k-th of several curves.
 constexpr const char* cycle(std::size_t k) {
-  constexpr std::array all{blue, red, green, purple, orange, sky, black};
+  constexpr std::array all{blue, red, green, purple, orange, sky, black, brown, navy};
   return all[k % all.size()];
 }
 }  // namespace colour
@@ -30,6 +33,11 @@ constexpr const char* cycle(std::size_t k) {
 enum class Style { line, dashed, dots, markers, line_with_markers };
 
 struct Series {
+  void add(double new_x, double new_y) {
+    x.push_back(new_x);
+    y.push_back(new_y);
+  }
+
   /// For the legend; may be empty.
   std::string title{};
   /// A NaN breaks the line.
@@ -51,6 +59,8 @@ struct Axis {
   std::optional<double> max{};
 };
 
+[[nodiscard]] inline Axis time_axis(double t_end) { return {.label = "time t (s)", .min = 0, .max = t_end}; }
+
 struct Panel {
   std::string title{};
   Axis x{};
@@ -59,8 +69,9 @@ struct Panel {
   /// Whether a unit is as long on both axes.
   bool equal_scales = false;
   Axis colour_bar{};
-  /// Greys out the panel from this x on.
+  /// Greys out the panel and its curves from this x on, as beyond the horizon.
   std::optional<double> grey_from{};
+  int column_span = 1;
 };
 
 struct Figure {

@@ -77,6 +77,41 @@ void set_axis(Gnuplot& gnuplot, std::string_view name, const Axis& axis, Range r
   }
 }
 
+/// Breaks lines that would not fit the figure, after a comma.
+std::string wrapped(std::string text, int width) {
+  const auto room = static_cast<std::size_t>(width / 9);
+  for (std::size_t start = 0; start + room < text.size();) {
+    std::size_t end = text.find('\n', start);
+    if (end > start + room) end = text.rfind(", ", start + room) + 1;
+    if (end <= start) break;
+    text[end] = '\n';
+    start = end + 1;
+  }
+  return text;
+}
+
+/// Moves what lies past grey_from into grey curves.
+Panel greyed(Panel panel) {
+  const double from = panel.grey_from.value_or(INFINITY);
+  std::vector<Series> tails;
+  for (Series& series : panel.series) {
+    const auto known =
+        std::find_if(series.x.begin(), series.x.end(), [&](double x) { return x > from; }) - series.x.begin();
+    if (known == std::ssize(series.x)) continue;
+    const std::ptrdiff_t joint = std::max<std::ptrdiff_t>(known - 1, 0);
+    tails.push_back({tails.empty() ? "beyond the horizon" : "",
+                     {series.x.begin() + joint, series.x.end()},
+                     {series.y.begin() + joint, series.y.end()},
+                     series.style,
+                     colour::grey,
+                     series.width});
+    series.x.erase(series.x.begin() + known, series.x.end());
+    series.y.resize(series.x.size());
+  }
+  panel.series.insert(panel.series.end(), tails.begin(), tails.end());
+  return panel;
+}
+
 class Painter {
  public:
   Painter(Gnuplot& gnuplot, const Figure& figure) : gnuplot_(gnuplot), figure_(figure) {
@@ -92,17 +127,21 @@ class Painter {
         "out scale 0.6");
     gnuplot_.command("set palette defined (0 '#440154', 1 '#3b528b', 2 '#21918c', 3 '#5ec962', 4 '#e6c800')");
     label(figure_.title, figure_.width / 2.0, line_height, "center font ':Bold'");
-    label(figure_.subtitle, figure_.width / 2.0, 2.2 * line_height, "center tc rgb '#444444'");
+    const std::string subtitle = wrapped(figure_.subtitle, figure_.width);
+    label(subtitle, figure_.width / 2.0, 2.2 * line_height, "center tc rgb '#444444'");
 
-    const auto subtitle_breaks = std::count(figure_.subtitle.begin(), figure_.subtitle.end(), '\n');
+    const auto subtitle_breaks = std::count(subtitle.begin(), subtitle.end(), '\n');
     const double top = (3 + static_cast<double>(subtitle_breaks)) * line_height;
-    const int rows = (static_cast<int>(figure_.panels.size()) + figure_.columns - 1) / figure_.columns;
+    int cells = 0;
+    for (const Panel& panel : figure_.panels) cells += panel.column_span;
+    const int rows = (cells + figure_.columns - 1) / figure_.columns;
     const double width = static_cast<double>(figure_.width) / figure_.columns;
     const double height = (figure_.height - top) / rows;
     int place = 0;
     for (const Panel& panel : figure_.panels) {
-      const auto [row, column] = std::div(place++, figure_.columns);
-      paint(panel, {column * width, top + row * height, width, height});
+      const auto [row, column] = std::div(place, figure_.columns);
+      paint(greyed(panel), {column * width, top + row * height, panel.column_span * width, height});
+      place += panel.column_span;
       gnuplot_.command("unset label; unset object");
     }
     gnuplot_.command("unset multiplot");

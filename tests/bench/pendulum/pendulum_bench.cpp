@@ -6,21 +6,20 @@
 
 #include <lufac/simd/isa.hpp>
 
-#include "homework/double_pendulum/run.hpp"
+#include "homework/models/double_pendulum.hpp"
+#include "homework/simulation/runner.hpp"
 #include "tests/bench/harness.hpp"
 #include "tests/bench/pendulum/odeint_peer.hpp"
 
 int main(int argc, char** argv) {
-  namespace pendulum = homework::double_pendulum;
-  const pendulum::Setup setup = pendulum::Setup::from(homework::Arguments(pendulum::Setup::options()));
-  const pendulum::Model<double> model = setup.model<double>();
+  const homework::DoublePendulum setup;
+  const odes::models::DoublePendulum<double> model = setup.equations<double>();
   const auto ours = [&](bool find_horizon) {
-    return pendulum::run(
-        {.setup = setup, .schedule = {.t_end = 600, .at = {600}}, .find_horizon = find_horizon});
+    return homework::run(setup.model(), {.t_end = 600, .find_horizon = find_horizon});
   };
 
   std::array<double, 4> end{};
-  pendulum::Result result;
+  homework::Result result;
   bench::add("odeint", [&] {
     end = bench::odeint_rk4({model.g, model.l1, model.l2, model.m1, model.m2}, setup.start<double>(), 600);
   });
@@ -31,9 +30,9 @@ int main(int argc, char** argv) {
 
   std::printf("instruction set: %s\n", std::string(lufac::simd::isa_name(lufac::simd::active_isa())).c_str());
   std::printf("Boost.odeint RK4, h = 0.001:  %6.1f ms, final energy error %.1e J\n", 1e3 * seconds["odeint"],
-              std::abs(model.energy(end) - result.energy.initial));
+              std::abs(model.energy(end) - result.drifts[0].initial));
   std::printf("Pendula, energy of each step: %6.1f ms, largest energy error %.1e J (target 1e-12)\n",
-              1e3 * seconds["gauss"], result.energy.largest_error);
+              1e3 * seconds["gauss"], result.drifts[0].largest);
   std::printf("the horizon adds %.0f%% (target: under 25%%)\n",
               100 * (seconds["gauss_and_horizon"] / seconds["gauss"] - 1));
   bench::print_ratio("speed over odeint", seconds["odeint"] / seconds["gauss"], 5);

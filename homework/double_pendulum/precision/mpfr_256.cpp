@@ -1,8 +1,0 @@
-#include "homework/double_pendulum/precision/mpfr.hpp"
-#include "homework/double_pendulum/run_in.hpp"
-
-namespace homework::double_pendulum {
-
-Result run_in_256_bits(Request& request, const Plan& plan) { return run_in<Mpfr<76>>(request, plan); }
-
-}  // namespace homework::double_pendulum

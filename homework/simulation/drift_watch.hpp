@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "homework/simulation/state_step.hpp"
+
+namespace homework {
+
+/// Measures an invariant after every step.
+template <odes::Real T>
+class DriftWatch {
+ public:
+  DriftWatch(const System<T>& system, const Invariant<T>& invariant, double t_end)
+      : system_(system),
+        invariant_(invariant),
+        initial_(invariant.of(T(0), system.to_state ? system.start : system.problem.y0)),
+        stretch_(t_end / stretches),
+        drift_{.initial = static_cast<double>(initial_)},
+        waiting_variables_(invariant.of_batch ? batch * system.problem.y0.size() : 0) {}
+
+  void add(const T& t, std::span<const T> variables) {
+    const auto time = static_cast<double>(t);
+    if (!invariant_.of_batch) {
+      return record(time, system_.to_state ? invariant_.of(t, state_of(system_, variables))
+                                           : invariant_.of(t, variables));
+    }
+    waiting_times_[waiting_] = time;
+    for (std::size_t i = 0; i < variables.size(); ++i)
+      waiting_variables_[i * batch + waiting_] = variables[i];
+    if (++waiting_ == batch) measure_batch();
+  }
+
+  Drift finish() {
+    if (waiting_ > 0) measure_batch();
+    return drift_;
+  }
+
+ private:
+  static constexpr double stretches = 2000;
+  static constexpr std::size_t batch = 64;
+
+  void measure_batch() {
+    std::array<T, batch> values{};
+    invariant_.of_batch(waiting_variables_, values);
+    for (std::size_t k = 0; k < waiting_; ++k) record(waiting_times_[k], values[k]);
+    waiting_ = 0;
+  }
+
+  void record(double t, const T& value) {
+    const auto error = static_cast<double>(value - initial_);
+    if (!(std::abs(error) <= drift_.largest)) drift_.largest = std::abs(error);
+    if (t >= stretch_end_) {
+      stretch_end_ = t + stretch_;
+      drift_.t.push_back(t);
+      drift_.error.push_back(error);
+    } else if (std::abs(error) > std::abs(drift_.error.back())) {
+      drift_.t.back() = t;
+      drift_.error.back() = error;
+    }
+  }
+
+  const System<T>& system_;
+  const Invariant<T>& invariant_;
+  T initial_;
+  double stretch_;
+  double stretch_end_ = 0;
+  Drift drift_;
+  std::array<double, batch> waiting_times_{};
+  std::vector<T> waiting_variables_;
+  std::size_t waiting_ = 0;
+};
+
+}  // namespace homework

@@ -1,0 +1,165 @@
+#include "homework/simulation/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "homework/errors.hpp"
+
+namespace homework {
+namespace {
+
+[[noreturn]] void refuse(const Request& request, const std::string& cause, std::string_view advice) {
+  throw UsageError(fmt::format("{}; {}", cause, request.advice.empty() ? advice : request.advice));
+}
+
+double natural_step(const Model& model, const Request& request) {
+  if (model.natural_step > 0) return round_step(model.natural_step);
+  return request.t_end.value() > 0 ? round_step(request.t_end.value() / 200) : 1;
+}
+
+std::vector<double> absolute_tolerances(const Model& model, const Request& request) {
+  std::vector<double> atol;
+  atol.reserve(model.variables.size());
+  for (const Variable& variable : model.variables) {
+    atol.push_back(
+        request.atol.value_or(request.default_atol * (variable.size > 0 ? std::min(variable.size, 1.0) : 1)));
+  }
+  return atol;
+}
+
+/// Gauss-Legendre with each step right to the request's digits, unless it gives a step or a tolerance.
+Plan gauss_plan(const Model& model, const Request& request) {
+  // At the natural step each stage is worth about two digits.
+  const int stages = request.stages.value_or(std::max(8, request.digits / 4 * 2));
+  const bool subdivide = !request.step || request.rtol || request.atol;
+  Plan plan{.method = odes::GaussLegendre{.stages = stages, .subdivide = subdivide},
+            .step = request.step.value_or(natural_step(model, request)),
+            .canonical = !model.canonical_sizes.empty(),
+            .to_rounding = !request.step && !request.rtol && !request.atol,
+            .description = fmt::format(", {} stages", stages)};
+  if (!subdivide) return plan;
+  plan.rtol = request.rtol.value_or(2 * std::pow(10.0, -request.digits));
+  for (std::size_t i = 0; i < model.variables.size(); ++i) {
+    const double size = plan.canonical                ? model.canonical_sizes[i]
+                        : model.variables[i].size > 0 ? model.variables[i].size
+                                                      : 1;
+    plan.atol.push_back(request.atol.value_or(std::max(size * *plan.rtol, 1e-300)));
+  }
+  return plan;
+}
+
+Plan plain_plan(const Model& model, const Request& request, const odes::NamedMethod& choice) {
+  const odes::MethodTraits traits = odes::traits(choice.method);
+  Plan plan{.method = choice.method, .step = request.step};
+  if (auto* const radau = std::get_if<odes::RadauIIA>(&plan.method)) radau->stages = request.stages;
+  plan.canonical = std::holds_alternative<odes::GaussLegendre>(plan.method) && !model.canonical_sizes.empty();
+  if (!plan.step && !traits.adaptive) {
+    // The assignment's step, unless the motion is too quick for it.
+    const double natural = natural_step(model, request);
+    plan.step = natural >= 0.01 ? 0.001 : round_step(natural / 40);
+  }
+  if (!plan.step || traits.stiff) {
+    plan.rtol = request.rtol.value_or(default_tolerance);
+    plan.atol = absolute_tolerances(model, request);
+  } else if (request.rtol || request.atol) {
+    throw UsageError(
+        fmt::format("--method {} with a fixed step has no use for --rtol or --atol", choice.name));
+  }
+  return plan;
+}
+
+void check_step_count(const Request& request, double step) {
+  const double steps = request.t_end.value() / step;
+  if (!(steps <= most_steps)) {
+    refuse(
+        request,
+        fmt::format("steps of {:g} s would number {:.3g}, past the limit of {:g}", step, steps, most_steps),
+        request.step ? "raise --step" : "lower --t-end");
+  }
+  if (request.csv != nullptr && !request.sample && request.at.empty() && steps > most_rows) {
+    refuse(request,
+           fmt::format("a row per step would give {:.3g} rows, past the limit of {:g}", steps, most_rows),
+           "use --sample");
+  }
+}
+
+}  // namespace
+
+double round_step(double step) { return std::stod(fmt::format("{:.0e}", step)); }
+
+Plan Plan::of(const Model& model, const Request& request) {
+  const odes::NamedMethod& choice =
+      *odes::find_method(request.method.empty() ? model.default_method : request.method);
+  if (model.dae && !odes::traits(choice.method).stiff) {
+    refuse(request, fmt::format("{} cannot solve equations with a constraint", choice.title),
+           "use --method radau");
+  }
+  if (request.rtol && *request.rtol < std::pow(10.0, -request.digits) &&
+      (request.rtol > 0 || request.atol == 0)) {
+    refuse(request, fmt::format("--rtol {:g} needs more than {} digits", *request.rtol, request.digits),
+           "raise it, or --digits");
+  }
+
+  Plan plan = choice.name == "gauss" ? gauss_plan(model, request) : plain_plan(model, request, choice);
+  plan.max_steps = plan.step ? static_cast<std::uint64_t>(2 * most_steps) : model.most_adaptive_steps;
+  if (plan.step) check_step_count(request, plan.step->value());
+  if (!plan.step && !model.canonical_sizes.empty()) check_step_count(request, model.natural_step / 4);
+
+  plan.description.insert(0, choice.title);
+  if (plan.step) plan.description += fmt::format(", h = {:g} s", plan.step->value());
+  if (odes::traits(plan.method).subdivides) plan.description += " or less";
+  if (plan.rtol && (!plan.step || request.rtol)) plan.description += fmt::format(", rtol = {}", *plan.rtol);
+  if (request.atol) plan.description += fmt::format(", atol = {}", *request.atol);
+  if (request.digits > double_digits) plan.description += fmt::format(", {} digits", request.digits);
+  return plan;
+}
+
+Plan Plan::reference(const Model& model, const Request& request) {
+  if (model.default_method == "gauss")
+    return gauss_plan(model, {.t_end = request.t_end, .digits = request.digits});
+  constexpr double margin = 100;
+  constexpr double loosest = 1e-9;
+  const double rtol = request.rtol.value_or(default_tolerance);
+  const double finest = 1000 * std::pow(10.0, -request.digits);
+  Plan plan{.method = odes::find_method(model.default_method)->method,
+            .rtol = std::clamp(rtol / margin, finest, loosest),
+            .atol = absolute_tolerances(model, request),
+            // In long steps an implicit method damps a small motion, even one that ought to grow.
+            .max_step = 5 * natural_step(model, request),
+            .max_steps = model.most_adaptive_steps};
+  for (double& atol : plan.atol) atol = std::min(atol / std::clamp(rtol / finest, 1.0, margin), loosest);
+  return plan;
+}
+
+std::string advice_for(odes::Remedy remedy, const std::string& advice, const Request& request) {
+  if (!request.advice.empty()) return request.advice;
+  switch (remedy) {
+    case odes::Remedy::shorter_step:
+      return "the solution may blow up there; if not, give a shorter --step";
+    case odes::Remedy::looser_tolerance:
+      return "the solution may blow up there; if not, raise --rtol and --atol, or --digits";
+    case odes::Remedy::more_steps:
+      return "lower --t-end, or raise --rtol and --atol";
+    case odes::Remedy::stiff_method:
+      return "use --method radau";
+    default:
+      return advice;
+  }
+}
+
+void check_rows_so_far(const Request& request, std::uint64_t rows, double t) {
+  // After so many rows their rate is known well enough to refuse a run that is far past the limit.
+  const auto written = static_cast<double>(rows);
+  if (written < most_rows / 40 || request.sample) return;
+  const double expected = written * request.t_end.value() / t;
+  if (written > most_rows || expected > 2 * most_rows) {
+    refuse(request,
+           fmt::format("a row per step would give about {:.2g} rows, past the limit of {:g}", expected,
+                       most_rows),
+           "use --sample");
+  }
+}
+
+}  // namespace homework

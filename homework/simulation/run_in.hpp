@@ -1,0 +1,185 @@
+// The part of the runner that is compiled once per number type.
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <random>
+#include <type_traits>
+
+#include <odes/integrator.hpp>
+
+#include "homework/errors.hpp"
+#include "homework/output/progress.hpp"
+#include "homework/simulation/drift_watch.hpp"
+#include "homework/simulation/horizon.hpp"
+
+namespace homework {
+
+template <odes::Real T>
+class CompanionIn final : public Companion {
+ public:
+  CompanionIn(const Model& model, const Request& request, const Plan& plan, const SystemMaker<T>& make)
+      : dae_(model.dae),
+        nudge_(nudge_over_rounding * std::pow(10.0, -request.digits)),
+        system_(make({plan.canonical, nudge_})),
+        run_(reaching(system_.problem, std::max(request.t_end.as<T>(), T(model.shortest_span))), plan.method,
+             watched(plan)) {}
+
+  void nudge(std::vector<double>& turned) override {
+    if (dae_ || run_.status() != odes::Status::success) return;
+    // Large angles would add a rounding error of their own, but an event may need them.
+    const std::span<const T> kept = system_.problem.events.empty() ? run_.y_reduced() : run_.y();
+    std::vector<T> y(kept.begin(), kept.end());
+    for (std::size_t i = 0; i < y.size(); ++i) {
+      turned[i] += static_cast<double>(run_.y()[i] - y[i]);
+      y[i] += y[i] * T(nudge_ * (static_cast<double>(random_()) / 0x1p31 - 1));
+    }
+    run_.set_state(y);
+  }
+
+  std::vector<double> advance_to(double t, const Observer& observer) override {
+    observer_ = &observer;
+    run_.advance_to(T(t));
+    return run_.status() == odes::Status::stopped ? in_double(state_of(system_, run_.y()))
+                                                  : std::vector<double>();
+  }
+
+ private:
+  static constexpr double nudge_over_rounding = 16;
+
+  static odes::Problem<T> reaching(odes::Problem<T> problem, const T& t_end) {
+    problem.t_end = t_end;
+    return problem;
+  }
+
+  odes::Options<T> watched(const Plan& plan) {
+    odes::Options<T> options = plan.options<T>();
+    options.observer = [this](const odes::Step<T>& step) {
+      (*observer_)(StateStep<T>(system_, step));
+      return odes::Action::proceed;
+    };
+    return options;
+  }
+
+  bool dae_;
+  double nudge_;
+  std::mt19937 random_;  // the same nudges on every run
+  const Observer* observer_ = nullptr;
+  System<T> system_;
+  odes::Integrator<T> run_;
+};
+
+template <odes::Real T>
+std::vector<T> columns_at(const System<T>& system, const odes::Row<T>& row) {
+  if (!system.to_state) return system.columns(row);
+  if (row.t == 0)
+    return system.columns({row.t, system.start, system.start});  // as given, not converted twice
+  const std::vector<T> reduced = state_of(system, row.y_reduced);
+  std::vector<T> state = reduced;
+  for (std::size_t i = 0; i < state.size(); ++i) {
+    if (row.y[i] != row.y_reduced[i]) state[i] = row.y[i];
+  }
+  return system.columns({row.t, state, reduced});
+}
+
+template <odes::Real T>
+void ask_for_rows(const System<T>& system, const Request& request, odes::Options<T>& options) {
+  if (request.csv == nullptr && !request.on_row) return;
+  if (request.sample) options.save_interval = request.sample->as<T>();
+  for (const Number& t : request.at) options.save_at.push_back(std::min(t.as<T>(), request.t_end.as<T>()));
+  options.on_row = [&system, &request, rows = std::uint64_t{0}](const odes::Row<T>& row) mutable {
+    std::vector<T> cells = columns_at(system, row);
+    if (request.on_row) request.on_row(static_cast<double>(row.t), in_double(cells));
+    if (request.csv == nullptr) return;
+    if (request.at.empty()) check_rows_so_far(request, ++rows, static_cast<double>(row.t));
+    if constexpr (std::is_same_v<T, double>) {
+      cells.insert(cells.begin(), row.t);
+      request.csv->row(cells);
+    } else {
+      std::string line = row.t.str(std::numeric_limits<T>::digits10);  // few enough for 0.1 to stay 0.1
+      for (const T& cell : cells) line += "," + cell.str(request.digits + 2);
+      request.csv->line(line);
+    }
+  };
+}
+
+template <odes::Real T>
+void describe_end(const System<T>& system, const odes::Solution<T>& solution, Result& result) {
+  result.t_final = static_cast<double>(solution.t_final());
+  result.stats = solution.stats();
+  for (const T& value : state_of(system, solution.y_final())) {
+    result.final_state.push_back(static_cast<double>(value));
+    result.final_remainder.push_back(static_cast<double>(value - result.final_state.back()));
+  }
+  result.final_columns =
+      in_double(columns_at<T>(system, {solution.t_final(), solution.y_final(), solution.y_final_reduced()}));
+  for (const odes::EventHit<T>& hit : solution.events()) {
+    if (hit.which >= system.problem.events.size()) continue;
+    result.events.push_back({hit.which, static_cast<double>(hit.t), in_double(state_of<T>(system, hit.y))});
+  }
+}
+
+template <odes::Real T>
+Result run_in(const Model& model, const Request& request, const Plan& plan, const SystemMaker<T>& make) {
+  const System<T> system = make({plan.canonical});
+  const double span = request.t_end.value();
+  odes::Problem<T> problem = system.problem;
+  problem.t_end = request.t_end.as<T>();
+  const bool lengthened = !plan.step && span > 0 && span < model.shortest_span;
+  if (lengthened) {
+    problem.events.push_back(
+        {.g = [end = problem.t_end](T t, std::span<const T> /*y*/) { return T(t - end); }, .stop_after = 1});
+    problem.t_end = model.shortest_span;
+  }
+
+  Progress progress(plan.description);
+  std::vector<DriftWatch<T>> drifts;
+  drifts.reserve(system.invariants.size());
+  for (const Invariant<T>& invariant : system.invariants) drifts.emplace_back(system, invariant, span);
+  std::optional<HorizonWatch> horizon;
+  if (request.find_horizon) {
+    horizon.emplace(model, request, plan,
+                    std::make_unique<CompanionIn<T>>(model, request, Plan::reference(model, request), make));
+  }
+  bool interrupted = false;
+  odes::Options<T> options = plan.options<T>();
+  ask_for_rows(system, request, options);
+  options.observer = [&](const odes::Step<T>& exact) {
+    const StateStep<T> step(system, exact);
+    if (request.csv != nullptr) request.csv->open();  // a folder that cannot be written shows at once
+    for (DriftWatch<T>& drift : drifts) drift.add(exact.t(), exact.y_reduced());
+    if (horizon) horizon->add(step);
+    for (const Observer& observer : request.observers) observer(step);
+    progress.update(model.logarithmic_time ? std::log1p(step.t()) / std::log1p(span) : step.t() / span);
+    interrupted = request.interrupt && request.interrupt(step);
+    return interrupted ? odes::Action::stop : odes::Action::proceed;
+  };
+
+  const odes::Solution<T> solution = odes::solve(problem, plan.method, options);
+  if (solution.status() == odes::Status::invalid_input) throw UsageError(solution.message());
+  Result result{.status = solution.status(),
+                .message = solution.ok() ? solution.message()
+                                         : solution.cause() + "; " +
+                                               advice_for(solution.remedy(), solution.advice(), request),
+                .complete = solution.ok() && !interrupted,
+                .method = plan.description,
+                .horizon_advice = plan.to_rounding ? "more --digits"
+                                  : plan.step      ? "a shorter --step"
+                                                   : "a lower --rtol and --atol"};
+  describe_end(system, solution, result);
+  if (lengthened && result.complete) {
+    result.status = odes::Status::success;
+    result.message = "reached t = " + request.t_end.text();
+    result.t_final = span;
+  }
+  for (DriftWatch<T>& drift : drifts) result.drifts.push_back(drift.finish());
+  result.horizon = horizon ? horizon->finish(result.t_final, result.final_state) : NAN;
+  return result;
+}
+
+/// In 113 bits, and in MPFR numbers of the given width.
+Result run_in_quad(const Model& model, const Request& request, const Plan& plan);
+Result run_in_256_bits(const Model& model, const Request& request, const Plan& plan);
+Result run_in_768_bits(const Model& model, const Request& request, const Plan& plan);
+
+}  // namespace homework

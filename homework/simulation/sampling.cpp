@@ -1,0 +1,38 @@
+#include "homework/simulation/sampling.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace homework {
+
+Observer sampler(double spacing, double t_end, std::function<void(double t, State y)> receiver) {
+  return [=, receiver = std::move(receiver), count = 0.0, next = 0.0](const Step& step) mutable {
+    while (next <= step.t()) {
+      receiver(next, step.polynomial_at(next));
+      const double following = ++count * spacing;
+      next = next == t_end ? INFINITY : following > t_end - 1e-6 * spacing ? t_end : following;
+    }
+  };
+}
+
+Observer Trace::observer(const Model& model, double t_end) {
+  constexpr double most_points = 60000;
+  constexpr double least_points = 2000;
+  const double smooth =
+      std::min(model.natural_step > 0 ? model.natural_step / 8 : t_end, t_end / least_points);
+  const double spacing = std::max(smooth, t_end / most_points);
+  continuous = spacing <= 4 * smooth;
+  names = model.columns;
+  columns.resize(names.size());
+  return sampler(spacing, t_end, [this, columns_at = model.in_double({}).columns](double time, State y) {
+    t.push_back(time);
+    const std::vector<double> row = columns_at({time, y, y});
+    for (std::size_t i = 0; i < row.size(); ++i) columns[i].push_back(row[i]);
+  });
+}
+
+const std::vector<double>& Trace::operator[](std::string_view column) const {
+  return columns.at(static_cast<std::size_t>(std::find(names.begin(), names.end(), column) - names.begin()));
+}
+
+}  // namespace homework

@@ -1,0 +1,29 @@
+// Evenly spaced states for figures and films, whatever rows the CSV file has.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "homework/simulation/runner.hpp"
+
+namespace homework {
+
+/// Calls `receiver` from t = 0 on, and at t_end too.
+[[nodiscard]] Observer sampler(double spacing, double t_end, std::function<void(double t, State y)> receiver);
+
+/// A model's columns, in a bounded number of points.
+struct Trace {
+  /// Fills this trace, which must outlive the run.
+  [[nodiscard]] Observer observer(const Model& model, double t_end);
+  [[nodiscard]] const std::vector<double>& operator[](std::string_view column) const;
+
+  std::vector<double> t;
+  std::vector<std::string> names;
+  std::vector<std::vector<double>> columns;
+  /// False if the points are too far apart to be joined by lines.
+  bool continuous = true;
+};
+
+}  // namespace homework

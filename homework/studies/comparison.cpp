@@ -1,0 +1,239 @@
+#include "homework/studies/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "homework/errors.hpp"
+#include "homework/simulation/horizon.hpp"
+
+namespace homework {
+namespace {
+
+// Double precision would end in rounding before a method of order 16 had shown it.
+constexpr double order_floor = 1e-27;
+constexpr double cost_floor = 2e-14;
+constexpr double most_short_steps = 1e6;
+constexpr const char* advice = "give a slower start or longer rods";
+
+/// Where order and cost are measured: a swing or so from the start, before chaos has a say.
+double short_span(const Model& model) { return 50 * model.natural_step; }
+
+/// The true orbit, in 113 bits.
+struct Truth {
+  Truth(const Model& model, double span) {
+    short_run = completed(run(
+        model, {.t_end = short_span(model), .digits = quad_digits, .find_horizon = false, .advice = advice}));
+    const Result long_run = completed(
+        run(model, {.t_end = std::min(1250 * model.natural_step, span),
+                    .sample = model.natural_step,
+                    .digits = quad_digits,
+                    .advice = advice,
+                    .on_row = [&](double /*t*/, State row) { rows.emplace_back(row.begin(), row.end()); }}));
+    rows.resize(std::min(rows.size(), static_cast<std::size_t>(long_run.horizon / model.natural_step) + 1));
+  }
+
+  Result short_run;
+  /// A natural step apart, for as long as 113 bits are true. The state comes first in a row.
+  std::vector<std::vector<double>> rows;
+};
+
+/// Errors at the end of the short span, as the steps get finer.
+struct Sweep {
+  /// Returns whether to go on.
+  bool add(const Model& model, const Request& request, const Truth& truth, double floor, double most_calls) {
+    const Result result = run(model, request);
+    if (!result.complete) return true;  // the step is too long for this method
+    std::vector<double> gap(result.final_state.size());
+    for (std::size_t i = 0; i < gap.size(); ++i) {
+      gap[i] = (result.final_state[i] - truth.short_run.final_state[i]) +
+               (result.final_remainder[i] - truth.short_run.final_remainder[i]);
+    }
+    step.push_back(request.step ? request.step->value() : NAN);
+    f_calls.push_back(static_cast<double>(result.stats.f_calls));
+    error.push_back(Judge(model).difference(std::vector<double>(gap.size()), gap));
+    return error.back() >= floor && f_calls.back() <= most_calls;
+  }
+
+  /// The slope of log error against log step: a least-squares line through the finest few points that are
+  /// clear of rounding. NaN if there is no second one.
+  [[nodiscard]] double order() const {
+    std::vector<double> x;
+    std::vector<double> y;
+    for (std::size_t k = step.size(); k-- > 0 && x.size() < 4;) {
+      if (error[k] < order_floor) continue;
+      x.push_back(std::log(step[k]));
+      y.push_back(std::log(error[k]));
+    }
+    if (x.size() < 2) return NAN;
+    const double mean = std::reduce(x.begin(), x.end()) / static_cast<double>(x.size());
+    for (double& value : x) value -= mean;
+    return std::inner_product(x.begin(), x.end(), y.begin(), 0.0) /
+           std::inner_product(x.begin(), x.end(), x.begin(), 0.0);
+  }
+
+  std::vector<double> step, f_calls, error;
+};
+
+/// Ever shorter steps that divide the span.
+std::vector<Number> shrinking_steps(double span) {
+  std::vector<Number> steps;
+  for (int count = 4; count < most_short_steps; count += (3 * count + 9) / 10)
+    steps.emplace_back(span / count);
+  return steps;
+}
+
+/// In 113 bits, with the stages that the method has in double precision at the default tolerance.
+Sweep convergence(const Model& model, const odes::NamedMethod& method, const std::vector<Number>& steps,
+                  const Truth& truth) {
+  Request request{.t_end = short_span(model),
+                  .method = std::string(method.name),
+                  .digits = quad_digits,
+                  .stages = method.name == "radau" ? 7 : 8,
+                  .find_horizon = false};
+  if (odes::traits(method.method).stiff) request.rtol = request.atol = order_floor / 1000;
+  Sweep sweep;
+  for (const Number& step : steps.empty() ? shrinking_steps(short_span(model)) : steps) {
+    request.step = step;
+    if (!sweep.add(model, request, truth, order_floor, 30000) && steps.empty()) break;
+  }
+  return sweep;
+}
+
+/// In double precision, with the tolerance lowered if the method chooses its steps.
+Sweep work(const Model& model, const odes::NamedMethod& method, const Truth& truth) {
+  Request request{.t_end = short_span(model), .method = std::string(method.name), .find_horizon = false};
+  Sweep sweep;
+  double tolerance = 0.1;
+  for (const Number& step : shrinking_steps(short_span(model))) {
+    if (odes::traits(method.method).adaptive) {
+      request.rtol = request.atol = tolerance /= 10;
+    } else {
+      request.step = step;
+    }
+    if (!sweep.add(model, request, truth, cost_floor, 200000) || tolerance < 2e-15) break;
+  }
+  return sweep;
+}
+
+/// The run with the method's defaults. Its horizon is measured against the truth, where that reaches far
+/// enough.
+Result long_run(const Model& model, const std::string& method, double span, const Truth& truth,
+                Series& errors) {
+  Judge judge(model);
+  Result result =
+      run(model,
+          {.t_end = span, .sample = model.natural_step, .method = method, .on_row = [&](double t, State row) {
+             if (errors.x.size() < truth.rows.size())
+               errors.add(t, judge.difference(truth.rows[errors.x.size()], row));
+           }});
+  errors.title = result.method;
+  const auto wrong = static_cast<std::size_t>(
+      std::find_if(errors.y.begin(), errors.y.end(), [](double error) { return error > horizon_bound; }) -
+      errors.y.begin());
+  const bool parted = wrong < errors.y.size();
+  if (wrong > 0 && (parted ? wrong > 1 : errors.x.back() > result.horizon))
+    result.horizon = errors.x[wrong - 1];
+  return result;
+}
+
+void write_convergence(CsvWriter& csv, const std::string& method, const Sweep& sweep) {
+  for (std::size_t k = 0; k < sweep.step.size(); ++k) {
+    const double slope =
+        k == 0 ? NAN
+               : std::log(sweep.error[k] / sweep.error[k - 1]) / std::log(sweep.step[k] / sweep.step[k - 1]);
+    csv.line(fmt::format("{},{},{},{},{}", method, sweep.step[k], sweep.error[k], slope, sweep.f_calls[k]));
+  }
+}
+
+void check(const Model& model, const Comparison& comparison) {
+  for (const std::string& method : comparison.methods)
+    check(model, {.t_end = comparison.span, .method = method, .advice = advice});
+  for (const Number& step : comparison.steps) {
+    if (step.value() > short_span(model) || step.value() < short_span(model) / most_short_steps) {
+      throw UsageError(
+          fmt::format("--steps: {} is past the limits of {:g} s, the span over which errors are measured, "
+                      "and a millionth of that",
+                      step.text(), short_span(model)));
+    }
+  }
+}
+
+}  // namespace
+
+Study study(const Model& model, const Comparison& comparison, const Output& output) {
+  check(model, comparison);
+  const Truth truth(model, comparison.span);
+  const double true_span = model.natural_step * static_cast<double>(truth.rows.size() - 1);
+  const Axis error{
+      .label = fmt::format("angle error at t = {:g} s (rad)", short_span(model)), .log = true, .max = 10};
+  Panel orders{.x = {.label = "step h (s)", .log = true}, .y = error};
+  Panel costs{.x = {.label = "evaluations of f", .log = true}, .y = error};
+  Panel horizons{.x = time_axis(true_span),
+                 .y = {.label = "angle error against the true orbit (rad)", .log = true, .max = 100}};
+  CsvWriter table(output.file("compare.csv"), "method,order,max_energy_error,horizon,f_calls,t_final");
+  CsvWriter sweeps(output.file("convergence.csv"), "method,step,error,order,f_calls");
+  constexpr std::string_view layout = "{:<46}{:>6}{:>18}{:>13}{:>16}{}\n";
+  Study study;
+  study.summary.say(fmt::format(layout, fmt::format("method, and its run to t = {}", comparison.span),
+                                "order", "energy error (J)", "horizon (s)", "evaluations", ""));
+
+  std::vector<Result> runs;
+  std::vector<Fields> objects;
+  for (const std::string& name : comparison.methods) {
+    const odes::NamedMethod& method = *odes::find_method(name);
+    const char* const paint = colour::cycle(runs.size());
+    const Sweep fixed = convergence(model, method, comparison.steps, truth);
+    const Sweep cost = work(model, method, truth);
+    const Result& result = runs.emplace_back(
+        long_run(model, name, comparison.span, truth, horizons.series.emplace_back(Series{.colour = paint})));
+    const double order = fixed.order();
+    const double drift = result.drifts.at(0).largest;
+    orders.series.push_back({fmt::format("{}: slope {:.1f}", method.title, order), fixed.step, fixed.error,
+                             Style::line_with_markers, paint});
+    costs.series.push_back(
+        {std::string(method.title), cost.f_calls, cost.error, Style::line_with_markers, paint});
+    write_convergence(sweeps, name, fixed);
+    table.line(fmt::format("{},{},{},{},{},{}", name, order, drift, result.horizon, result.stats.f_calls,
+                           result.t_final));
+    objects.push_back({{"method", name},
+                       {"order", order},
+                       {"max_energy_error", drift},
+                       {"horizon", result.horizon},
+                       {"f_calls", result.stats.f_calls},
+                       {"t_final", result.t_final}});
+    study.summary.say(
+        fmt::format(layout, result.method, fmt::format("{:.1f}", order), fmt::format("{:.1e}", drift),
+                    fmt::format("{:.3g}", result.horizon), result.stats.f_calls,
+                    result.complete ? "" : fmt::format("  (fails at t = {:.3g})", result.t_final)));
+  }
+  table.commit();
+  sweeps.commit();
+  study.summary.say(fmt::format(
+      "Horizons are measured against the true orbit up to t = {:.3g} s, and estimated beyond.\n", true_span));
+  study.summary.set("status", "success");
+  study.summary.set("methods", objects);
+  study.summary.set("parameters", model.parameters);
+
+  horizons.series.push_back({"0.001 rad, the horizon's bound",
+                             {0, true_span},
+                             {horizon_bound, horizon_bound},
+                             Style::dashed,
+                             colour::black});
+  study.figures = {
+      {"compare_order",
+       "Methods compared: order of accuracy, in 113-bit arithmetic",
+       model.description,
+       {orders}},
+      {"compare_cost", "Methods compared: error against cost", model.description, {costs}},
+      {"compare_horizon", "Methods compared: how long the orbit stays true", model.description, {horizons}},
+      {"compare_energy",
+       "Methods compared: energy drift",
+       model.description,
+       {drift_panel(runs, "|E(t) − E(0)| (J)", comparison.hopeless)}}};
+  return study;
+}
+
+}  // namespace homework
