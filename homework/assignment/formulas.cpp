@@ -50,8 +50,11 @@ class Formula {
       if (rest_.starts_with(name)) return "<mi class=name>" + utf8(next(name.size())) + "</mi>";
     }
     const Text c = next(1);
-    if (c == u"(")
-      return element("mrow", "<mo stretchy=false>(</mo>" + row(u")") + "<mo stretchy=false>)</mo>");
+    if (c == u"(") {
+      const std::string inside = row(u")");
+      const std::string open = inside.find("<mfrac>") == std::string::npos ? "<mo stretchy=false>" : "<mo>";
+      return element("mrow", open + "(</mo>" + inside + open + ")</mo>");
+    }
     if (c == u"[") return matrix();
     if (c == u"~") return "<mspace width=1.5em></mspace>";
     if (c != u"{") return element(u_isalpha(c[0]) != 0 || c == u"∂" ? "mi" : "mo", utf8(c));

@@ -53,7 +53,7 @@ ExitCode execute(const Arguments& arguments) {
   if (!study.result.complete) return present(study, output);
 
   const Trust trust(model, study.result, output);
-  study.figures = orbit_figures(pendulum, trust, trace);
+  if (output.plot) study.figures = orbit_figures(pendulum, trust, trace);
   study.figures.push_back(energy_figure(pendulum, {study.result}));
   add_chaos(arguments, pendulum, t_end, output, study);
   std::vector<double> horizons{trust.until};

@@ -84,13 +84,13 @@ TEST(Compare, ObservesEachMethodsOrder) {
 TEST(Compare, SavesTheConvergenceOfTheChosenMethodsAtTheChosenSteps) {
   const Sandbox box;
   ASSERT_EQ(
-      box.pendula({"compare", "--no-plot", "--methods", "heun,backward-euler", "--steps", "0.001,0.002"})
+      box.pendula({"compare", "--no-plot", "--methods", "heun,backward-euler", "--steps", "0.0005,0.001"})
           .exit_code,
       0);
   const support::Table table(box.path("figures/convergence.csv"));
   EXPECT_EQ(table.header, "method,step,error,order,f_calls");
   ASSERT_EQ(table.rows.size(), 4U);
-  EXPECT_EQ(table.rows[1][1], 0.001);
+  EXPECT_EQ(table.rows[1][1], 0.0005);
   EXPECT_NEAR(table.rows[1][3], 2, 0.1);
   EXPECT_NEAR(table.rows[3][3], 1, 0.1);
 }
