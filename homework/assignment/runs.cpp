@@ -18,7 +18,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::array energy_methods{"gauss", "rk4", "dopri5"};
 constexpr const char* advice =
-    "this pendulum is too quick for the assignment's span: give a slower --y0 or longer rods";
+    "this pendulum is too quick for the assignment's span: give a slower --y0, longer rods or a heavier --m1";
 
 double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();

@@ -18,7 +18,15 @@ struct MatrixValue {
   bool flat_if_column = true;
 };
 
-struct Field;
+/// A template, so that it is complete as soon as Value is.
+template <class Content>
+struct Keyed {
+  std::string key;
+  Content value;
+};
+
+struct Value;
+using Field = Keyed<Value>;
 using Fields = std::vector<Field>;
 
 /// A result on its way to JSON or to a page. It spares its users the JSON library's header, which is slow to
@@ -35,19 +43,12 @@ struct Value {
   Value(std::string_view text) : content(std::string(text)) {}
   Value(const char* text) : content(std::string(text)) {}
   Value(MatrixValue matrix) : content(matrix) {}
-  Value(Fields fields);
+  Value(Fields fields) : content(std::move(fields)) {}
   template <class Item>
   Value(const std::vector<Item>& items) : content(List(items.begin(), items.end())) {}
 
   std::variant<std::monostate, bool, std::int64_t, double, std::string, MatrixValue, List, Fields> content;
 };
-
-struct Field {
-  std::string key;
-  Value value;
-};
-
-inline Value::Value(Fields fields) : content(std::move(fields)) {}
 
 /// As JSON on one line. A number that is not finite is null, and bytes that are not UTF-8 are replaced.
 [[nodiscard]] std::string to_json(const Value& value);

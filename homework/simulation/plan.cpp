@@ -40,7 +40,7 @@ Plan gauss_plan(const Model& model, const Request& request) {
             .to_rounding = !request.step && !request.rtol && !request.atol,
             .description = fmt::format(", {} stages", stages)};
   if (!subdivide) return plan;
-  plan.rtol = request.rtol.value_or(2 * std::pow(10.0, -request.digits));
+  plan.rtol = request.rtol > 0 ? *request.rtol : 2 * std::pow(10.0, -request.digits);
   for (std::size_t i = 0; i < model.variables.size(); ++i) {
     const double size = plan.canonical                ? model.canonical_sizes[i]
                         : model.variables[i].size > 0 ? model.variables[i].size

@@ -1,3 +1,5 @@
+#include "homework/cli/command_line.hpp"
+
 #include <gmock/gmock.h>
 
 #include "tests/support/program.hpp"
@@ -14,4 +16,16 @@ TEST(CommandLine, NamesAnUnknownCommand) {
   const auto outcome = support::Sandbox().pendula({"homwork"});
   EXPECT_EQ(outcome.exit_code, 2);
   EXPECT_THAT(outcome.err, HasSubstr("homwork"));
+}
+
+TEST(CommandLine, AFailureOfAnyCommandPrintsAnObjectIfAsked) {
+  const homework::Command failing{
+      "fail", "", "", {{"--json", "", ""}}, [](const homework::Arguments&) -> homework::ExitCode {
+        throw homework::NumericalFailure("it blew up", "non_finite");
+      }};
+  const std::vector<const char*> words{"pendula", "fail", "--json"};
+  testing::internal::CaptureStdout();
+  EXPECT_THROW(homework::run_command_line({failing}, 3, words.data()), homework::NumericalFailure);
+  EXPECT_EQ(testing::internal::GetCapturedStdout(),
+            "{\"status\":\"non_finite\",\"message\":\"it blew up\"}\n");
 }
