@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <utility>
 #include <vector>
@@ -32,6 +33,24 @@ class Mass {
     Mass mass(M.rows(), M.cols());
     for (std::size_t i = 0; i < M.rows(); ++i) {
       for (std::size_t j = 0; j < M.cols(); ++j) mass.add(i, j, M(i, j));
+    }
+    return mass;
+  }
+
+  /// From its entries in any order. Those at one place add up.
+  static Mass sparse(std::size_t n, std::vector<Entry> entries) {
+    std::stable_sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+      return std::pair(a.row, a.col) < std::pair(b.row, b.col);
+    });
+    Mass mass(n, n);
+    for (std::size_t k = 0; k < entries.size(); ++k) {
+      const auto& [row, col, value] = entries[k];
+      mass.cols_ = std::max({mass.cols_, row + 1, col + 1});  // an entry outside makes it fit no problem
+      if (k + 1 < entries.size() && entries[k + 1].row == row && entries[k + 1].col == col) {
+        entries[k + 1].value += value;
+      } else {
+        mass.add(row, col, value);
+      }
     }
     return mass;
   }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <span>
 
+#include <odes/detail/equations_link.hpp>
 #include <odes/detail/outcome.hpp>
 #include <odes/detail/point.hpp>
 #include <odes/method.hpp>
@@ -19,6 +20,8 @@ struct Task {
   const Problem<T>& problem;
   const Options<T>& options;
   MethodTraits traits{};
+  /// Null unless f comes from equations.
+  RunEquations<T>* equations = nullptr;
   Stats stats{};
   /// f is called at times between these, which lie just inside the nearest times at which it may jump.
   T earliest = -infinity<T>();

@@ -147,8 +147,7 @@ TEST_P(Breakpoints, AStaircaseIsSummedExactly) {
 }
 
 TEST(DaeBreakpoints, AForceThatJumpsAtIndex3IsCrossedToFullTolerance) {
-  // Gravity is off until t = 1, so the reference orbit begins then. It turns round at t = 2, which swaps the
-  // signs.
+  // Gravity is off until t = 1, so the reference orbit begins then.
   Problem problem = rod(3);
   problem.f = [f = problem.f](double t, In u, Out du) {
     f(t, u, du);

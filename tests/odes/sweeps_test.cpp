@@ -44,7 +44,7 @@ TEST(StiffSet, AnyToleranceServesWithAndWithoutTheJacobian) {
     const std::vector<double> truth = support::reference(name).rows.back();
     Problem differenced = exact;
     differenced.jacobian = nullptr;
-    for (int trial = 0; trial < (std::getenv("MANY") ? 2000 : name == "robertson" ? 40 : 8); ++trial) {
+    for (int trial = 0; trial < (name == "robertson" ? 40 : 8); ++trial) {
       const double rtol = decades(random, -10, -3);
       const double atol = std::min(1e-6, rtol * decades(random, -4, 0));
       const odes::AnyMethod method = trial % 2 == 0 ? odes::AnyMethod{odes::RadauIIA{}} : odes::Automatic{};
@@ -105,7 +105,7 @@ TEST(Automatic, IsExplicitUntilStiffnessAppearsAndAfterItEnds) {
 
 TEST(Pendulums, RowsAndEventsChangeNoRun) {
   std::mt19937_64 random(11);
-  for (int trial = 0; trial < (std::getenv("MANY") ? 5000 : 60); ++trial) {
+  for (int trial = 0; trial < 60; ++trial) {
     SCOPED_TRACE(trial);
     const odes::models::DoublePendulum<double> model{.l1 = decades(random, -2.5, 1),
                                                      .l2 = decades(random, -2, 1),

@@ -23,13 +23,18 @@ class EventFinder {
     for (const std::vector<Event<T>>* events : {&task.options.events, &task.problem.events}) {
       for (const Event<T>& event : *events) watches_.push_back({.event = &event, .which = watches_.size()});
     }
+    if (task.equations == nullptr) return;
+    for (const Event<T>& event : task.equations->switches()) {
+      watches_.push_back({.event = &event, .which = watches_.size(), .is_switch = true});
+    }
   }
 
   /// At each start and restart. A g that has jumped across zero keeps its old sign, and so fires at once.
   Outcome start(const Point<T>& point) {
     for (Watch& watch : watches_) {
       const T g = value(watch, point);
-      if (std::exchange(watch.fresh, false) || watch.on_root || sign_of(g) * sign_of(watch.g) >= 0)
+      if (std::exchange(watch.fresh, false) || watch.is_switch || watch.on_root ||
+          sign_of(g) * sign_of(watch.g) >= 0)
         watch.g = g;
     }
     return std::exchange(failure_, {});
@@ -61,10 +66,10 @@ class EventFinder {
     return failure;
   }
 
-  /// Whether the step ended at events with actions.
+  /// Whether the step ended at switches, or at events with actions.
   [[nodiscard]] bool must_act() const {
     return std::any_of(hits_.begin(), hits_.end(),
-                       [](const Watch* watch) { return watch->event->action != nullptr; });
+                       [](const Watch* watch) { return watch->is_switch || watch->event->action; });
   }
 
   /// Runs those actions, in the order of the events.
@@ -93,6 +98,8 @@ class EventFinder {
   struct Watch {
     const Event<T>* event;
     std::size_t which;
+    /// A switch of the equations restarts the run, on its other branch, and is not recorded.
+    bool is_switch = false;
     T g = 0;       // where the run stands
     int side = 0;  // the sign of g, as far as the step's roots have been passed
     bool fresh = true;
@@ -111,13 +118,15 @@ class EventFinder {
     bool fires;
   };
 
-  static std::string name(const Watch& watch) { return "event " + std::to_string(watch.which); }
+  static std::string name(const Watch& watch) {
+    return watch.is_switch ? "a switch" : "event " + std::to_string(watch.which);
+  }
 
   static bool stops_at(const Watch& watch, std::uint64_t count) {
     return watch.event->stop_after != 0 && count % watch.event->stop_after == 0;
   }
   static bool interrupts(const Watch& watch) {
-    return watch.event->action || stops_at(watch, watch.count + 1);
+    return watch.is_switch || watch.event->action || stops_at(watch, watch.count + 1);
   }
   static bool fires(const Watch& watch, int from_side) {
     return watch.event->direction != (from_side < 0 ? Direction::falling : Direction::rising);
@@ -127,7 +136,7 @@ class EventFinder {
     Watch& watch = watches_[root.which];
     watch.side = sign_of(root.slope);
     watch.last_root = root.t;
-    if (!root.fires) return;
+    if (!root.fires || watch.is_switch) return;
     ++watch.count;
     record_.events.push_back({root.which, point.t, point.unwrapped});
   }
@@ -146,6 +155,7 @@ class EventFinder {
       pass(root, step.end());
       if (!root.fires) continue;
       hits_.push_back(&watch);
+      if (watch.is_switch) continue;
       watch.on_root = true;
       watch.approach = root.slope;
       watch.pauses.add(first.t);
@@ -156,7 +166,10 @@ class EventFinder {
       }
     }
     if (!instant_hits_.add(first.t, h)) return outcome;
-    return chattering(name(watches_[first.which]) + " fires without pause", static_cast<double>(first.t));
+    const Watch& watch = watches_[first.which];
+    return chattering(
+        watch.is_switch ? "the path slides along a switch" : name(watch) + " fires without pause",
+        static_cast<double>(first.t));
   }
 
   /// The root that the watch has reached at t, a little before the scan placed it.

@@ -26,7 +26,8 @@ template <Real T>
 class TimeLoop {
  public:
   TimeLoop(const Problem<T>& problem, const Options<T>& options, const Recipe<T>& recipe)
-      : task_{problem, options, recipe.traits},
+      : linked_(problem),
+        task_{linked_.problem(), options, recipe.traits, linked_.equations()},
         options_(options),
         stepper_(recipe.make(task_)),
         step_(problem, *stepper_),
@@ -95,6 +96,7 @@ class TimeLoop {
 
   /// Returns whether the run goes on.
   bool unless_ended_by(Outcome outcome) {
+    if (task_.equations != nullptr) task_.equations->reword(outcome, options_.events.size());
     if (!outcome.note.empty()) record_.outcome.note = outcome.note;
     if (outcome.status != Status::success) end(std::move(outcome));
     return is_running();
@@ -135,7 +137,21 @@ class TimeLoop {
   }
 
   bool start_stepper(const T& reach) {
-    return unless_ended_by(stepper_->start(step_.end(), {reach, started_ || state_was_set_}));
+    const Start<T> start{reach, started_ || state_was_set_};
+    if (task_.equations == nullptr) return unless_ended_by(stepper_->start(step_.end(), start));
+
+    // A DAE's algebraic variables and the branches of its switches depend on each other.
+    constexpr int most_rounds = 16;
+    const T& t = task_.confined(step_.end().t);
+    task_.equations->choose_branches(t, step_.y());
+    if (!started_ && !unless_ended_by(task_.equations->check_mass_matrices(t, step_.y(), false)))
+      return false;
+    for (int round = 0; round < most_rounds; ++round) {
+      if (!unless_ended_by(stepper_->start(step_.end(), start))) return false;
+      if (task_.problem.mass.is_identity() || !task_.equations->choose_branches(t, step_.y())) return true;
+    }
+    return unless_ended_by(
+        chattering("no branch of a switch agrees with the algebraic variables", static_cast<double>(t)));
   }
 
   bool restart(const T& target) {
@@ -216,6 +232,10 @@ class TimeLoop {
   }
 
   Outcome failure(Status status) {
+    if (task_.equations != nullptr && status != Status::too_many_steps) {
+      Outcome singular = task_.equations->check_mass_matrices(step_.t(), step_.y(), true);
+      if (!singular.ok()) return singular;
+    }
     // An implicit method finds no step across a jump that the path would slide along.
     const bool collapsed = status == Status::no_convergence || status == Status::step_too_small;
     if (collapsed && task_.stats.accepted > 0 && stall_.is_at_jump(step_.start(), step_.end())) {
@@ -227,6 +247,7 @@ class TimeLoop {
     return outcome;
   }
 
+  LinkedProblem<T> linked_;
   Task<T> task_;
   const Options<T>& options_;
   std::unique_ptr<Stepper<T>> stepper_;

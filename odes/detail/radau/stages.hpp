@@ -22,6 +22,7 @@ class Stages {
       : task_(task),
         J_(J),
         n_(task.size()),
+        in_lanes_(task.equations != nullptr && task.problem.f_batch),
         now_{.Z = AlignedVector<T>(n_ * slots, T(0))},
         last_(now_),
         F_(now_.Z),
@@ -65,10 +66,13 @@ class Stages {
     for (std::size_t k = 0; k < tableau().s; ++k) {
       times_[k] = task_.confined(frozen_time ? stride.t_end : stride.time(t, tableau().c[k]));
     }
+    if (in_lanes_)
+      std::fill(times_.begin() + static_cast<std::ptrdiff_t>(tableau().s), times_.end(), times_[0]);
   }
 
   /// Evaluates f at every stage.
   void evaluate(const Point<T>& from) {
+    if (in_lanes_) return evaluate_in_lanes(from);
     const std::size_t s = tableau().s;
     const std::size_t n = n_;
     for (std::size_t i = 0; i < n; ++i) {
@@ -81,11 +85,13 @@ class Stages {
     }
   }
 
-  /// Stage k's time, its state and f there, as last evaluated.
+  /// Stage k's time, its state and f there, as last evaluated. Only the middle stage is sure to be kept.
   [[nodiscard]] const T& time(std::size_t k) const { return times_[k]; }
   [[nodiscard]] std::span<const T> Y(std::size_t k) const { return {Y_.data() + k * n_, n_}; }
   [[nodiscard]] std::span<const T> f(std::size_t k) const { return {f_.data() + k * n_, n_}; }
-  [[nodiscard]] bool f_is_finite() const { return all_finite<T>({f_.data(), tableau().s * n_}); }
+  [[nodiscard]] bool f_is_finite() const {
+    return in_lanes_ ? all_finite<T>(F_) : all_finite<T>({f_.data(), tableau().s * n_});
+  }
 
   /// One step of Newton's iteration, after evaluate(). Returns its size in units of the allowance.
   double correct(const Point<T>& from, Systems<T>& systems, const Allowance<T>& allowance) {
@@ -156,6 +162,21 @@ class Stages {
     KernelTable<T> kernels{};
   };
 
+  /// The slots are laid out as f_batch wants its points, so equations cost one pass for all the stages.
+  void evaluate_in_lanes(const Point<T>& from) {
+    for (std::size_t i = 0; i < n_; ++i) {
+      const T y = from.y[i];
+      for (std::size_t k = 0; k < slots; ++k) W_[i * slots + k] = y + now_.Z[i * slots + k];
+    }
+    task_.stats.f_calls += tableau().s;
+    task_.problem.f_batch(times_, W_, F_);
+    const std::size_t middle = tableau().s / 2;
+    for (std::size_t i = 0; i < n_; ++i) {
+      Y_[middle * n_ + i] = W_[i * slots + middle];
+      f_[middle * n_ + i] = F_[i * slots + middle];
+    }
+  }
+
   /// M times each slot of X, until the next call.
   const T* mass_times(const AlignedVector<T>& X) {
     if (J_.has_identity_mass()) return X.data();
@@ -172,6 +193,7 @@ class Stages {
   Task<T>& task_;
   const Linearization<T>& J_;
   std::size_t n_;
+  bool in_lanes_;
   Collocation now_;
   Collocation last_;
   AlignedVector<T> F_, W_, kept_Z_, MZ_;  // by slots

@@ -1,0 +1,72 @@
+// What a run gains from knowing the equations behind f. odes/equations/ implements it.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <odes/detail/outcome.hpp>
+#include <odes/problem.hpp>
+
+namespace odes::detail {
+
+/// The equations, with the workspace and the branches of one run.
+template <Real T>
+class RunEquations {
+ public:
+  virtual ~RunEquations() = default;
+
+  /// Points the problem's f, f_batch and Jacobian at this, so that they keep to the chosen branches.
+  virtual void bind(Problem<T>& problem) = 0;
+
+  /// Gives each switch the branch that holds at this point. Returns whether one has changed.
+  virtual bool choose_branches(const T& t, std::span<const T> y) = 0;
+  /// For each switch, an event whose g is positive while its branch holds.
+  [[nodiscard]] virtual const std::vector<Event<T>>& switches() const = 0;
+
+  /// A failure if a mass matrix is singular here; or nearly so, if the run `has_failed` already.
+  virtual Outcome check_mass_matrices(const T& t, std::span<const T> y, bool has_failed) = 0;
+  /// Puts a message in the model's terms. Its events are numbered from `first_event`.
+  virtual void reword(Outcome& outcome, std::size_t first_event) const = 0;
+};
+
+/// A Problem's f when it comes from equations. The f of any other type has none, so replacing f is safe.
+template <Real T>
+struct EquationsFunction {
+  struct Source {
+    virtual ~Source() = default;
+    virtual void f(const T& t, std::span<const T> y, std::span<T> dy) = 0;
+    [[nodiscard]] virtual std::unique_ptr<RunEquations<T>> for_one_run() const = 0;
+  };
+
+  void operator()(const T& t, std::span<const T> y, std::span<T> dy) const { source->f(t, y, dy); }
+
+  std::shared_ptr<Source> source;
+};
+
+template <Real T>
+bool has_equations(const Problem<T>& problem) {
+  return problem.f.template target<EquationsFunction<T>>() != nullptr;
+}
+
+/// The problem as one run sees it.
+template <Real T>
+class LinkedProblem {
+ public:
+  explicit LinkedProblem(const Problem<T>& problem) : given_(problem) {
+    if (!has_equations(problem)) return;
+    equations_ = problem.f.template target<EquationsFunction<T>>()->source->for_one_run();
+    equations_->bind(own_ = problem);
+  }
+
+  [[nodiscard]] const Problem<T>& problem() const { return equations_ ? own_ : given_; }
+  /// Null if there are none.
+  [[nodiscard]] RunEquations<T>* equations() const { return equations_.get(); }
+
+ private:
+  const Problem<T>& given_;
+  std::unique_ptr<RunEquations<T>> equations_;
+  Problem<T> own_;
+};
+
+}  // namespace odes::detail

@@ -1,0 +1,231 @@
+#include <odes/equations/algebra/calculus.hpp>
+#include <odes/equations/compiled_model.hpp>
+#include <odes/equations/error.hpp>
+#include <odes/equations/limits.hpp>
+
+namespace odes::equations {
+namespace {
+
+/// A Jacobian that takes more derivatives than this, and as many again for each node, is left to differences.
+constexpr std::size_t free_derivatives = 2'000'000;
+
+std::string name_of(const Target& target, bool is_start) { return target.spelt() + (is_start ? "(0)" : ""); }
+
+/// The setting at `place` replaces the statement that it names.
+void apply_setting(const Source& source, Place place, Syntax& syntax) {
+  Syntax setting = parse(source, place, source.text().find('\n', place) + 1);
+  const bool is_start = !setting.starts.empty();
+  if (setting.starts.size() + setting.definitions.size() != 1 || !setting.equations.empty() ||
+      !setting.columns.empty()) {
+    source.fail(place, "a setting gives one parameter or start, as rho=20 or x(0)=1");
+  }
+  const Assignment& given = (is_start ? setting.starts : setting.definitions)[0];
+  const std::string name = name_of(given.target, is_start);
+  std::vector<std::string_view> known;
+  for (const Assignment& start : syntax.starts) {
+    if (is_start || start.target.name != name) continue;
+    source.fail(place, name + " is a variable; to set its start, write " + name + "(0)");
+  }
+  for (Assignment& statement : is_start ? syntax.starts : syntax.definitions) {
+    known.push_back(statement.target.name);
+    if (name_of(statement.target, is_start) != name) continue;
+    statement = given;
+    return;
+  }
+  if (name == "t_end") return syntax.definitions.push_back(given);
+  source.fail(
+      place, "the model has no " + name +
+                 (given.target.primes > 0 ? "" : suggestion(given.target.name, known, "check the spelling")));
+}
+
+std::vector<bool> find_open(const Model& model, const std::vector<std::string>* names) {
+  std::vector<bool> open(model.symbols.size(), names == nullptr);
+  for (std::size_t k = 0; names != nullptr && k < names->size(); ++k) {
+    const std::string& name = (*names)[k];
+    const auto found = std::find_if(model.symbols.begin(), model.symbols.end(),
+                                    [&](const auto& symbol) { return symbol.name == name; });
+    if (found == model.symbols.end()) {
+      std::vector<std::string_view> known;
+      for (const Model::Symbol& symbol : model.symbols) known.push_back(symbol.name);
+      throw EquationError(
+          0, 1,
+          "the model has no parameter or start " + name + suggestion(name, known, "a start is written x(0)"),
+          "");
+    }
+    open[static_cast<std::size_t>(found - model.symbols.begin())] = true;
+  }
+  return open;
+}
+
+std::vector<Id> values_of(const std::vector<System::Column>& columns, bool periodic) {
+  std::vector<Id> values;
+  values.reserve(columns.size());
+  for (const System::Column& column : columns)
+    values.push_back(column.is_periodic == periodic ? column.value : Graph::zero);
+  return values;
+}
+
+/// Replaces each `prefix`, number and `suffix` by the number's name, where it has one.
+template <class Name>
+void rename(std::string& text, std::string_view prefix, std::string_view suffix, Name name) {
+  for (std::size_t at = text.find(prefix); at != std::string::npos; at = text.find(prefix, at + 1)) {
+    const std::size_t digits = at + prefix.size();
+    const std::size_t end = std::min(text.find_first_not_of("0123456789", digits), text.size());
+    if (end == digits || text.compare(end, suffix.size(), suffix) != 0) continue;
+    const std::string replacement = name(std::stoul(text.substr(digits, end - digits)));
+    if (!replacement.empty()) text.replace(at, end + suffix.size() - at, replacement);
+  }
+}
+
+}  // namespace
+
+System analyse(std::string_view text, const std::vector<Setting>& settings,
+               const std::vector<std::string>* open) {
+  Source source(text);
+  std::vector<Place> places;
+  places.reserve(settings.size());
+  for (const Setting& setting : settings)
+    places.push_back(source.add_setting(setting.name, setting.expression));
+  Syntax syntax = parse(source, 0, source.model_end());
+  for (const Place place : places) apply_setting(source, place, syntax);
+
+  System system(free_nodes + 2 * text.size());
+  std::vector<std::pair<std::size_t, Place>> lines;
+  try {
+    Model model = resolve(source, syntax, system.graph);
+    add_lagrange_equations(source, model, system.graph);
+    for (const Model::Residual& equation : model.equations)
+      lines.emplace_back(source.line(equation.place), equation.place);
+    const std::vector<bool> is_open = find_open(model, open);
+    reduce_to_first_order(source, std::move(model), is_open, system);
+  } catch (const TooLarge&) {
+    source.fail(0, "the model's derivatives pass the limit of " +
+                       std::to_string(free_nodes + 2 * text.size()) + " operations or order " +
+                       std::to_string(highest_order) + "; take fewer derivatives of long expressions");
+  }
+  find_structure(system);
+  if (const std::optional<std::size_t> row = find_indices(system)) {
+    const auto found = std::find_if(lines.begin(), lines.end(), [&](const auto& entry) {
+      return entry.first == system.states[*row].line;
+    });
+    source.fail(found != lines.end() ? found->second : 0,
+                "this equation determines no variable, or gives an index above 3; check that it is "
+                "independent of the others, or differentiate it");
+  }
+  return system;
+}
+
+CompiledModel::CompiledModel(std::string_view model_text, std::vector<Setting> model_settings,
+                             const std::vector<std::string>& open)
+    : text(model_text),
+      settings(std::move(model_settings)),
+      system(analyse(text, settings, &open)),
+      symbol_numbers(system.symbols.size()) {
+  const Graph& g = system.graph;
+  for (const std::string& name : open) {
+    const auto symbol = std::find_if(system.symbols.begin(), system.symbols.end(),
+                                     [&](const auto& one) { return one.name == name; });
+    symbol_numbers[static_cast<std::size_t>(symbol - system.symbols.begin())] =
+        static_cast<std::uint32_t>(open_values.size());
+    open_values.push_back(g.value(symbol->definition));
+  }
+
+  std::vector<Id> ids;
+  for (const System::State& state : system.states) ids.push_back(state.start);
+  ids.push_back(system.t_end != none ? system.t_end : system.graph.integer(10));
+  for (const System::MassEntry& entry : system.mass) ids.push_back(entry.value);
+  constants = compile(ids);
+  f = compile(system.f());
+
+  for (const Id id : system.switches) switch_operands.push_back(compile(g.operands(id)));
+  switch_values = compile(system.switches);
+  ids.clear();
+  for (const System::Block& block : system.blocks) {
+    if (std::all_of(block.M.begin(), block.M.end(),
+                    [&](const auto& entry) { return g.exact(entry.value); }) ||
+        !block.is_solved)
+      continue;
+    varying_blocks.push_back(&block);
+    for (const System::MassEntry& entry : block.M) ids.push_back(entry.value);
+  }
+  varying_masses = compile(ids);
+  for (const System::Event& event : system.events) {
+    margins.push_back(compile({&event.margin, 1}));
+    actions.push_back(compile(event.values));
+  }
+  columns = compile(values_of(system.columns, false));
+  periodic_columns = compile(values_of(system.columns, true));
+  points = compile(values_of(system.points, false));
+}
+
+Program CompiledModel::compile(std::span<const Id> results) const {
+  return equations::compile(system.graph, results, system.switches, symbol_numbers);
+}
+
+bool CompiledModel::has_jacobian() const {
+  return system.jacobian_cost <= free_derivatives + 16 * system.graph.size();
+}
+
+const CompiledModel::Jacobian& CompiledModel::jacobian() const {
+  std::call_once(jacobian_is_found_, [this] {
+    Graph graph = system.graph;  // others may be reading that one
+    graph.lift_limit();
+    const std::vector<Gradient> rows = gradients(
+        graph, system.f(), [&](Id leaf) { return graph.op(leaf) == Op::state; }, SIZE_MAX);
+    std::vector<Id> entries;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      for (const auto& [leaf, derivative] : rows[i]) {
+        if (derivative == Graph::zero) continue;
+        entries.push_back(derivative);
+        jacobian_.places.emplace_back(i, graph.data(leaf));
+      }
+    }
+    jacobian_.program = equations::compile(graph, entries, system.switches, symbol_numbers);
+  });
+  return jacobian_;
+}
+
+detail::Outcome CompiledModel::check_masses(std::span<const double> now, std::span<const double> first,
+                                            double t, bool has_failed) const {
+  // A run fails some way before the singular point, at about the root of the rounding error.
+  const double threshold = has_failed ? 1e-5 : 1e-15;
+  for (const System::Block* const block : varying_blocks) {
+    const std::size_t count = block->M.size();
+    std::vector<double> rows(block->f.size());
+    std::vector<double> first_rows(rows);
+    for (std::size_t k = 0; k < count; ++k) {
+      rows[block->M[k].row] += std::abs(now[k]);
+      first_rows[block->M[k].row] += std::abs(first[k]);
+    }
+    bool is_singular = scaled_rcond(*block, now.first(count)) <=
+                       threshold * (has_failed ? scaled_rcond(*block, first.first(count)) : 1);
+    for (std::size_t i = 0; has_failed && i < rows.size(); ++i)
+      is_singular = is_singular || rows[i] <= threshold * first_rows[i];
+    if (is_singular) {
+      return {Status::singular_matrix,
+              "the mass matrix of " + block->unknowns[0] + " (line " + std::to_string(block->line) +
+                  ") is singular at t = " + detail::show(t),
+              Remedy::check_equations,
+              "check that no mass or length vanishes there, and that the coordinates are independent"};
+    }
+    now = now.subspan(count);
+    first = first.subspan(count);
+  }
+  return {};
+}
+
+void CompiledModel::reword(detail::Outcome& outcome, std::size_t first_event) const {
+  const auto state = [&](std::size_t i) { return system.states.at(i).name; };
+  for (std::string* const part : {&outcome.cause, &outcome.note}) {
+    rename(*part, "y0[", "]", state);
+    rename(*part, "y[", "]", state);
+    rename(*part, "in equation ", "",
+           [&](std::size_t i) { return "on line " + std::to_string(system.states.at(i).line); });
+    rename(*part, "event ", "", [&](std::size_t k) {
+      const bool is_ours = k >= first_event && k - first_event < system.events.size();
+      return is_ours ? "the event on line " + std::to_string(system.events[k - first_event].line) : "";
+    });
+  }
+}
+
+}  // namespace odes::equations

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <odes/detail/outcome.hpp>
+#include <odes/equations/evaluation/program.hpp>
+#include <odes/equations/system/system.hpp>
+
+namespace odes::equations {
+
+/// `name` is a parameter, or a start such as "x(0)".
+struct Setting {
+  std::string name;
+  std::string expression;
+};
+
+/// From the text to the system. `open` names the symbols that keep no value; without it, none keeps one.
+[[nodiscard]] System analyse(std::string_view text, const std::vector<Setting>& settings,
+                             const std::vector<std::string>* open);
+
+/// A model's system and the programs for it, which serve every number type. Threads may share it.
+class CompiledModel {
+ public:
+  struct Jacobian {
+    Program program;
+    /// The row and the column of each result.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> places;
+  };
+
+  CompiledModel(std::string_view text, std::vector<Setting> settings, const std::vector<std::string>& open);
+
+  [[nodiscard]] Program compile(std::span<const Id> results) const;
+  /// Whether the exact Jacobian is cheap enough to find. It is found when first asked for.
+  [[nodiscard]] bool has_jacobian() const;
+  [[nodiscard]] const Jacobian& jacobian() const;
+
+  /// Judges the results of varying_masses, now and at the start.
+  [[nodiscard]] detail::Outcome check_masses(std::span<const double> now, std::span<const double> first,
+                                             double t, bool has_failed) const;
+
+  /// Rewords what the solver says of y[3], equation 4 or event 0 in the model's names and lines.
+  void reword(detail::Outcome& outcome, std::size_t first_event) const;
+
+  std::string text;
+  std::vector<Setting> settings;
+  System system;
+  std::vector<double> open_values;
+  std::vector<std::uint32_t> symbol_numbers;
+
+  /// The starts, t_end, and the entries of the system's mass matrix.
+  Program constants;
+  Program f;
+  /// The operand of each switch; of all of them; and the entries of the solved blocks that vary.
+  std::vector<Program> switch_operands;
+  Program switch_values;
+  Program varying_masses;
+  std::vector<const System::Block*> varying_blocks;
+  std::vector<Program> margins;
+  std::vector<Program> actions;
+  /// The columns, those of them that are periodic, and the points.
+  Program columns, periodic_columns, points;
+
+ private:
+  mutable std::once_flag jacobian_is_found_;
+  mutable Jacobian jacobian_;
+};
+
+}  // namespace odes::equations

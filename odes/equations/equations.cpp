@@ -1,0 +1,50 @@
+#include <odes/equations.hpp>
+
+namespace odes {
+
+template Problem<double> equations::make_problem(const Instance<double>&);
+
+Equations Equations::parse(std::string_view text, const std::vector<Setting>& settings,
+                           const std::vector<std::string>& open) {
+  return Equations(std::make_shared<const equations::CompiledModel>(text, settings, open));
+}
+
+std::vector<std::string> Equations::names() const {
+  std::vector<std::string> result;
+  for (const auto& state : model_->system.states) result.push_back(state.name);
+  return result;
+}
+
+std::vector<Equations::Parameter> Equations::parameters() const {
+  std::vector<Parameter> result;
+  for (const auto& [name, definition, is_start] : model_->system.symbols) {
+    if (!is_start && name != "t_end") result.push_back({name, model_->system.graph.value(definition)});
+  }
+  return result;
+}
+
+std::vector<Equations::Column> Equations::columns() const {
+  std::vector<Column> result;
+  for (const auto& column : model_->system.columns) result.push_back({column.name, column.conserved});
+  return result;
+}
+
+std::vector<std::string> Equations::point_names() const {
+  std::vector<std::string> result;
+  for (const auto& point : model_->system.points) result.push_back(point.name);
+  return result;
+}
+
+std::string Equations::show(Notation notation) const {
+  try {
+    equations::System system = equations::analyse(model_->text, model_->settings, nullptr);
+    if (system.index == index() && system.states.size() == model_->system.states.size())
+      return print(system, notation == Notation::latex);
+  } catch (const EquationError&) {
+  }
+  // A parameter's value has shaped the system, as 0 does by removing a derivative.
+  equations::System system = model_->system;
+  return print(system, notation == Notation::latex);
+}
+
+}  // namespace odes

@@ -1,0 +1,401 @@
+// Splits each equation into M u - f for the highest derivatives u, and makes the lower derivatives states.
+#include <numeric>
+
+#include <odes/equations/algebra/calculus.hpp>
+#include <odes/equations/limits.hpp>
+#include <odes/equations/system/matching.hpp>
+#include <odes/equations/system/system.hpp>
+
+namespace odes::equations {
+namespace {
+
+constexpr std::size_t most_derivatives = 20'000'000;
+
+std::string counted(std::size_t count, const std::string& thing) {
+  return std::to_string(count) + " " + thing + (count == 1 ? "" : "s");
+}
+
+class Reduction {
+ public:
+  Reduction(const Source& source, Model& model, System& system)
+      : source_(source),
+        model_(model),
+        system_(system),
+        g_(system.graph),
+        variables_(model.variables.size()) {}
+
+  void run(const std::vector<bool>& open) {
+    insert_values(open);
+    find_orders();
+    check_counts();
+    split_equations();
+    group_equations();
+    make_states();
+    Rewriter in_states(g_, Rewriter::Rule::substitute, [&](Id leaf) { return leaf_in_states(leaf); });
+    for (const Group& group : groups_) add_group(group, in_states);
+    place_implicit_rows();
+    add_events_and_columns();
+  }
+
+ private:
+  struct Variable {
+    std::size_t order = 0;
+    bool occurs = false;
+    /// Whether its highest derivative is made an algebraic state, for want of a better way.
+    bool has_extra_state = false;
+    std::size_t first_state = 0;
+    /// Its highest derivative in the states, if it is solved for.
+    Id highest = none;
+    [[nodiscard]] std::size_t states() const {
+      return std::max<std::size_t>(order, 1) + (has_extra_state ? 1 : 0);
+    }
+  };
+  /// Equations that share highest derivatives, and the variables of those.
+  struct Group {
+    std::vector<std::size_t> equations, variables;
+    enum class Way { solved, mass_matrix, constraints } way = Way::constraints;
+  };
+  struct ImplicitRow {
+    std::size_t position;  // near which it keeps the band narrow
+    std::size_t line;
+    Id f;
+    std::vector<System::MassEntry> mass;
+  };
+
+  [[nodiscard]] std::string spelt(std::size_t v, std::size_t order) const {
+    return Target{model_.variables[v].name, order}.spelt();
+  }
+  [[nodiscard]] bool is_highest(Id leaf) const {
+    return g_.op(leaf) == Op::variable && g_.order(leaf) > 0 &&
+           g_.order(leaf) == variables_[g_.which(leaf)].order;
+  }
+
+  void insert_values(const std::vector<bool>& open) {
+    std::vector<Id> values;
+    Rewriter insert(g_, Rewriter::Rule::substitute, [&](Id leaf) {
+      const auto k = static_cast<std::size_t>(g_.data(leaf));
+      return g_.op(leaf) == Op::symbol && !open[k] ? values[k] : leaf;
+    });
+    for (Model::Symbol& symbol : model_.symbols)
+      values.push_back(symbol.definition = insert(symbol.definition));
+    const auto update = [&](Id& id) { id = id == none ? none : insert(id); };
+    for (Model::Variable& variable : model_.variables)
+      std::for_each(variable.starts.begin(), variable.starts.end(), update);
+    for (Model::Residual& equation : model_.equations) residuals_.push_back(insert(equation.value));
+    for (Model::Event& event : model_.events) {
+      update(event.margin);
+      for (auto& change : event.changes) update(change.value);
+    }
+    for (Model::Column& column : model_.columns) update(column.value);
+    for (Model::Column& column : model_.points) update(column.value);
+    update(system_.t_end = model_.t_end);
+    system_.symbols = model_.symbols;
+    system_.has_lagrangian = !model_.lagrangian.empty();
+  }
+
+  void find_orders() {
+    if (variables_.empty())
+      source_.fail(0, "the model has no variable; give each a start, as in x' = -x; x(0) = 1");
+    for (const Id id : g_.reachable(residuals_)) {
+      if (g_.op(id) != Op::variable) continue;
+      Variable& variable = variables_[g_.which(id)];
+      variable.order = std::max(variable.order, g_.order(id));
+      variable.occurs = true;
+    }
+  }
+
+  /// Blames the equation or the variable that is left over when they are paired off.
+  void check_counts() {
+    const std::size_t count = residuals_.size();
+    const std::string counts = counted(count, "equation") + " for " + counted(variables_.size(), "variable");
+    if (count != variables_.size()) {
+      std::vector<std::vector<std::size_t>> unknowns(count);
+      const auto slopes = gradients(
+          g_, residuals_, [&](Id leaf) { return g_.op(leaf) == Op::variable; }, most_derivatives);
+      Matching matching(unknowns, variables_.size());
+      for (std::size_t e = 0; e < count; ++e) {
+        for (const auto& entry : slopes[e])
+          unknowns[e].insert(is_highest(entry.first) ? unknowns[e].begin() : unknowns[e].end(),
+                             g_.which(entry.first));
+        if (!matching.assign(e) && count > variables_.size()) {
+          source_.fail(model_.equations[e].place,
+                       "too many equations: " + counts +
+                           "; remove one, or give the start of the variable that it is for");
+        }
+      }
+      std::size_t v = 0;
+      while (matching.equation_of(v) != Matching::unmatched) ++v;
+      source_.fail(model_.variables[v].place, "too few equations: " + counts + "; add one for " +
+                                                  spelt(v, 0) + ", such as " + spelt(v, 1) +
+                                                  " = 0 if it is constant");
+    }
+    for (std::size_t v = 0; v < variables_.size(); ++v) check_starts(v);
+  }
+
+  void check_starts(std::size_t v) {
+    const Model::Variable& variable = model_.variables[v];
+    if (!variables_[v].occurs)
+      source_.fail(variable.place, "no equation holds " + variable.name + "; add one, or check the spelling");
+    const std::size_t needed = std::max<std::size_t>(variables_[v].order, 1);
+    for (std::size_t k = 0; k < needed; ++k) {
+      if (k < variable.starts.size() && variable.starts[k] != none) continue;
+      source_.fail(variable.place, spelt(v, k) +
+                                       " has no start value, which the equations need as they hold " +
+                                       spelt(v, variables_[v].order) + "; add " + spelt(v, k) + "(0) = ...");
+    }
+    if (variable.starts.size() == needed) return;
+    const std::size_t k = variable.starts.size() - 1;
+    source_.fail(variable.start_places[k], spelt(v, k) + "(0) cannot be chosen, as no equation holds " +
+                                               spelt(v, k + 1) + "; remove it");
+  }
+
+  void split_equations() {
+    slopes_ = gradients(
+        g_, residuals_, [&](Id leaf) { return is_highest(leaf); }, most_derivatives);
+    std::vector<Id> culprits(g_.size(), none);  // a highest derivative in the node
+    std::vector<Id> switched(g_.size(), none);  // one under a switch
+    for (Id id = 0; id < g_.size(); ++id) {
+      if (is_highest(id)) culprits[id] = id;
+      for (const Id part : g_.operands(id)) {
+        culprits[id] = std::min(culprits[id], culprits[part]);
+        switched[id] = std::min(switched[id], is_switch(g_.op(id)) ? culprits[part] : switched[part]);
+      }
+    }
+    for (std::size_t e = 0; e < residuals_.size(); ++e) {
+      Id culprit = switched[residuals_[e]];
+      for (const auto& entry : slopes_[e]) culprit = std::min(culprit, culprits[entry.second]);
+      std::erase_if(slopes_[e], [](const auto& entry) { return entry.second == Graph::zero; });
+      if (culprit == none) continue;
+      const std::string name = spelt(g_.which(culprit), g_.order(culprit));
+      source_.fail(model_.equations[e].place,
+                   "the equation is not linear in its highest derivative, " + name + "; solve it for " +
+                       name + ", or give that a name w with " + name + " = w and a guess w(0)");
+    }
+  }
+
+  void group_equations() {
+    std::vector<std::size_t> leaders(variables_.size());
+    std::iota(leaders.begin(), leaders.end(), std::size_t{0});
+    const auto leader = [&](std::size_t v) {
+      while (leaders[v] != v) v = leaders[v] = leaders[leaders[v]];
+      return v;
+    };
+    for (const Gradient& row : slopes_) {
+      for (const auto& entry : row) leaders[leader(g_.which(entry.first))] = leader(g_.which(row[0].first));
+    }
+    std::vector<std::size_t> group_of(variables_.size(), Matching::unmatched);
+    for (std::size_t e = 0; e < slopes_.size(); ++e) {
+      std::size_t own = Matching::unmatched;
+      std::size_t& group = slopes_[e].empty() ? own : group_of[leader(g_.which(slopes_[e][0].first))];
+      if (group == Matching::unmatched) group = groups_.size();
+      groups_.resize(std::max(groups_.size(), group + 1));
+      groups_[group].equations.push_back(e);
+    }
+    for (std::size_t v = 0; v < variables_.size(); ++v) {
+      if (group_of[leader(v)] != Matching::unmatched) groups_[group_of[leader(v)]].variables.push_back(v);
+    }
+    for (Group& group : groups_) choose_way(group);
+  }
+
+  [[nodiscard]] System::Block block_of(const Group& group) const {
+    System::Block block{source_.line(model_.equations[group.equations[0]].place), {}, {}, {}};
+    for (const std::size_t v : group.variables) block.unknowns.push_back(spelt(v, variables_[v].order));
+    for (std::size_t row = 0; row < group.equations.size(); ++row) {
+      for (const auto& [leaf, slope] : slopes_[group.equations[row]]) {
+        const auto col = std::lower_bound(group.variables.begin(), group.variables.end(), g_.which(leaf)) -
+                         group.variables.begin();
+        block.M.push_back({row, static_cast<std::size_t>(col), slope});
+      }
+    }
+    return block;
+  }
+
+  void choose_way(Group& group) {
+    const System::Block block = block_of(group);
+    const std::size_t n = group.equations.size();
+    const bool is_square = n == group.variables.size();
+    std::vector<double> values;
+    for (const System::MassEntry& entry : block.M) {
+      if (g_.is_constant(entry.value)) values.push_back(g_.value(entry.value));
+    }
+    if (values.size() == block.M.size()) {
+      const bool is_regular = is_square && n <= largest_constant_block && scaled_rcond(block, values) > 1e-13;
+      group.way = is_regular ? Group::Way::solved : Group::Way::mass_matrix;
+    } else if (is_square) {
+      if (n > largest_mass_matrix) {
+        source_.fail(model_.equations[group.equations[0]].place,
+                     "a mass matrix that varies couples " + counted(n, "equation") +
+                         " here, and the limit is " + std::to_string(largest_mass_matrix));
+      }
+      group.way = Group::Way::solved;
+    } else {
+      for (const std::size_t v : group.variables) variables_[v].has_extra_state = true;
+    }
+  }
+
+  Id state(std::size_t i) { return g_.leaf(Op::state, static_cast<std::int32_t>(i)); }
+
+  void make_states() {
+    for (std::size_t v = 0; v < variables_.size(); ++v) {
+      Variable& variable = variables_[v];
+      variable.first_state = system_.states.size();
+      for (std::size_t k = 0; k < variable.states(); ++k) {
+        const std::vector<Id>& starts = model_.variables[v].starts;
+        system_.states.push_back({.name = spelt(v, k),
+                                  .start = k < starts.size() ? starts[k] : Graph::zero,
+                                  .is_algebraic = k == variable.order});
+        if (k + 1 < variable.states()) system_.states.back().f = state(system_.states.size());
+      }
+    }
+  }
+
+  /// A highest derivative that is no state counts as 0, which leaves -f of an equation.
+  Id leaf_in_states(Id leaf) {
+    if (g_.op(leaf) != Op::variable) return leaf;
+    const Variable& variable = variables_[g_.which(leaf)];
+    return g_.order(leaf) < variable.states() ? state(variable.first_state + g_.order(leaf)) : Graph::zero;
+  }
+
+  [[nodiscard]] std::size_t last_state(std::size_t v) const {
+    return variables_[v].first_state + variables_[v].states() - 1;
+  }
+
+  void add_group(const Group& group, Rewriter& in_states) {
+    System::Block block = block_of(group);
+    if (group.way == Group::Way::constraints) block = {block.line, {}, {}, {}};
+    for (System::MassEntry& entry : block.M) entry.value = in_states(entry.value);
+    for (const std::size_t e : group.equations) {
+      const Id residual = in_states(residuals_[e]);
+      block.f.push_back(block.M.empty() ? residual : g_.negate(residual));
+    }
+    block.is_solved = group.way == Group::Way::solved;
+    if (block.is_solved) {
+      solve(group, block);
+    } else {
+      add_implicit_rows(group, block);
+    }
+    system_.blocks.push_back(std::move(block));
+  }
+
+  void solve(const Group& group, const System::Block& block) {
+    const std::size_t n = block.f.size();
+    std::vector<Id> operands(n * n, Graph::zero);
+    for (const auto& [row, col, value] : block.M) operands[row + col * n] = value;
+    Id solution = none;
+    if (n > 1) {
+      operands = {g_.make(Op::matrix, operands)};
+      operands.insert(operands.end(), block.f.begin(), block.f.end());
+      solution = g_.make(Op::solve, operands);
+    }
+    for (std::size_t k = 0; k < n; ++k) {
+      const std::size_t v = group.variables[k];
+      System::State& last = system_.states[last_state(v)];
+      last.f = variables_[v].highest = n > 1
+                                           ? g_.make(Op::component, {solution}, static_cast<std::int32_t>(k))
+                                           : g_.divide(block.f[0], operands[0]);
+      last.line = block.line;
+    }
+  }
+
+  void add_implicit_rows(const Group& group, const System::Block& block) {
+    const std::size_t first = implicit_rows_.size();
+    for (std::size_t row = 0; row < block.f.size(); ++row) {
+      const std::size_t e = group.equations[row];
+      std::size_t sum = 0;
+      std::size_t count = 0;
+      for (const Id id : g_.reachable({&residuals_[e], 1})) {
+        sum += g_.op(id) == Op::variable ? last_state(g_.which(id)) : 0;
+        count += g_.op(id) == Op::variable ? 1 : 0;
+      }
+      if (count == 0)
+        source_.fail(model_.equations[e].place,
+                     "this equation holds no variable; give the start of the one that it is for");
+      implicit_rows_.push_back({2 * sum / count, source_.line(model_.equations[e].place), block.f[row], {}});
+    }
+    for (const auto& [row, col, value] : block.M)
+      implicit_rows_[first + row].mass.push_back({0, last_state(group.variables[col]), value});
+  }
+
+  void place_implicit_rows() {
+    system_.is_explicit = implicit_rows_.empty();
+    if (system_.is_explicit) return;
+    std::stable_sort(implicit_rows_.begin(), implicit_rows_.end(),
+                     [](const auto& a, const auto& b) { return a.position < b.position; });
+    auto next = implicit_rows_.begin();
+    for (std::size_t i = 0; i < system_.states.size(); ++i) {
+      System::State& row = system_.states[i];
+      if (row.f != none) {
+        system_.mass.push_back({i, i, Graph::one});
+        continue;
+      }
+      row.f = next->f;
+      row.line = next->line;
+      for (const System::MassEntry& entry : next->mass) system_.mass.push_back({i, entry.col, entry.value});
+      ++next;
+    }
+  }
+
+  void add_events_and_columns() {
+    Place place = 0;
+    bool is_optional = false;
+    bool is_known = true;
+    Rewriter in_states(g_, Rewriter::Rule::substitute, [&](Id leaf) {
+      if (g_.op(leaf) != Op::variable || g_.order(leaf) < variables_[g_.which(leaf)].states())
+        return leaf_in_states(leaf);
+      if (is_highest(leaf) && variables_[g_.which(leaf)].highest != none)
+        return variables_[g_.which(leaf)].highest;
+      if (!is_optional)
+        source_.fail(place, spelt(g_.which(leaf), g_.order(leaf)) +
+                                " is not known during the run; use lower derivatives");
+      is_known = false;
+      return Graph::zero;
+    });
+    for (const Model::Event& event : model_.events) {
+      place = event.place;
+      System::Event result{source_.line(place), in_states(event.margin), event.kind, event.stops};
+      for (const auto& [target, variable, value] : event.changes) {
+        const Variable& changed = variables_[g_.which(variable)];
+        if (target.primes >= changed.states())
+          source_.fail(target.place,
+                       target.spelt() + " follows from the equations; assign a lower derivative");
+        result.changed.push_back(changed.first_state + target.primes);
+        result.values.push_back(in_states(value));
+      }
+      system_.events.push_back(std::move(result));
+    }
+    std::map<std::string, std::size_t> columns;
+    for (const Model::Column& column : model_.columns) {
+      place = column.place;
+      const Id value = in_states(column.value);
+      if (column.name == "t" ||
+          (g_.op(value) == Op::state &&
+           system_.states[static_cast<std::size_t>(g_.data(value))].name == column.name))
+        continue;
+      const auto [entry, is_new] = columns.try_emplace(column.name, system_.columns.size());
+      if (is_new) system_.columns.push_back({column.name, value, false});
+      system_.columns[entry->second].conserved |= column.conserved;
+    }
+    is_optional = true;
+    for (const Model::Column& point : model_.points)
+      system_.points.push_back({point.name, in_states(point.value), false});
+    if (!is_known) system_.points.clear();
+  }
+
+  const Source& source_;
+  Model& model_;
+  System& system_;
+  Graph& g_;
+  std::vector<Variable> variables_;
+  std::vector<Id> residuals_;
+  std::vector<Gradient> slopes_;  // by the highest derivatives
+  std::vector<Group> groups_;
+  std::vector<ImplicitRow> implicit_rows_;
+};
+
+}  // namespace
+
+void reduce_to_first_order(const Source& source, Model model, const std::vector<bool>& open, System& system) {
+  Reduction(source, model, system).run(open);
+}
+
+}  // namespace odes::equations

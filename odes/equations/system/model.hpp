@@ -1,0 +1,75 @@
+// A model's statements with their names looked up: expressions of the graph in the model's own variables.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <odes/equations/algebra/graph.hpp>
+#include <odes/equations/text/parser.hpp>
+
+namespace odes::equations {
+
+struct Model {
+  struct Variable {
+    std::string name;
+    Place place;
+    /// By order of derivative; `none` where no start is given.
+    std::vector<Id> starts{};
+    std::vector<Place> start_places{};
+  };
+  /// A parameter, or a start under a name such as "x(0)". Op::symbol's data counts through these.
+  struct Symbol {
+    std::string name;
+    Id definition;
+    bool is_start;
+  };
+  struct Residual {
+    Place place;
+    /// The left side less the right.
+    Id value;
+  };
+  struct Event {
+    Place place;
+    /// Positive where the condition holds, or at least zero unless it is strict.
+    Id margin;
+    enum class Kind { strict, closed, equal } kind;
+    struct Change {
+      Target target;
+      Id variable;
+      Id value;
+    };
+    std::vector<Change> changes{};
+    bool stops = false;
+  };
+  struct Column {
+    std::string name;
+    Place place;
+    Id value;
+    bool conserved = false;
+  };
+
+  std::vector<Variable> variables;
+  std::vector<Symbol> symbols;
+  std::vector<Residual> equations;
+  std::vector<Residual> lagrangian;
+  /// The variable's leaf, with the force on it.
+  std::vector<std::pair<Id, Residual>> forces;
+  std::vector<Event> events;
+  std::vector<Column> columns;
+  /// x and y of each point that the model names, such as x1 and y1, in turn.
+  std::vector<Column> points;
+  Id t_end = none;
+};
+
+/// Looks up every name. Parameters and starts stay symbols.
+[[nodiscard]] Model resolve(const Source& source, const Syntax& syntax, Graph& graph);
+
+/// Adds Lagrange's equations, a multiplier for each constraint that has none, and the energy if it is
+/// conserved.
+void add_lagrange_equations(const Source& source, Model& model, Graph& graph);
+
+/// The cure for an unknown name: "; did you mean ...?", or `otherwise` if no known one is near.
+[[nodiscard]] std::string suggestion(std::string_view name, const std::vector<std::string_view>& known,
+                                     const std::string& otherwise);
+
+}  // namespace odes::equations

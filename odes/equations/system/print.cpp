@@ -1,0 +1,249 @@
+#include <array>
+#include <unordered_map>
+
+#include <odes/equations/algebra/simplify.hpp>
+#include <odes/equations/system/system.hpp>
+
+namespace odes::equations {
+namespace {
+
+enum class Binding { comparison, sum, product, power, atom };
+
+struct Text {
+  std::string text;
+  Binding binding = Binding::atom;
+};
+
+std::string latex_name(std::string_view name) {
+  static constexpr std::string_view greek =
+      " alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau phi chi psi "
+      "omega"
+      " Gamma Delta Theta Lambda Xi Sigma Phi Psi Omega ";
+  const std::size_t bare = std::min(name.find('\''), name.size());
+  const std::size_t primes = name.size() - bare;
+  const std::size_t split = std::min(name.find_first_of("0123456789_(", 1), bare);
+  const auto escaped = [](std::string_view text) {
+    std::string result;
+    for (const char c : text) result += c == '_' ? std::string("\\_") : std::string(1, c);
+    return result;
+  };
+  std::string stem = escaped(name.substr(0, split));
+  if (greek.find(" " + stem + " ") != std::string_view::npos) {
+    stem.insert(0, 1, '\\');
+  } else if (stem.size() > 1 && static_cast<unsigned char>(stem[0]) < 0x80) {
+    stem = "\\mathit{" + stem + "}";
+  }
+  if (primes == 1 || primes == 2) stem = (primes == 1 ? "\\dot{" : "\\ddot{") + stem + "}";
+  if (split < bare)
+    stem += "_{" + escaped(name.substr(split, bare - split).substr(name[split] == '_' ? 1 : 0)) + "}";
+  return primes > 2 ? "{" + stem + "^{(" + std::to_string(primes) + ")}}" : stem;
+}
+
+std::string fraction_text(const Rational& x) {
+  std::int64_t rest = x.denominator;
+  for (const int factor : {2, 5}) {
+    while (rest % factor == 0) rest /= factor;
+  }
+  std::string text = std::to_string(std::abs(x.numerator) / x.denominator);
+  if (rest != 1) return std::to_string(std::abs(x.numerator)) + "/" + std::to_string(x.denominator);
+  if (x.denominator > 1) text += '.';
+  for (rest = std::abs(x.numerator) % x.denominator; rest != 0; rest = 10 * rest % x.denominator)
+    text += static_cast<char>('0' + 10 * rest / x.denominator);
+  return text;
+}
+
+class Printer {
+ public:
+  Printer(System& system, bool latex) : system_(system), g_(system.graph), latex_(latex) {}
+
+  std::string run() {
+    std::size_t count = 0;
+    for (System::Block& block : system_.blocks) {
+      for (Id& f : block.f) f = tidy(f);
+      if (block.unknowns.size() > 1 || (!block.M.empty() && !block.is_solved)) print_block(block, count++);
+    }
+    heading(system_.is_explicit ? "First-order system"
+                                : "First-order system, of index " + std::to_string(system_.index));
+    print_rows();
+    if (!parts_.empty()) heading("where");
+    for (const auto& [name, text] : parts_) line(name, text);
+    close();
+    return out_;
+  }
+
+ private:
+  /// A longer expression is given a name, or shared ones could make the text grow without bound.
+  static constexpr std::size_t longest = 1000;
+
+  Id tidy(Id id) { return system_.has_lagrangian ? simplify(g_, id) : id; }
+  [[nodiscard]] std::string name(std::string_view text) const {
+    return latex_ ? latex_name(text) : std::string(text);
+  }
+
+  void close() {
+    if (latex_ && !out_.empty()) out_.replace(out_.size() - 4, 4, "\n\\end{align*}\n");
+  }
+
+  void heading(const std::string& text) {
+    close();
+    out_ += (out_.empty() ? "" : "\n") + (latex_ ? "% " + text + "\n\\begin{align*}\n" : text + ":\n");
+  }
+
+  void line(const std::string& left, const std::string& right) {
+    out_ += "  " + left + (latex_ ? " &= " + right + " \\\\\n" : " = " + right + "\n");
+  }
+
+  static std::string letter(const std::string& stem, std::size_t block) {
+    return block == 0 ? stem : stem + std::to_string(block + 1);
+  }
+
+  [[nodiscard]] std::string entry(const std::string& stem, const std::string& place) const {
+    return latex_ ? "{" + name(stem) + "}_{" + place + "}" : stem + "(" + place + ")";
+  }
+
+  void print_block(const System::Block& block, std::size_t number) {
+    const std::string M = letter("M", number);
+    const std::string f = letter("f", number);
+    const std::string u = letter("u", number);
+    heading(M + " " + u + " = " + f + ", for the highest derivatives " + u);
+    std::string unknowns;
+    for (const std::string& unknown : block.unknowns)
+      unknowns += (unknowns.empty() ? "" : ", ") + name(unknown);
+    line(name(u), "(" + unknowns + ")");
+    for (const auto& [row, col, value] : block.M)
+      line(entry(M, std::to_string(row + 1) + "," + std::to_string(col + 1)), text(tidy(value)));
+    for (std::size_t row = 0; row < block.f.size(); ++row)
+      line(entry(f, std::to_string(row + 1)), text(block.f[row]));
+    if (!block.is_solved) return;
+    for (std::size_t k = 0; k < block.unknowns.size(); ++k) {
+      solved_[block.unknowns[k]] = entry(u, std::to_string(k + 1)) + (latex_ ? ", \\quad " : ", where ") +
+                                   name(M) + " " + name(u) + " = " + name(f);
+    }
+  }
+
+  void print_rows() {
+    std::vector<std::string> lefts(system_.states.size());
+    const auto rate = [&](std::size_t i) {
+      return (latex_ ? "\\frac{d}{dt}" : "d/dt ") + name(system_.states[i].name);
+    };
+    for (const auto& [row, col, value] : system_.mass) {
+      lefts[row] += (lefts[row].empty() ? "" : " + ") +
+                    (value == Graph::one ? "" : operand(value, Binding::product) + times()) + rate(col);
+    }
+    for (std::size_t i = 0; i < lefts.size(); ++i) {
+      const System::State& state = system_.states[i];
+      const auto solved = solved_.find(state.name + "'");
+      line(system_.is_explicit ? rate(i)
+           : lefts[i].empty()  ? "0"
+                               : lefts[i],
+           solved != solved_.end() ? solved->second : text(tidy(state.f)));
+    }
+  }
+
+  [[nodiscard]] std::string times() const { return latex_ ? " \\, " : "*"; }
+  [[nodiscard]] std::string grouped(const std::string& text) const {
+    return latex_ ? "\\left(" + text + "\\right)" : "(" + text + ")";
+  }
+
+  std::string text(Id root) {
+    for (const Id id : g_.reachable({&root, 1}, [&](Id node) { return texts_.contains(node); })) {
+      Text result = write(id);
+      if (result.text.size() > longest) {
+        parts_.emplace_back(name("part" + std::to_string(parts_.size() + 1)), std::move(result.text));
+        result = {parts_.back().first};
+      }
+      texts_[id] = std::move(result);
+    }
+    return texts_[root].text;
+  }
+
+  std::string operand(Id id, Binding needed) {
+    const std::string inner = text(id);
+    return texts_[id].binding < needed ? grouped(inner) : inner;
+  }
+
+  /// A leading minus sign reads well only at the very left.
+  std::string later_operand(Id id, Binding needed) {
+    const std::string inner = operand(id, needed);
+    return inner.starts_with('-') ? grouped(inner) : inner;
+  }
+
+  Text call(std::string_view function, Id id) {
+    std::string arguments;
+    for (const Id part : std::vector(g_.operands(id).begin(), g_.operands(id).end()))
+      arguments += (arguments.empty() ? "" : ", ") + text(part);
+    return {(latex_ ? "\\operatorname{" + std::string(function) + "}" : std::string(function)) +
+            grouped(arguments)};
+  }
+
+  Text write_leaf(Id id) {
+    const auto k = static_cast<std::size_t>(g_.data(id));
+    if (g_.op(id) == Op::state) return {name(system_.states[k].name)};
+    if (g_.op(id) == Op::symbol)
+      return {system_.symbols[k].is_start ? system_.symbols[k].name : name(system_.symbols[k].name)};
+    if (g_.op(id) != Op::number) return {g_.op(id) == Op::time ? "t" : latex_ ? "\\pi" : "pi"};
+    const std::optional<Rational> x = g_.exact(id);
+    if (!x) return {g_.literal(id).decimal};
+    const std::string size = fraction_text(*x);
+    return {(x->numerator < 0 ? "-" : "") + size,
+            x->numerator < 0 || size.find('/') != std::string::npos ? Binding::product : Binding::atom};
+  }
+
+  Text write(Id id) {
+    if (g_.operands(id).empty()) return write_leaf(id);
+    const Id a = g_.operand(id);
+    const Id b = g_.operands(id).back();
+    switch (g_.op(id)) {
+      case Op::add: {
+        const std::string right = operand(b, Binding::sum);
+        return {operand(a, Binding::sum) + (right.starts_with('-') ? " - " + right.substr(1) : " + " + right),
+                Binding::sum};
+      }
+      case Op::subtract:
+        return {operand(a, Binding::sum) + " - " + later_operand(b, Binding::product), Binding::sum};
+      case Op::negate:
+        return {"-" + later_operand(a, Binding::product), Binding::product};
+      case Op::multiply:
+        return {operand(a, Binding::product) + times() + later_operand(b, Binding::product),
+                Binding::product};
+      case Op::divide:
+        if (latex_) return {"\\frac{" + text(a) + "}{" + text(b) + "}", Binding::product};
+        return {operand(a, Binding::product) + "/" + operand(b, Binding::power), Binding::product};
+      case Op::integer_power:
+      case Op::power: {
+        const std::string exponent = g_.op(id) == Op::power
+                                         ? operand(b, latex_ ? Binding::comparison : Binding::atom)
+                                         : std::to_string(g_.data(id));
+        return {operand(a, Binding::atom) + "^" + (latex_ ? "{" + exponent + "}" : exponent), Binding::power};
+      }
+      case Op::positive:
+        return {operand(a, Binding::sum) + " > 0", Binding::comparison};
+      case Op::nonnegative:
+        return {operand(a, Binding::sum) + (latex_ ? " \\ge 0" : " >= 0"), Binding::comparison};
+      case Op::select:
+        return call("if", id);
+      case Op::atan2:
+        return call("atan2", id);
+      default:
+        if (latex_ && g_.op(id) == Op::sqrt) return {"\\sqrt{" + text(a) + "}"};
+        return call(std::find_if(unary_functions.begin(), unary_functions.end(),
+                                 [&](const auto& entry) { return entry.second == g_.op(id); })
+                        ->first,
+                    id);
+    }
+  }
+
+  System& system_;
+  Graph& g_;
+  bool latex_;
+  std::unordered_map<Id, Text> texts_;
+  std::unordered_map<std::string, std::string> solved_;
+  std::vector<std::pair<std::string, std::string>> parts_;
+  std::string out_;
+};
+
+}  // namespace
+
+std::string print(System& system, bool latex) { return Printer(system, latex).run(); }
+
+}  // namespace odes::equations

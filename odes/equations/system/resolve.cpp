@@ -1,0 +1,331 @@
+#include <cmath>
+#include <unordered_map>
+
+#include <odes/equations/algebra/calculus.hpp>
+#include <odes/equations/system/builtins.hpp>
+#include <odes/equations/system/model.hpp>
+
+namespace odes::equations {
+namespace {
+
+std::string start_name(std::string_view name, std::size_t primes) {
+  return Target{name, primes}.spelt() + "(0)";
+}
+
+class Resolver {
+ public:
+  Resolver(const Source& source, const Syntax& syntax, Graph& graph)
+      : source_(source), syntax_(syntax), g_(graph), rate_(Rewriter::time_derivative(graph)) {}
+
+  Model run() && {
+    for (const Assignment& start : syntax_.starts) declare_start(start);
+    for (const Assignment& definition : syntax_.definitions) {
+      if (!variables_.contains(definition.target.name))
+        define(std::string(definition.target.name), definition, false);
+    }
+    for (std::size_t k = 0; k < definitions_.size(); ++k) evaluate_with_its_parts(k);
+    add_equations();
+    for (const When& when : syntax_.whens) add_event(when);
+    add_columns();
+    if (const Definition* const t_end = find("t_end")) {
+      if (!g_.is_constant(t_end->value))
+        source_.fail(t_end->syntax->target.place, "t_end must be a constant");
+      model_.t_end = t_end->value;
+    }
+    return std::move(model_);
+  }
+
+ private:
+  struct Definition {
+    std::string name;
+    const Assignment* syntax;
+    bool is_start;
+    Id value = none;
+    bool is_open = false;  // waiting for its parts
+  };
+
+  [[nodiscard]] const Definition* find(const std::string& name) const {
+    const auto found = numbers_.find(name);
+    return found == numbers_.end() ? nullptr : &definitions_[found->second];
+  }
+
+  void define(const std::string& name, const Assignment& syntax, bool is_start) {
+    const Target& target = syntax.target;
+    if (target.name == "t" || target.name == "pi") {
+      source_.fail(target.place, std::string(target.name) + " has a fixed meaning; choose another name");
+    }
+    if (const Definition* const first = find(name)) {
+      source_.fail(target.place, name + " is already given on line " +
+                                     std::to_string(source_.line(first->syntax->target.place)) +
+                                     "; remove one");
+    }
+    numbers_[name] = definitions_.size();
+    definitions_.push_back({name, &syntax, is_start});
+  }
+
+  void declare_start(const Assignment& start) {
+    define(start_name(start.target.name, start.target.primes), start, true);
+    if (variables_.try_emplace(start.target.name, model_.variables.size()).second) {
+      model_.variables.push_back({std::string(start.target.name), start.target.place});
+    }
+  }
+
+  /// Definitions may come in any order, and their chains may be too long for recursion.
+  void evaluate_with_its_parts(std::size_t first) {
+    std::vector<std::pair<std::size_t, std::size_t>> path{{first, 0}};  // a definition, and its next item
+    while (!path.empty()) {
+      Definition& definition = definitions_[path.back().first];
+      definition.is_open = true;
+      if (definition.value != none || path.back().second == definition.syntax->value.size()) {
+        if (definition.value == none) evaluate(definition);
+        path.pop_back();
+        continue;
+      }
+      const Item& item = definition.syntax->value[path.back().second++];
+      if (item.kind == Item::Kind::number) continue;
+      const Definition* const part =
+          find(item.kind == Item::Kind::start ? start_name(item.text, item.count) : std::string(item.text));
+      if (part == nullptr || part->value != none ||
+          (item.kind == Item::Kind::operation && arity(item.text) > 0))
+        continue;
+      if (part->is_open) refuse_circle(path, *part, item.place);
+      path.emplace_back(numbers_[part->name], 0);
+    }
+  }
+
+  [[noreturn]] void refuse_circle(const std::vector<std::pair<std::size_t, std::size_t>>& path,
+                                  const Definition& again, Place place) const {
+    constexpr std::size_t longest_shown = 200;
+    std::string circle;
+    for (const auto& step : path) {
+      const Definition& definition = definitions_[step.first];
+      if ((!circle.empty() || &definition == &again) && circle.size() < longest_shown)
+        circle += definition.name + " -> ";
+    }
+    source_.fail(
+        place, "the definition is circular: " + circle + again.name +
+                   (again.is_start ? ""
+                                   : "; to solve for " + again.name + ", make it a variable with a guess, " +
+                                         again.name + "(0) = ..."));
+  }
+
+  void evaluate(Definition& definition) {
+    const Target& target = definition.syntax->target;
+    definition.value = evaluate(definition.syntax->value);
+    if (!g_.is_constant(definition.value)) {
+      if (definition.is_start)
+        source_.fail(target.place, "a start cannot depend on t or a variable; write x(0) for the start of x");
+      return;
+    }
+    const double value = g_.value(definition.value);
+    if (!std::isfinite(value))
+      source_.fail(target.place, definition.name +
+                                     " is not a finite number; check for a division by 0, or the root or "
+                                     "logarithm of a negative number");
+    model_.symbols.push_back({definition.name, definition.value, definition.is_start});
+    definition.value = g_.leaf(Op::symbol, static_cast<std::int32_t>(model_.symbols.size() - 1), value);
+    if (!definition.is_start) return;
+    Model::Variable& variable = model_.variables[variables_[target.name]];
+    variable.starts.resize(std::max(variable.starts.size(), target.primes + 1), none);
+    variable.start_places.resize(variable.starts.size());
+    variable.starts[target.primes] = definition.value;
+    variable.start_places[target.primes] = target.place;
+  }
+
+  [[nodiscard]] Id look_up(std::string_view name) const {
+    if (const auto variable = variables_.find(name); variable != variables_.end())
+      return g_.variable(variable->second, 0);
+    if (const Definition* const definition = find(std::string(name))) return definition->value;
+    return name == "t" ? g_.leaf(Op::time) : name == "pi" ? g_.leaf(Op::pi) : none;
+  }
+
+  [[noreturn]] void refuse_unknown(std::string_view name, Place place, bool is_primed) const {
+    const std::string text(name);
+    if (arity(name) > 0) source_.fail(place, text + " is a function; write " + text + "(...)");
+    if (name.starts_with('d') && (name == "dt" || variables_.contains(name.substr(1)))) {
+      source_.fail(place, "unknown name " + text + "; write a derivative with a prime, as x'");
+    }
+    std::vector<std::string_view> known{"pi"};
+    for (const Definition& definition : definitions_) known.push_back(definition.syntax->target.name);
+    if (is_primed || is_primed_anywhere(name)) {
+      const std::string near = suggestion(name, known, "");
+      source_.fail(place, text + " has no start value; add " + text + "(0) = ..." +
+                              (near.size() > 2 ? ", or" + near.substr(1) : ""));
+    }
+    source_.fail(place, "unknown name " + text +
+                            suggestion(name, known,
+                                       "define it with " + text + " = ..., or make it a variable with " +
+                                           text + "(0) = ..."));
+  }
+
+  [[nodiscard]] bool is_primed_anywhere(std::string_view name) const {
+    return std::any_of(syntax_.equations.begin(), syntax_.equations.end(), [&](const Equation& equation) {
+      return equation.left.size() > 1 && equation.left[0].text == name && equation.left[1].text == "'";
+    });
+  }
+
+  Id call(const Item& item, std::span<const Id> operands) {
+    const std::string name(item.text);
+    const std::size_t wanted = arity(name);
+    if (wanted == operands.size()) return apply(g_, name, operands);
+    if (wanted > 0)
+      source_.fail(item.place,
+                   name + " takes " + std::to_string(wanted) + (wanted == 1 ? " argument" : " arguments"));
+    const Id value = look_up(name);
+    if (value == none) {
+      source_.fail(item.place,
+                   "unknown function " + name +
+                       (name == "ln" ? "; the natural logarithm is log"
+                                     : suggestion(name, function_names(), "the manual lists the functions")));
+    }
+    if (operands.size() == 1 && g_.op(operands[0]) == Op::time && !g_.is_constant(value))
+      return value;  // x(t)
+    source_.fail(item.place, name + " is not a function; for a product, write " + name + "*(...)");
+  }
+
+  Id value_of(const Item& item, std::span<const Id> operands, bool is_primed) {
+    if (item.kind == Item::Kind::number) {
+      const Id number = g_.decimal(item.text);
+      if (!std::isfinite(g_.value(number))) source_.fail(item.place, "this number is too large");
+      return number;
+    }
+    if (item.kind == Item::Kind::name) {
+      const Id value = look_up(item.text);
+      if (value == none) refuse_unknown(item.text, item.place, is_primed);
+      if (is_primed && g_.is_constant(value)) {
+        const std::string name(item.text);
+        source_.fail(item.place, name + " is a constant, so " + name +
+                                     "' is 0; to make it a variable, give its start as " + name +
+                                     "(0) = ...");
+      }
+      return value;
+    }
+    if (item.kind == Item::Kind::start) {
+      if (const Definition* const start = find(start_name(item.text, item.count))) return start->value;
+      if (item.count == 0 && arity(item.text) > 0) return call(item, {&Graph::zero, 1});
+      source_.fail(item.place, start_name(item.text, item.count) + " is not given");
+    }
+    if (item.text == "'") return rate_(operands[0]);
+    const bool is_sign = std::string_view("+-*/^<>=~&|").find(item.text[0]) != std::string_view::npos;
+    return is_sign ? apply(g_, item.text, operands) : call(item, operands);
+  }
+
+  Id evaluate(std::span<const Item> items) {
+    std::vector<Id> stack;
+    for (const Item& item : items) {
+      const std::size_t count = item.kind == Item::Kind::operation ? item.count : 0;
+      const bool is_primed = &item != &items.back() && (&item)[1].text == "'";
+      const Id value = value_of(item, std::span(stack).last(count), is_primed);
+      stack.resize(stack.size() - count);
+      stack.push_back(value);
+    }
+    return stack.back();
+  }
+
+  Id variable(const Target& target, const std::string& cure) {
+    const auto found = variables_.find(target.name);
+    if (found != variables_.end()) return g_.variable(found->second, target.primes);
+    if (look_up(target.name) == none) refuse_unknown(target.name, target.place, false);
+    source_.fail(target.place, std::string(target.name) + " is not a variable; " + cure);
+  }
+
+  void add_equations() {
+    for (const Equation& equation : syntax_.equations) {
+      const Id left = evaluate(equation.left);
+      model_.equations.push_back({equation.place, g_.subtract(left, evaluate(equation.right))});
+    }
+    for (const auto& [target, value] : syntax_.definitions) {
+      if (variables_.contains(target.name))
+        model_.equations.push_back({target.place, g_.subtract(look_up(target.name), evaluate(value))});
+    }
+    std::sort(model_.equations.begin(), model_.equations.end(),
+              [](const auto& a, const auto& b) { return a.place < b.place; });
+    for (const auto& [target, value] : syntax_.lagrangian)
+      model_.lagrangian.push_back({target.place, evaluate(value)});
+    for (const auto& [target, value] : syntax_.forces) {
+      const Id coordinate = variable(target, "a force acts on a variable of the Lagrangian");
+      model_.forces.emplace_back(coordinate, Model::Residual{target.place, evaluate(value)});
+    }
+  }
+
+  /// A function that is positive where the condition holds: the margin of a comparison, and for && and || the
+  /// smaller and the larger of two.
+  Id margin(Id condition, Place place, std::size_t depth = 0) {
+    const Op op = g_.op(condition);
+    if (op == Op::positive || op == Op::nonnegative) return g_.operand(condition);
+    if (condition == Graph::zero || condition == Graph::one)
+      return g_.integer(condition == Graph::one ? 1 : -1);
+    const auto part = [&](std::size_t k) { return margin(g_.operand(condition, k), place, depth + 1); };
+    if (depth < 16) {
+      if (op == Op::subtract && g_.operand(condition) == Graph::one) return g_.negate(part(1));
+      if (op == Op::select && g_.operand(condition, 2) == Graph::zero)
+        return apply(g_, "min", std::array{part(0), part(1)});
+      if (op == Op::select && g_.operand(condition, 1) == Graph::one)
+        return apply(g_, "max", std::array{part(0), part(2)});
+    }
+    source_.fail(place, "when needs a comparison, such as x < 0, or a few joined by && and ||");
+  }
+
+  void add_event(const When& when) {
+    using Kind = Model::Event::Kind;
+    Model::Event event{when.place, none, Kind::equal, {}, when.stops};
+    Expression items = when.condition;
+    if (items.back().text == "==") {
+      items.back().text = "-";
+      event.margin = evaluate(items);
+    } else {
+      event.margin = margin(evaluate(items), when.place);
+      const bool closed = std::any_of(items.begin(), items.end(), [](const Item& item) {
+        return item.text == "<=" || item.text == ">=";
+      });
+      event.kind = closed ? Kind::closed : Kind::strict;
+    }
+    for (const auto& [target, value] : when.assignments) {
+      const std::string name(target.name);
+      const Id changed =
+          variable(target, "to let it change, write " + name + "(0) = ... and " + name + "' = 0");
+      for (const auto& earlier : event.changes) {
+        if (earlier.variable == changed)
+          source_.fail(target.place, target.spelt() + " is assigned twice; remove one");
+      }
+      event.changes.push_back({target, changed, evaluate(value)});
+    }
+    model_.events.push_back(std::move(event));
+  }
+
+  void add_columns() {
+    for (const auto& [target, conserved] : syntax_.columns) {
+      Id value = look_up(target.name);
+      if (value == none) refuse_unknown(target.name, target.place, false);
+      for (std::size_t k = 0; k < target.primes; ++k) value = rate_(value);
+      model_.columns.push_back({target.spelt(), target.place, value, conserved});
+    }
+    for (const Definition& definition : definitions_) {
+      const Target& target = definition.syntax->target;
+      if (!target.name.starts_with('x') || target.primes > 0) continue;
+      const std::string partner = "y" + std::string(target.name.substr(1));
+      const Id x = look_up(target.name);
+      const Id y = look_up(partner);
+      if (y == none || (g_.is_constant(x) && g_.is_constant(y))) continue;
+      model_.points.push_back({std::string(target.name), target.place, x});
+      model_.points.push_back({partner, target.place, y});
+    }
+  }
+
+  const Source& source_;
+  const Syntax& syntax_;
+  Graph& g_;
+  Rewriter rate_;
+  std::unordered_map<std::string_view, std::size_t> variables_;
+  std::unordered_map<std::string, std::size_t> numbers_;  // of the definitions
+  std::vector<Definition> definitions_;
+  Model model_;
+};
+
+}  // namespace
+
+Model resolve(const Source& source, const Syntax& syntax, Graph& graph) {
+  return Resolver(source, syntax, graph).run();
+}
+
+}  // namespace odes::equations

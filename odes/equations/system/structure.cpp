@@ -1,0 +1,147 @@
+#include <cmath>
+
+#include <lufac/diagnostics.hpp>
+#include <odes/equations/system/system.hpp>
+
+namespace odes::equations {
+namespace {
+
+/// Finds the states that occur only inside sines and cosines, as terms of a sum with whole factors.
+class TurnAnalysis {
+ public:
+  TurnAnalysis(const Graph& graph, std::size_t states, std::span<const Id> roots)
+      : g_(graph), in_wave_(states), elsewhere_(states) {
+    const std::vector<Id> nodes = g_.reachable(roots, [&](Id id) { return !g_.has_variable(id); });
+    // From the roots down: whether a node's whole turns can matter, and whether a wave absorbs them.
+    std::vector<bool> matters(nodes.size());
+    std::vector<bool> absorbed(nodes.size());
+    const auto position = [&](Id id) {
+      return static_cast<std::size_t>(std::lower_bound(nodes.begin(), nodes.end(), id) - nodes.begin());
+    };
+    for (const Id root : roots) {
+      if (g_.has_variable(root)) matters[position(root)] = true;
+    }
+    for (std::size_t k = nodes.size(); k-- > 0;) {
+      const Op op = g_.op(nodes[k]);
+      if (op == Op::state) {
+        elsewhere_[static_cast<std::size_t>(g_.data(nodes[k]))] = matters[k];
+        in_wave_[static_cast<std::size_t>(g_.data(nodes[k]))] = absorbed[k];
+      }
+      const bool is_wave = op == Op::sin || op == Op::cos || op == Op::tan;
+      const bool is_linear = passes_turns(nodes[k]);
+      for (const Id part : g_.operands(nodes[k])) {
+        if (!g_.has_variable(part)) continue;
+        if (is_wave || (is_linear && absorbed[k])) absorbed[position(part)] = true;
+        if (!is_wave && (!is_linear || matters[k])) matters[position(part)] = true;
+      }
+    }
+  }
+
+  [[nodiscard]] bool is_angle(std::size_t i) const { return in_wave_[i] && !elsewhere_[i]; }
+  [[nodiscard]] bool turns_matter(std::size_t i) const { return elsewhere_[i]; }
+
+ private:
+  [[nodiscard]] bool passes_turns(Id id) const {
+    const auto is_whole = [&](Id factor) { return g_.exact(factor) && g_.exact(factor)->denominator == 1; };
+    const Op op = g_.op(id);
+    return op == Op::add || op == Op::subtract || op == Op::negate ||
+           (op == Op::multiply && (is_whole(g_.operand(id, 0)) || is_whole(g_.operand(id, 1))));
+  }
+
+  const Graph& g_;
+  std::vector<bool> in_wave_, elsewhere_;
+};
+
+void find_angles(System& system) {
+  const std::size_t n = system.states.size();
+  const TurnAnalysis in_f(system.graph, n, system.f());
+  std::vector<std::size_t> angles;
+  for (std::size_t i = 0; i < n; ++i) {
+    system.states[i].is_angle = in_f.is_angle(i) && !system.states[i].is_algebraic;
+    if (system.states[i].is_angle) angles.push_back(i);
+  }
+  for (System::Column& column : system.columns) {
+    if (angles.empty() || !column.conserved) continue;
+    const TurnAnalysis in_column(system.graph, n, {&column.value, 1});
+    column.is_periodic =
+        std::none_of(angles.begin(), angles.end(), [&](std::size_t i) { return in_column.turns_matter(i); });
+  }
+}
+
+void find_band(System& system) {
+  struct Extent {
+    std::size_t first = ~std::size_t{0};
+    std::size_t last = 0;
+    std::size_t count = 0;  // of states, at most
+  };
+  const Graph& g = system.graph;
+  std::vector<Extent> extents(g.size());
+  for (const Id id : g.reachable(system.f(), [&](Id node) { return !g.has_variable(node); })) {
+    Extent& extent = extents[id];
+    if (g.op(id) == Op::state)
+      extent = {static_cast<std::size_t>(g.data(id)), static_cast<std::size_t>(g.data(id)), 1};
+    for (const Id part : g.operands(id)) {
+      extent = {std::min(extent.first, extents[part].first), std::max(extent.last, extents[part].last),
+                extent.count + extents[part].count};
+    }
+    extent.count = std::min(extent.count, extent.last - extent.first + 1);
+    system.jacobian_cost += extent.count * g.operands(id).size();
+  }
+  const auto include = [&](std::size_t row, std::size_t col) {
+    std::size_t& side = row > col ? system.band.lower : system.band.upper;
+    side = std::max(side, row > col ? row - col : col - row);
+  };
+  for (std::size_t i = 0; i < system.states.size(); ++i) {
+    const Extent& extent = extents[system.states[i].f];
+    if (extent.count == 0) continue;
+    include(i, extent.first);
+    include(i, extent.last);
+  }
+  for (const System::MassEntry& entry : system.mass) include(entry.row, entry.col);
+}
+
+void find_switches(System& system) {
+  const Graph& g = system.graph;
+  const auto is_constant = [&](Id id) { return g.is_constant(id); };
+  for (const Id id : g.reachable(system.f(), is_constant)) {
+    if (is_switch(g.op(id))) system.switches.push_back(id);
+  }
+  // A condition on a sawtooth, such as mod(t, 1) < 0.001, may hold too briefly for sampling to see.
+  std::vector<Id> margins;
+  for (const System::Event& event : system.events) margins.push_back(event.margin);
+  for (const Id id : g.reachable(margins, is_constant)) {
+    if (g.op(id) == Op::floor) system.switches.push_back(id);
+  }
+  std::sort(system.switches.begin(), system.switches.end());
+  system.switches.erase(std::unique(system.switches.begin(), system.switches.end()), system.switches.end());
+}
+
+}  // namespace
+
+void find_structure(System& system) {
+  find_angles(system);
+  find_band(system);
+  find_switches(system);
+}
+
+double scaled_rcond(const System::Block& block, std::span<const double> values) {
+  const std::size_t n = block.unknowns.size();
+  std::vector<double> rows(n);
+  std::vector<double> cols(n);
+  for (std::size_t k = 0; k < values.size(); ++k)
+    rows[block.M[k].row] = std::max(rows[block.M[k].row], std::abs(values[k]));
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    if (values[k] != 0)
+      cols[block.M[k].col] = std::max(cols[block.M[k].col], std::abs(values[k]) / rows[block.M[k].row]);
+  }
+  lufac::Matrix<double> A(n, n);
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    if (values[k] != 0)
+      A(block.M[k].row, block.M[k].col) = values[k] / rows[block.M[k].row] / cols[block.M[k].col];
+  }
+  lufac::Matrix<double> LU = A;
+  std::vector<std::size_t> p;
+  return lufac::LUfac(LU, p).ok() ? lufac::estimate_condition(A, LU, p).rcond : std::nan("");
+}
+
+}  // namespace odes::equations

@@ -1,0 +1,212 @@
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include <odes/equations/limits.hpp>
+#include <odes/equations/text/lexer.hpp>
+
+namespace odes::equations {
+namespace {
+
+struct Spelling {
+  std::string_view typed;
+  std::string_view meant;
+};
+
+/// Longer spellings come before their beginnings. An empty meaning is a blank.
+constexpr std::array<Spelling, 55> spellings{{
+    {"**", "^"},
+    {".*", "*"},
+    {"./", "/"},
+    {".^", "^"},
+    {"<=", "<="},
+    {">=", ">="},
+    {"==", "=="},
+    {"~=", "~="},
+    {"!=", "~="},
+    {"&&", "&&"},
+    {"||", "||"},
+    {"+", "+"},
+    {"-", "-"},
+    {"*", "*"},
+    {"/", "/"},
+    {"^", "^"},
+    {"(", "("},
+    {")", ")"},
+    {"=", "="},
+    {"'", "'"},
+    {",", ","},
+    {":", ":"},
+    {"<", "<"},
+    {">", ">"},
+    {"&", "&&"},
+    {"|", "||"},
+    {"!", "~"},
+    {"~", "~"},
+    // What word processors and books make of them.
+    {"−", "-"},
+    {"–", "-"},
+    {"—", "-"},
+    {"‐", "-"},
+    {"‑", "-"},
+    {"×", "*"},
+    {"·", "*"},
+    {"⋅", "*"},
+    {"∗", "*"},
+    {"÷", "/"},
+    {"≤", "<="},
+    {"≥", ">="},
+    {"≠", "~="},
+    {"′", "'"},
+    {"’", "'"},
+    {"‘", "'"},
+    {"´", "'"},
+    {"ʹ", "'"},
+    {"″", "''"},
+    {"”", "''"},
+    {"\"", "''"},
+    {"‴", "'''"},
+    {"\u00A0", ""},
+    {"\u2009", ""},
+    {"\u202F", ""},
+    {"\u200B", ""},
+    {"\uFEFF", ""},
+}};
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+class Lexer {
+ public:
+  Lexer(const Source& source, Place from, Place to)
+      : source_(source), text_(source.text().substr(0, to)), at_(from) {}
+
+  std::vector<Token> run() && {
+    while (at_ < text_.size()) next();
+    if (!open_.empty()) source_.fail(open_.front(), "this parenthesis is never closed; add a )");
+    tokens_.push_back({Token::Kind::end, "", text_.size() - 1});
+    return std::move(tokens_);
+  }
+
+ private:
+  [[nodiscard]] char peek(std::size_t ahead = 0) const {
+    return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\n';
+  }
+  [[nodiscard]] bool sees(std::string_view text) const { return text_.substr(at_).starts_with(text); }
+
+  void add(Token::Kind kind, std::string_view text, std::size_t length) {
+    tokens_.push_back({kind, text, at_});
+    at_ += length;
+  }
+
+  void next() {
+    const char c = peek();
+    if (c == ' ' || c == '\t' || c == '\f') {
+      ++at_;
+    } else if (c == '#' || c == '%') {
+      at_ = text_.find('\n', at_);
+    } else if (sees("...") || sees("…")) {
+      at_ = text_.find('\n', at_) + 1;
+    } else if (c == '\n' || c == ';') {
+      if (open_.empty()) return add(Token::Kind::end, "", 1);
+      if (c == ';') source_.fail(open_.front(), "this parenthesis is not closed before the ;");
+      ++at_;
+    } else if (is_digit(c) || (c == '.' && is_digit(peek(1)))) {
+      read_number();
+    } else if (letter_length(0) > 0) {
+      read_name();
+    } else {
+      read_sign();
+    }
+  }
+
+  /// The bytes of a Latin or Greek letter, and 0 for anything else.
+  [[nodiscard]] std::size_t letter_length(std::size_t ahead) const {
+    const auto first = static_cast<unsigned char>(peek(ahead));
+    if (((first | 0x20) >= 'a' && (first | 0x20) <= 'z') || first == '_') return 1;
+    const auto second = static_cast<unsigned char>(peek(ahead + 1));
+    if ((first & 0xE0) != 0xC0 || (second & 0xC0) != 0x80) return 0;
+    const unsigned code = (first & 0x1FU) << 6 | (second & 0x3FU);
+    const bool latin = code == U'µ' || (code >= U'À' && code <= U'ɏ' && code != U'×' && code != U'÷');
+    return latin || (code >= U'Ά' && code <= U'ϵ') ? 2 : 0;
+  }
+
+  void read_name() {
+    std::size_t length = 0;
+    for (std::size_t more = 1; more > 0; length += more) {
+      const std::string_view three = text_.substr(at_ + length, 3);
+      const bool subscript = three >= "₀" && three <= "₉";
+      more = is_digit(peek(length)) ? 1 : subscript ? 3 : letter_length(length);
+    }
+    const std::string_view name = text_.substr(at_, length);
+    add(Token::Kind::name, name == "π" ? "pi" : name == "µ" ? "μ" : name, length);
+  }
+
+  void read_number() {
+    std::size_t length = 0;
+    const auto skip_digits = [&] {
+      while (is_digit(peek(length))) ++length;
+    };
+    skip_digits();
+    if (peek(length) == '.' && peek(length + 1) != '.') ++length;
+    skip_digits();
+    if ((peek(length) | 0x20) == 'e') {
+      const std::string_view rest = text_.substr(at_ + length + 1);
+      const std::size_t sign = rest.starts_with('-') || rest.starts_with('+')   ? 1
+                               : rest.starts_with("−") || rest.starts_with("–") ? 3
+                                                                                : 0;
+      if (is_digit(peek(length + 1 + sign))) length += 1 + sign;
+      skip_digits();
+    }
+    add(Token::Kind::number, text_.substr(at_, length), length);
+  }
+
+  void read_sign() {
+    if (sees("²") || sees("³")) {
+      tokens_.push_back({Token::Kind::sign, "^", at_});
+      return add(Token::Kind::number, sees("²") ? "2" : "3", 2);
+    }
+    const auto* const found = std::find_if(spellings.begin(), spellings.end(), [&](const Spelling& spelling) {
+      return spelling.typed[0] == peek() && sees(spelling.typed);
+    });
+    if (found == spellings.end()) refuse_character();
+    if (found->meant == "(") open_.push_back(at_);
+    if (open_.size() > deepest_nesting) {
+      source_.fail(at_, "parentheses are nested more than " + std::to_string(deepest_nesting) +
+                            " deep; give inner parts names");
+    }
+    if (found->meant == ")") {
+      if (open_.empty()) source_.fail(at_, "this ) closes no parenthesis");
+      open_.pop_back();
+    }
+    if (found->meant.starts_with('\'')) {
+      tokens_.insert(tokens_.end(), found->meant.size(), {Token::Kind::sign, "'", at_});
+    } else if (!found->meant.empty()) {
+      tokens_.push_back({Token::Kind::sign, found->meant, at_});
+    }
+    at_ += found->typed.size();
+  }
+
+  [[noreturn]] void refuse_character() const {
+    if (std::string_view("[]{}").find(peek()) != std::string_view::npos) {
+      source_.fail(at_, "only round parentheses group, and there are no vectors; give each variable a name");
+    }
+    const bool ascii = static_cast<unsigned char>(peek()) < 0x80;
+    source_.fail(at_, std::string("this character has no meaning in a model") +
+                          (ascii ? "; comments start with # or %"
+                                 : "; type it in plain letters, and save the file as UTF-8"));
+  }
+
+  const Source& source_;
+  std::string_view text_;
+  Place at_;
+  std::vector<Place> open_;  // parentheses
+  std::vector<Token> tokens_;
+};
+
+}  // namespace
+
+std::vector<Token> tokenize(const Source& source, Place from, Place to) {
+  return Lexer(source, from, to).run();
+}
+
+}  // namespace odes::equations
