@@ -3,6 +3,7 @@ find_package(CLI11 REQUIRED)
 find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
+find_package(LibArchive REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -17,10 +18,10 @@ target_compile_options(pendula_homework PRIVATE $<$<CONFIG:Release>:-O2>
 target_compile_definitions(pendula_homework PRIVATE PENDULA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pendula_homework
   PUBLIC pendula::odes fmt::fmt nlohmann_json::nlohmann_json Boost::iostreams Threads::Threads
-  PRIVATE Boost::filesystem CLI11::CLI11 FastFloat::fast_float ICU::uc)
+  PRIVATE Boost::filesystem CLI11::CLI11 FastFloat::fast_float ICU::uc LibArchive::LibArchive)
 
 # Files that the program carries: templates, and the source that the report lists. See output/html.hpp.
-file(GLOB_RECURSE built_in_files CONFIGURE_DEPENDS *.css *.html)
+file(GLOB_RECURSE built_in_files CONFIGURE_DEPENDS *.css *.html *.m *.py)
 list(APPEND built_in_files ${PROJECT_SOURCE_DIR}/lufac/textbook.hpp)
 list(APPEND built_in_files ${PROJECT_SOURCE_DIR}/odes/methods/rk4.hpp ${PROJECT_SOURCE_DIR}/odes/models/double_pendulum.hpp)
 set(entries "")
@@ -51,6 +52,9 @@ if(PENDULA_QUADMATH AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
 endif()
 # More optimisation would only lengthen the build: these spend their time in library calls, or none at all.
 set_property(SOURCE ${precisions} APPEND PROPERTY COMPILE_OPTIONS -O1)
+file(GLOB grader grading/*.cpp)
+list(FILTER grader EXCLUDE REGEX "/random_matrices\\.cpp$")
+set_property(SOURCE ${grader} commands/grade.cpp processes/confinement.cpp PROPERTY COMPILE_OPTIONS -Og)
 set(plumbing cli/command_line.cpp output/html.cpp processes/process.cpp)
 set_property(SOURCE ${plumbing} PROPERTY COMPILE_OPTIONS -O0)
 set_property(SOURCE ${precisions} ${plumbing} PROPERTY SKIP_PRECOMPILE_HEADERS ON)

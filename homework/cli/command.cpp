@@ -28,7 +28,12 @@ Arguments::Arguments(const std::vector<Option>& options) {
   for (const Option& option : options) values_[option.name] = {option.fallback, false};
 }
 
-void Arguments::set(const std::string& name, std::string text) { values_.at(name) = {std::move(text), true}; }
+void Arguments::set(const std::string& name, std::string text) {
+  Value& value = values_.at(name);
+  value.all.push_back(text);
+  value.text = std::move(text);
+  value.given = true;
+}
 
 const Arguments::Value& Arguments::value(std::string_view name) const {
   const auto found = values_.find(name);

@@ -24,6 +24,8 @@ struct Option {
   /// If not empty, the only values allowed.
   std::vector<std::string> choices{};
   bool required = false;
+  /// Whether it may be given several times.
+  bool repeats = false;
 };
 
 /// The values of a command's options as the user typed them. Conversions throw UsageError.
@@ -32,6 +34,7 @@ class Arguments {
   struct Value {
     std::string text;
     bool given = false;
+    std::vector<std::string> all{};
   };
 
   /// Nothing given: every option has its fallback.
@@ -43,6 +46,8 @@ class Arguments {
   /// Whether the user typed the option or switch.
   [[nodiscard]] bool given(std::string_view name) const;
   [[nodiscard]] const std::string& text(std::string_view name) const;
+  /// Each value of an option that repeats.
+  [[nodiscard]] const std::vector<std::string>& all(std::string_view name) const { return value(name).all; }
   /// A finite number.
   [[nodiscard]] double number(std::string_view name) const;
   [[nodiscard]] double positive(std::string_view name) const;

@@ -28,6 +28,7 @@ void describe(CLI::App& app, const Command& command) {
     CLI::Option* const added =
         parser.add_option(option.name, CLI::callback_t([](const auto&) { return true; }), help);
     added->type_name(option.placeholder)->required(option.required);
+    if (option.repeats) added->expected(1, -1)->allow_extra_args(added->get_positional())->take_all();
     if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
   }
 }
@@ -35,9 +36,8 @@ void describe(CLI::App& app, const Command& command) {
 Arguments collect(const CLI::App& parser, const Command& command) {
   Arguments arguments(command.options);
   for (const Option& option : command.options) {
-    const std::vector<std::string>& results = parser.get_option(option.name)->results();
-    if (!results.empty())
-      arguments.set(option.name, boost::replace_all_copy(results[0], parted_brackets, "[["));
+    for (const std::string& result : parser.get_option(option.name)->results())
+      arguments.set(option.name, boost::replace_all_copy(result, parted_brackets, "[["));
   }
   return arguments;
 }

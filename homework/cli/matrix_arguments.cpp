@@ -106,22 +106,6 @@ Matrix Inputs::columns(const std::string& name, std::vector<std::string> usual_n
   return B;
 }
 
-std::vector<std::size_t> Inputs::swap_record(const std::string& name) {
-  const Matrix P = columns(name, {"p"});
-  std::vector<std::size_t> p(P.rows() * P.cols(), std::numeric_limits<std::size_t>::max());
-  if (P.cols() > 1) {
-    print_note(fmt::format("{} is {} x {}, but a swap record is a vector", name, P.rows(), P.cols()));
-    return p;
-  }
-  for (std::size_t k = 0; k < p.size(); ++k) {
-    const double row = P(k, 0);
-    if (row >= 1 && row <= static_cast<double>(p.size()) && row == std::floor(row))
-      p[k] = static_cast<std::size_t>(row) - 1;
-    if (row == 0) print_note(fmt::format("{}({}) is 0, but the program counts rows from 1", name, k + 1));
-  }
-  return p;
-}
-
 bool Inputs::came_with(const std::string& variable) const {
   return std::find(other_variables_.begin(), other_variables_.end(), variable) != other_variables_.end();
 }

@@ -28,8 +28,6 @@ class Inputs {
   [[nodiscard]] Matrix matrix(const std::string& name, std::vector<std::string> usual_names);
   /// One column per right-hand side. A single row is a vector, unless the matrix has only one row too.
   [[nodiscard]] Matrix columns(const std::string& name, std::vector<std::string> usual_names);
-  /// Counted from 0. What is no row number becomes one out of range, for the library to flag.
-  [[nodiscard]] std::vector<std::size_t> swap_record(const std::string& name);
   /// Whether the matrix's file has this variable as well.
   [[nodiscard]] bool came_with(const std::string& variable) const;
 

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <limits>
+
 #include <fmt/format.h>
 
 #include <lufac/lu.hpp>
@@ -5,19 +8,46 @@
 #include "homework/cli/lu_report.hpp"
 #include "homework/cli/matrix_arguments.hpp"
 #include "homework/commands/commands.hpp"
+#include "homework/grading/convention.hpp"
 
 namespace homework::lu {
 namespace {
 
+/// As the library stores them. A P that does not fit becomes rows out of range, for the library to flag.
+check::Factors library_factors(Matrix LU, const Matrix& P, const Arguments& arguments) {
+  using Record = check::Convention::Record;
+  const bool permutation = arguments.given("--permutation");
+  const std::vector<double> p = check::Array{P}.values();
+  check::Convention convention{.base = arguments.given("--zero-based") ? 0U : 1U,
+                               .whole_rows = !arguments.given("--linpack")};
+  for (const Record record : {Record::swaps, Record::short_swaps, Record::swaps_ending_in_zero}) {
+    convention.record = permutation ? Record::permutation : record;
+    if (!convention.swaps(p, LU.rows())) continue;
+    if (std::optional<check::Factors> factors = convention.decode(LU, {P})) return std::move(*factors);
+  }
+  convention.record = Record::permutation;
+  if (P.cols() > 1) {
+    print_note(fmt::format("P is {} x {}, but must be a vector", P.rows(), P.cols()));
+  } else if (convention.base == 1 && std::count(p.begin(), p.end(), 0) > 0) {
+    print_note("P holds a 0, but the program counts rows from 1; if P counts from 0, use --zero-based");
+  } else if (!permutation && convention.swaps(p, LU.rows())) {
+    print_note("if P is a permutation, as in A(P, :) = LU, use --permutation");
+  }
+  const bool is_short = !permutation && p.size() + 1 == LU.rows();
+  return {std::move(LU),
+          check::Swaps(p.size() + (is_short ? 1 : 0), std::numeric_limits<std::size_t>::max())};
+}
+
 ExitCode run(const Arguments& arguments) {
   Inputs inputs(arguments, {"LU", "P", "B"});
-  const Matrix LU = inputs.matrix("LU", {"LU", "L"});
-  const std::vector<std::size_t> p = inputs.swap_record("P");
+  Matrix stored = inputs.matrix("LU", {"LU", "L"});
+  const Matrix P = inputs.columns("P", {"p"});
+  const auto [LU, p] = library_factors(std::move(stored), P, arguments);
   Matrix b = inputs.columns("B", {"b"});
   Report report = report_columns(lufac::Lsolve(LU, p, b), "c", b);
   if (report.flag.iflag() == 1 && report.flag.kind() != lufac::Flag::Kind::bad_pivots) {
     report.message +=
-        fmt::format("{}; P has length {}{}", size_remark("LU", LU), p.size(), size_remark("B", b));
+        fmt::format("{}; P has length {}{}", size_remark("LU", LU), P.rows() * P.cols(), size_remark("B", b));
   }
   return deliver(report, arguments);
 }
@@ -26,11 +56,14 @@ ExitCode run(const Arguments& arguments) {
 }  // namespace homework::lu
 
 homework::Command homework::lsolve_command() {
-  return {
-      "lsolve", "Solve Lc = Pb by forward substitution",
-      "pendula lsolve lu.txt lu.txt \"[6 15 25]\" --save c.txt",
-      lu::with_common_options({lu::matrix_argument("LU", "The factors from lufac"),
-                               lu::matrix_argument("P", "The swap record from lufac, counted from 1"),
-                               lu::matrix_argument("B", "A vector, or a right-hand side in each column")}),
-      lu::run};
+  return {"lsolve", "Solve Lc = Pb by forward substitution",
+          "pendula lsolve lu.txt lu.txt \"[6 15 25]\" --save c.txt",
+          lu::with_common_options(
+              {lu::matrix_argument("LU", "The factors from lufac"),
+               lu::matrix_argument("P", "The swap record from lufac, counted from 1, of n or n - 1 entries"),
+               lu::matrix_argument("B", "A vector, or a right-hand side in each column"),
+               {"--permutation", "", "P is a permutation: row k of PA is row P(k) of A"},
+               {"--zero-based", "", "P counts rows from 0"},
+               {"--linpack", "", "Step k swapped only the columns from k on"}}),
+          lu::run};
 }

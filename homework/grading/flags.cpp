@@ -1,32 +1,14 @@
-// Each bad input of the assignment, with the flag that it must get.
-#include <limits>
-
+// Puts the flags' cases to the library, and demands each flag exactly.
 #include <fmt/format.h>
 
+#include "homework/grading/flag_cases.hpp"
 #include "homework/grading/table.hpp"
 
 namespace homework::check {
 namespace {
 
-constexpr double nan = std::numeric_limits<double>::quiet_NaN();
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 /// As an argument of a command.
-std::string literal(const Matrix& A) {
-  if (A.rows() == 0) return fmt::format("\"zeros(0, {})\"", A.cols());
-  std::string text = "\"[";
-  for (std::size_t i = 0; i < A.rows(); ++i) {
-    for (std::size_t j = 0; j < A.cols(); ++j)
-      text += fmt::format("{}{}", j > 0 ? " " : i > 0 ? "; " : "", A(i, j));
-  }
-  return text + "]\"";
-}
-
-Matrix column(const std::vector<double>& entries) {
-  Matrix b(entries.size(), 1);
-  for (std::size_t i = 0; i < entries.size(); ++i) b(i, 0) = entries[i];
-  return b;
-}
+std::string quoted(const Matrix& A) { return '"' + literal(A) + '"'; }
 
 class FlagChecks {
  public:
@@ -38,7 +20,7 @@ class FlagChecks {
     Matrix LU = A;
     Swaps p;
     const int returned = routines_.LUfac(LU, p).iflag();
-    record("LUfac", input, expected, returned, LU == A, "lufac " + literal(A));
+    record("LUfac", input, expected, returned, LU == A, "lufac " + quoted(A));
   }
 
   /// p counts from 1, as at the command line.
@@ -49,20 +31,20 @@ class FlagChecks {
     Matrix c = column(b);
     const int returned = routines_.Lsolve(LU, swaps, c).iflag();
     record("Lsolve", input, expected, returned, c == column(b),
-           fmt::format("lsolve {} {} {}", literal(LU), literal(column(p)), literal(column(b))));
+           fmt::format("lsolve {} {} {}", quoted(LU), quoted(column(p)), quoted(column(b))));
   }
 
   void Usolve(std::string_view input, int expected, const Matrix& LU, const std::vector<double>& c) {
     Matrix x = column(c);
     const int returned = routines_.Usolve(LU, x).iflag();
     record("Usolve", input, expected, returned, x == column(c),
-           fmt::format("usolve {} {}", literal(LU), literal(column(c))));
+           fmt::format("usolve {} {}", quoted(LU), quoted(column(c))));
   }
 
   void all_three(std::string_view input, int expected, const Matrix& A) {
     Matrix LU = A;
     Matrix b = column(std::vector<double>(A.rows(), 1));
-    const std::string command = fmt::format("solve {} {}", literal(A), literal(b));
+    const std::string command = fmt::format("solve {} {}", quoted(A), quoted(b));
     Swaps p;
     lufac::Flag flag = routines_.LUfac(LU, p);
     if (flag.ok()) flag = routines_.Lsolve(LU, p, b);
@@ -92,57 +74,15 @@ class FlagChecks {
   Table& table_;
 };
 
-Matrix upper_with_zeros(const std::vector<std::size_t>& places) {
-  Matrix U{{2, 1, 1, 1}, {0, 3, 1, 1}, {0, 0, 4, 1}, {0, 0, 0, 5}};
-  for (const std::size_t j : places) U(j - 1, j - 1) = 0;
-  return U;
-}
-
 }  // namespace
 
 void check_flags(const Routines& routines, Table& table) {
   FlagChecks check(routines, table);
-  const Matrix square{{4, 3}, {0.5, 2}};
-  const Matrix wide{{1, 2, 3}, {4, 5, 6}};
-
-  check.LUfac("a regular matrix", 0, square);
-  check.LUfac("not square: 2 x 3", 1, wide);
-  check.LUfac("not square: 3 x 2", 1, {{1, 2}, {3, 4}, {5, 6}});
-  check.LUfac("not square: 0 x 1", 1, Matrix(0, 1));
-  check.LUfac("0 x 0", 0, Matrix());
-  check.LUfac("singular, which is Usolve's to report", 0, Matrix(2, 2));
-  check.LUfac("NaN in A", -1, {{1, 2}, {nan, 4}});
-  check.LUfac("infinity in A", -1, {{1, infinity}, {3, 4}});
-  check.LUfac("overflow in the elimination", -1, {{1e308, 1e308}, {-1e308, 1e308}});
-
-  check.Lsolve("matching sizes", 0, square, {2, 2}, {1, 2});
-  check.Lsolve("LU not square", 1, wide, {1, 2}, {1, 2});
-  check.Lsolve("p too short", 1, square, {2}, {1, 2});
-  check.Lsolve("p too long", 1, square, {2, 2, 3}, {1, 2});
-  check.Lsolve("b too short", 1, square, {2, 2}, {1});
-  check.Lsolve("b too long", 1, square, {2, 2}, {1, 2, 3});
-  check.Lsolve("p names a row past the last", 1, square, {3, 2}, {1, 2});
-  check.Lsolve("p is a permutation, not a swap record", 1, square, {2, 1}, {1, 2});
-  check.Lsolve("0 x 0", 0, Matrix(), {}, {});
-  check.Lsolve("NaN in b", -1, square, {2, 2}, {1, nan});
-
-  const std::vector<double> c{1, 2, 3, 4};
-  check.Usolve("matching sizes", 0, upper_with_zeros({}), c);
-  check.Usolve("LU not square", 1, wide, {1, 2});
-  check.Usolve("c too short", 1, square, {1});
-  check.Usolve("c too long", 1, square, {1, 2, 3});
-  for (std::size_t j = 1; j <= c.size(); ++j) {
-    check.Usolve(fmt::format("zero at U({0}, {0}) of 4 x 4", j), static_cast<int>(j) + 1,
-                 upper_with_zeros({j}), c);
+  for (const FlagCase& test : flag_cases()) {
+    if (test.routine == Routine::LUfac) check.LUfac(test.name, test.iflag, test.A);
+    if (test.routine == Routine::Lsolve) check.Lsolve(test.name, test.iflag, test.A, test.p, test.b);
+    if (test.routine == Routine::Usolve) check.Usolve(test.name, test.iflag, test.A, test.b);
   }
-  check.Usolve("zeros at U(1, 1) and U(3, 3)", 4, upper_with_zeros({1, 3}), c);
-  check.Usolve("zeros all along the diagonal", 5, upper_with_zeros({1, 2, 3, 4}), c);
-  check.Usolve("1 x 1 zero", 2, Matrix(1, 1), {1});
-  check.Usolve("tiny pivot, which is not zero", 0, {{1e-300, 0}, {0, 1}}, {1, 1});
-  check.Usolve("0 x 0", 0, Matrix(), {});
-  check.Usolve("NaN in c", -1, square, {nan, 2});
-  check.Usolve("NaN on the diagonal", -1, {{nan, 1}, {0, 1}}, {1, 2});
-
   check.all_three("[0 1; 1 0] needs a swap", 0, {{0, 1}, {1, 0}});
   check.all_three("[1 2; 3 6] is singular", 3, {{1, 2}, {3, 6}});
 }

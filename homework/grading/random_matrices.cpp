@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "homework/grading/judge.hpp"
 #include "homework/grading/table.hpp"
 #include "homework/grading/test_matrices.hpp"
 
@@ -30,11 +31,7 @@ std::string measure(const Routines& routines, MatrixType type, std::size_t n, st
   if (const lufac::Flag flag = routines.LUfac(LU, p); !flag.ok()) return wrong_flag("LUfac", 0, flag);
   if (p.size() != n || !lufac::detail::is_swap_record(LU, p)) return "p is not a swap record";
   ratios[0] = factor_ratio(A, LU, p);
-  for (std::size_t j = 0; j < n; ++j) {
-    for (std::size_t i = j + 1; i < n; ++i) {
-      if (std::abs(LU(i, j)) > 1 + 0x1p-50) return "a multiplier exceeds 1, so a pivot was not the largest";
-    }
-  }
+  if (step_with_small_pivot(LU)) return "a multiplier exceeds 1, so a pivot was not the largest";
 
   const Matrix exact = random_matrix<double>(n, 2, ~seed);
   const Matrix B = product(A, exact);

@@ -8,12 +8,10 @@
 #include <vector>
 
 #include <lufac/flag.hpp>
-#include <lufac/matrix.hpp>
+
+#include "homework/grading/protocol.hpp"
 
 namespace homework::check {
-
-using Matrix = lufac::Matrix<double>;
-using Swaps = std::vector<std::size_t>;
 
 struct Routines {
   std::function<lufac::Flag(Matrix& A, Swaps& p)> LUfac;

@@ -1,0 +1,3 @@
+function M = exchange(M, a, b)
+    M([a b], :) = M([b a], :);
+end
