@@ -24,6 +24,8 @@ target_link_libraries(pendula_homework
 file(GLOB_RECURSE built_in_files CONFIGURE_DEPENDS *.css *.html *.m *.py)
 list(APPEND built_in_files ${PROJECT_SOURCE_DIR}/lufac/textbook.hpp)
 list(APPEND built_in_files ${PROJECT_SOURCE_DIR}/odes/methods/rk4.hpp ${PROJECT_SOURCE_DIR}/odes/models/double_pendulum.hpp)
+file(GLOB examples CONFIGURE_DEPENDS models/examples/*.ode)
+list(APPEND built_in_files ${examples})
 set(entries "")
 foreach(path IN LISTS built_in_files)
   file(READ ${path} text)
@@ -59,6 +61,9 @@ set(plumbing cli/command_line.cpp output/html.cpp processes/process.cpp)
 set_property(SOURCE ${plumbing} PROPERTY COMPILE_OPTIONS -O0)
 set_property(SOURCE ${precisions} ${plumbing} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(pendula_homework PRIVATE <filesystem> <fmt/format.h> <lufac/lufac.hpp> <odes/odes.hpp>)
+
+# These only choose and label.
+set_property(SOURCE commands/run.cpp models/text_model.cpp studies/equations.cpp PROPERTY COMPILE_OPTIONS -O1)
 
 add_executable(pendula main.cpp)
 pendula_configure(pendula)

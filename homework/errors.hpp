@@ -21,7 +21,11 @@ class NumericalFailure : public std::runtime_error {
 /// Bad usage or unreadable input: one line on standard error, and exit 2.
 class UsageError : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit UsageError(const std::string& message, std::string_view shown = "")
+      : std::runtime_error(message), excerpt(shown) {}
+
+  /// Lines that follow it and show the place in the input, if there is one.
+  std::string excerpt;
 };
 
 /// A missing program, a full disk and the like: one line on standard error, and exit 3.

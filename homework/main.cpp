@@ -18,7 +18,8 @@ namespace {
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands{homework_command(), double_pendulum_command(), pendulum_command(),
-                                chain_command(),    robertson_command(),       compare_command()};
+                                chain_command(),    robertson_command(),       compare_command(),
+                                run_command()};
   for (const Command& command : lu_commands()) commands.push_back(command);
   return commands;
 }
@@ -48,7 +49,9 @@ ExitCode run(int argc, const char* const* argv) {
   } catch (const NumericalFailure& error) {
     return report(error.what(), ExitCode::failed);
   } catch (const UsageError& error) {
-    return report(error.what(), ExitCode::bad_usage);
+    print_error(error.what());
+    if (!error.excerpt.empty()) std::fprintf(stderr, "%s\n", error.excerpt.c_str());
+    return ExitCode::bad_usage;
   } catch (const std::bad_alloc&) {
     return report("out of memory", ExitCode::environment);
   } catch (const std::exception& error) {

@@ -31,6 +31,8 @@ class Equations {
     std::string name;
     /// Whether it should be constant along the true path.
     bool conserved;
+    /// Whether it is conserved and whole turns of the angles leave it the same.
+    bool periodic;
   };
 
   /// Computes values from a row's time, state and reduced state. Each copy serves one thread.
@@ -56,6 +58,10 @@ class Equations {
   [[nodiscard]] std::vector<std::string> names() const;
   [[nodiscard]] bool is_angle(std::size_t i) const { return model_->system.states.at(i).is_angle; }
   [[nodiscard]] bool is_algebraic(std::size_t i) const { return model_->system.states.at(i).is_algebraic; }
+  /// Whether its equation is x' = 0, so that only events change it.
+  [[nodiscard]] bool is_discrete(std::size_t i) const {
+    return model_->system.states.at(i).f == equations::Graph::zero;
+  }
   /// 0 for an ODE.
   [[nodiscard]] int index() const { return model_->system.index; }
   [[nodiscard]] bool has_t_end() const { return model_->system.t_end != equations::none; }

@@ -26,6 +26,8 @@ struct Option {
   bool required = false;
   /// Whether it may be given several times.
   bool repeats = false;
+  /// If not empty, the value may be left out, and is then this.
+  std::string bare{};
 };
 
 /// The values of a command's options as the user typed them. Conversions throw UsageError.

@@ -30,6 +30,7 @@ void describe(CLI::App& app, const Command& command) {
     added->type_name(option.placeholder)->required(option.required);
     if (option.repeats) added->expected(1, -1)->allow_extra_args(added->get_positional())->take_all();
     if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
+    if (!option.bare.empty()) added->expected(0, 1)->default_str(option.bare);
   }
 }
 

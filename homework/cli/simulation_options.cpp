@@ -126,9 +126,17 @@ std::vector<Option> request_options(const Request& defaults, const std::string& 
   return own + output_options();
 }
 
-Request read_request(const Arguments& arguments, double longest_span) {
+Option set_option() {
+  return {.name = "--set",
+          .placeholder = "NAME=EXPR",
+          .help = "Replace a parameter of the model, or a start such as \"x(0)\"; may be repeated",
+          .repeats = true};
+}
+
+Request read_request(const Arguments& arguments, double longest_span, std::optional<double> models_span) {
+  if (arguments.given("--t-end")) models_span.reset();
   Request request{
-      .t_end = Number("--t-end", arguments.text("--t-end")),
+      .t_end = models_span ? *models_span : Number("--t-end", arguments.text("--t-end")),
       .sample = optional_length(arguments, "--sample"),
       .at = read_numbers(arguments, "--at"),
       .method = arguments.text("--method"),
@@ -138,7 +146,11 @@ Request read_request(const Arguments& arguments, double longest_span) {
       .default_atol = arguments.number("--atol"),
       .digits = std::max(static_cast<int>(arguments.integer("--digits", 1, most_digits)), double_digits)};
   if (request.rtol == 0 && request.atol == 0) throw UsageError("--rtol and --atol cannot both be zero");
-  if (request.t_end.value() < 0) throw UsageError("--t-end cannot be negative: the run starts at t = 0");
+  if (request.t_end.value() < 0) {
+    throw UsageError(fmt::format("{} cannot be negative: the run starts at t = 0",
+                                 models_span ? "the model's t_end" : "--t-end"));
+  }
+  request.to_models_end = models_span && request.at.empty();
   if (!request.at.empty() && !arguments.given("--t-end")) request.t_end = request.at.back();
   if (request.t_end.value() > longest_span) {
     throw UsageError(fmt::format("the span of {:g} s is past the limit of {:g} s; lower --t-end",

@@ -24,8 +24,11 @@ namespace homework {
 /// The span, the rows, the method, its step or tolerances, and the precision. Also output_options and
 /// --no-grey.
 [[nodiscard]] std::vector<Option> request_options(const Request& defaults, const std::string& method);
-/// `longest_span` is the command's limit on --t-end.
-[[nodiscard]] Request read_request(const Arguments& arguments, double longest_span);
+/// `longest_span` is the command's limit on --t-end. A model may bring a default of its own.
+[[nodiscard]] Request read_request(const Arguments& arguments, double longest_span,
+                                   std::optional<double> models_span = {});
+/// --set, whose values load_model takes.
+[[nodiscard]] Option set_option();
 
 /// Numbers and ranges such as 0:0.5:2, with commas between, or a file of numbers.
 [[nodiscard]] std::vector<Number> read_numbers(const Arguments& arguments, const std::string& name);

@@ -12,6 +12,7 @@ namespace homework {
 [[nodiscard]] Command chain_command();
 [[nodiscard]] Command robertson_command();
 [[nodiscard]] Command compare_command();
+[[nodiscard]] Command run_command();
 [[nodiscard]] Command lufac_command();
 [[nodiscard]] Command lsolve_command();
 [[nodiscard]] Command usolve_command();

@@ -7,6 +7,7 @@
 
 #include "homework/cli/simulation_options.hpp"
 #include "homework/commands/commands.hpp"
+#include "homework/models/text_model.hpp"
 #include "homework/studies/comparison.hpp"
 
 namespace homework {
@@ -15,12 +16,14 @@ namespace {
 constexpr double span = 600;
 constexpr std::size_t most_steps_compared = 100;
 
-std::vector<std::string> read_methods(const Arguments& arguments) {
+std::vector<std::string> read_methods(const Arguments& arguments, bool stiff = false) {
   std::vector<std::string> known;
   for (const odes::NamedMethod& method : odes::methods) {
     if (odes::traits(method.method).name != "Automatic")
       known.emplace_back(method.name);  // it has no one order
   }
+  if (stiff && (!arguments.given("--methods") || arguments.text("--methods") == "all"))
+    return {"radau", "backward-euler"};
   if (arguments.text("--methods") == "all") return known;
   for (const std::string& name : arguments.list("--methods")) {
     if (std::find(known.begin(), known.end(), name) == known.end()) {
@@ -40,12 +43,37 @@ std::vector<Number> read_steps(const Arguments& arguments) {
   return steps;
 }
 
-ExitCode execute(const Arguments& arguments) {
+Study on_pendulum(const Arguments& arguments, const Output& output) {
+  if (arguments.given("--set")) throw UsageError("--set changes a model file; add --model MODEL");
   const DoublePendulum pendulum = read_double_pendulum(arguments);
+  return study(
+      pendulum.model(),
+      Comparison{read_methods(arguments), read_steps(arguments), span, 100 * pendulum.available_energy()},
+      output);
+}
+
+Study on_model(const Arguments& arguments, const Output& output) {
+  for (const Option& option : double_pendulum_options()) {
+    if (arguments.given(option.name))
+      throw UsageError(option.name + " belongs to the built-in pendulum; with --model, use --set NAME=EXPR");
+  }
+  const TextModel text = load_model(arguments.text("--model"), arguments.all("--set"));
+  if (text.span() <= 0) throw UsageError("compare needs a model whose t_end is positive");
+  Model model = text.model();
+  const Survey first = survey(model, text.span());
+  if (first.t_final == 0) static_cast<void>(completed(run(model, {.t_end = text.span()})));
+  // Where an event or a failure ends the run, each method would end at another time.
+  const double reach = first.t_final == text.span() ? first.t_final : 0.99 * first.t_final;
+  model.natural_step = round_step(std::min(first.mean_step, reach / 75));
+  return study(model,
+               Comparison{read_methods(arguments, first.stiff), read_steps(arguments), reach, 0, first.stiff},
+               output);
+}
+
+ExitCode execute(const Arguments& arguments) {
   const Output output = read_output(arguments);
-  const Comparison comparison{read_methods(arguments), read_steps(arguments), span,
-                              100 * pendulum.available_energy()};
-  const Study table = study(pendulum.model(), comparison, output);
+  const Study table =
+      arguments.given("--model") ? on_model(arguments, output) : on_pendulum(arguments, output);
   table.summary.print(output.json);
   for (const Figure& figure : table.figures) output.save(figure);
   return ExitCode::done;
@@ -58,8 +86,11 @@ Command compare_command() {
       {"--methods", "NAMES", "Those of --method to compare, with commas between, or all",
        "gauss,rk4,dopri5,radau,euler,midpoint"},
       {"--steps", "H1,H2,...",
-       "The steps of the convergence table, in seconds, if they are not to be chosen"}};
-  return {"compare", "Compare the methods on the double pendulum: order, energy drift, horizon and cost",
+       "The steps of the convergence table, in seconds, if they are not to be chosen"},
+      {"--model", "MODEL", "A file of equations or an example, in place of the double pendulum"},
+      set_option()};
+  return {"compare",
+          "Compare the methods on the double pendulum or a model: order, energy drift, horizon and cost",
           "pendula compare --methods euler,heun,rk4 --steps 0.02,0.01,0.005",
           double_pendulum_options() + own + output_options(), execute};
 }

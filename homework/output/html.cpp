@@ -44,6 +44,13 @@ struct ToData {
 
 std::string_view built_in_file(std::string_view path) { return built_in_files.at(path); }
 
+std::vector<std::string_view> built_in_paths() {
+  std::vector<std::string_view> paths;
+  paths.reserve(built_in_files.size());
+  for (const auto& file : built_in_files) paths.push_back(file.first);
+  return paths;
+}
+
 std::string fill_template(std::string_view path, const Fields& fields) {
   mustache::data data = ToData()(fields);
   for (const auto& file : built_in_files) {

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "homework/output/value.hpp"
 
@@ -11,6 +12,7 @@ namespace homework {
 /// The text of a file as it was when the program was built, by its path from the project's root.
 /// homework/CMakeLists.txt says which files are built in.
 [[nodiscard]] std::string_view built_in_file(std::string_view path);
+[[nodiscard]] std::vector<std::string_view> built_in_paths();
 
 /// Fills the built-in template at `path`. {{key}} is escaped, so users' text stays text, and a number is
 /// shown to six digits. {{> PATH}} includes another built-in file, such as homework/output/page.css.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "homework/simulation/state_step.hpp"
@@ -22,7 +23,14 @@ class DriftWatch {
         drift_{.initial = static_cast<double>(initial_)},
         waiting_variables_(invariant.of_batch ? batch * system.problem.y0.size() : 0) {}
 
-  void add(const T& t, std::span<const T> variables) {
+  void add(const odes::Step<T>& step) {
+    // The solver may have repaired a DAE's start.
+    if (std::exchange(first_, false) && !system_.problem.mass.is_identity()) {
+      initial_ = invariant_.of(T(0), step.at(step.t_start()));
+      drift_.initial = static_cast<double>(initial_);
+    }
+    const T t = step.t();
+    const std::span<const T> variables = invariant_.needs_turns ? step.y() : step.y_reduced();
     const auto time = static_cast<double>(t);
     if (!invariant_.of_batch) {
       return record(time, system_.to_state ? invariant_.of(t, state_of(system_, variables))
@@ -66,6 +74,7 @@ class DriftWatch {
   const System<T>& system_;
   const Invariant<T>& invariant_;
   T initial_;
+  bool first_ = true;
   double stretch_;
   double stretch_end_ = 0;
   Drift drift_;

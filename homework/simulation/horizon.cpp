@@ -11,12 +11,15 @@ namespace {
 constexpr double largest_gap = 0.8 * horizon_bound;
 constexpr std::size_t checkpoints_per_leg = 64;
 constexpr double most_per_step = 32;
+/// Within this part of its time from a jump, a row may show either side.
+constexpr double jump_blur = 1e-9;
 
 /// At a loose tolerance a step's polynomial can be wrong between right ends, in several lobes.
-std::size_t least_checkpoints_per_step(const Plan& plan) {
+/// With no natural step to go by, a step may also be much of a swing long.
+std::size_t least_checkpoints_per_step(const Model& model, const Plan& plan) {
   const bool loose =
       plan.rtol && std::max(*plan.rtol, *std::max_element(plan.atol.begin(), plan.atol.end())) > 1e-7;
-  return loose ? 16 : 1;
+  return loose ? 16 : model.natural_step > 0 ? 1 : plan.to_rounding ? 8 : 2;
 }
 
 }  // namespace
@@ -38,8 +41,9 @@ HorizonWatch::HorizonWatch(const Model& model, const Request& request, const Pla
                            std::unique_ptr<Companion> companion)
     : request_(request),
       to_rounding_(plan.to_rounding),
+      may_jump_(model.may_jump),
       spacing_(model.natural_step / 4),
-      least_per_step_(least_checkpoints_per_step(plan)),
+      least_per_step_(least_checkpoints_per_step(model, plan)),
       // Only a leg with much arithmetic in it is worth a thread beside the main run.
       policy_(request.digits > double_digits || model.variables.size() > 20 ? std::launch::async
                                                                             : std::launch::deferred),
@@ -47,13 +51,24 @@ HorizonWatch::HorizonWatch(const Model& model, const Request& request, const Pla
       judge_(model),
       turned_(model.variables.size()) {}
 
+void HorizonWatch::add_rows(const Step& step, std::vector<double>& times) {
+  for (; next_row_ < request_.at.size() && request_.at[next_row_].value() <= step.t(); ++next_row_) {
+    if (!to_rounding_ || may_jump_) times.push_back(request_.at[next_row_].value());
+  }
+  if (!may_jump_ || !request_.sample) return;
+  // A jump ends a step, and a row between its time and the true one is wholly wrong.
+  const double spacing = request_.sample->value();
+  for (const double row : {std::floor(step.t_start() / spacing) + 1, std::floor(step.t() / spacing)}) {
+    if (row * spacing > step.t_start() && row * spacing <= step.t()) times.push_back(row * spacing);
+  }
+}
+
 void HorizonWatch::add(const Step& step) {
   if (parted_) return;
   const double end = step.t();
   std::vector<double> times;
-  for (; next_row_ < request_.at.size() && request_.at[next_row_].value() <= end; ++next_row_) {
-    if (!to_rounding_) times.push_back(request_.at[next_row_].value());
-  }
+  add_rows(step, times);
+  if (may_jump_) last_end_ = {end, {step.y().begin(), step.y().end()}};
   if (end >= next_time_) {
     next_time_ = end + std::min(spacing_, end / 20);
     const double h = end - step.t_start();
@@ -71,9 +86,12 @@ void HorizonWatch::add(const Step& step) {
 }
 
 double HorizonWatch::finish(double t_final, State final_state) {
-  checkpoints_.push_back({t_final, {final_state.begin(), final_state.end()}});
+  const Checkpoint end{t_final, {final_state.begin(), final_state.end()}};
+  checkpoints_.push_back(last_end_.state.empty() ? end : Checkpoint{t_final, last_end_.state});
   start_leg();
   await_leg();
+  // An event may have ended the companion a moment sooner, or have acted at the very end.
+  if (!parted_ && horizon_ < t_final && reached_) agrees(end, reached_->state);
   return horizon_;
 }
 
@@ -92,13 +110,15 @@ bool HorizonWatch::run_leg(const std::vector<Checkpoint>& checkpoints) {
   while (next != checkpoints.end() && next->t <= horizon_) ++next;
   bool agreed = true;
   companion_->nudge(turned_);
-  const std::vector<double> ended_at = companion_->advance_to(checkpoints.back().t, [&](const Step& step) {
+  const double end = checkpoints.back().t;
+  reached_ = companion_->advance_to(end, [&](const Step& step) {
     for (; agreed && next != checkpoints.end() && next->t <= step.t(); ++next) {
-      agreed = agrees(*next, step.polynomial_at(next->t));
+      const double from_an_end = std::min(next->t - step.t_start(), step.t() - next->t);
+      agreed =
+          agrees(*next, step.polynomial_at(next->t)) || (may_jump_ && from_an_end <= jump_blur * next->t);
     }
   });
-  if (!agreed || next == checkpoints.end()) return agreed;
-  return !ended_at.empty() && agrees(checkpoints.back(), ended_at);
+  return agreed && reached_ && end - reached_->t <= horizon_bound * std::min(end, 1.0);
 }
 
 bool HorizonWatch::agrees(const Checkpoint& checkpoint, std::vector<double> truth) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <future>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "homework/simulation/plan.hpp"
@@ -26,14 +27,20 @@ class Judge {
   std::vector<double> scales_;
 };
 
+struct Checkpoint {
+  double t;
+  std::vector<double> state;
+};
+
 /// A second run of the same model, by Plan::reference.
 class Companion {
  public:
   virtual ~Companion() = default;
   /// Moves its state by a little more than rounding. Whole turns that it drops are added to `turned`.
   virtual void nudge(std::vector<double>& turned) = 0;
-  /// Shows each step on the way. Returns its state if an event has ended it, and otherwise nothing.
-  virtual std::vector<double> advance_to(double t, const Observer& observer) = 0;
+  /// Shows each step on the way. Returns where it then stands, which is sooner if an event has ended it, and
+  /// nothing if it has failed.
+  virtual std::optional<Checkpoint> advance_to(double t, const Observer& observer) = 0;
 };
 
 /// Estimates how long a run stays true, from a companion that follows it until they part.
@@ -50,11 +57,7 @@ class HorizonWatch {
   [[nodiscard]] double finish(double t_final, State final_state);
 
  private:
-  struct Checkpoint {
-    double t;
-    std::vector<double> state;
-  };
-
+  void add_rows(const Step& step, std::vector<double>& times);
   void start_leg();
   void await_leg();
   /// Takes the companion past the checkpoints, and returns whether it agreed with them all.
@@ -63,6 +66,7 @@ class HorizonWatch {
 
   const Request& request_;
   bool to_rounding_;
+  bool may_jump_;
   double spacing_;
   std::size_t least_per_step_;
   std::launch policy_;
@@ -70,12 +74,15 @@ class HorizonWatch {
   double next_time_ = 0;
   std::size_t next_row_ = 0;
   bool parted_ = false;
+  /// The end of the last step, before any jump there.
+  Checkpoint last_end_{};
 
   // These belong to the leg that is under way.
   std::unique_ptr<Companion> companion_;
   Judge judge_;
   std::vector<double> turned_;
   double horizon_ = 0;
+  std::optional<Checkpoint> reached_;
   std::future<bool> leg_;  // last, so that it ends before what it uses
 };
 

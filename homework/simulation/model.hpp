@@ -23,6 +23,8 @@ struct Invariant {
   std::function<T(const T& t, std::span<const T> state)> of;
   /// Optional, and quicker: of the solver's variables at many points, laid out as for Problem::f_batch.
   std::function<void(std::span<const T> variables, std::span<T> values)> of_batch{};
+  /// Whether `of` needs the angles with their whole turns after all.
+  bool needs_turns = false;
 };
 
 /// A model's equations in one number type.
@@ -63,6 +65,8 @@ struct Variable {
   Judged judged = Judged::as_size;
   /// If known and below 1, it scales the default absolute tolerance down.
   double size = 0;
+  /// Whether only events change it. It may then be compared for equality, and is never nudged.
+  bool discrete = false;
 };
 
 struct Model {
@@ -74,11 +78,14 @@ struct Model {
     in_more_digits = wide_systems(equations);
   }
 
+  /// What follows a time in a sentence.
+  [[nodiscard]] const char* seconds() const { return has_units ? " s" : ""; }
+
   std::string title;
   /// The parameters and the start as they were given, in words and for JSON.
-  std::string description;
-  Fields parameters;
-  std::vector<Variable> variables;
+  std::string description{};
+  Fields parameters{};
+  std::vector<Variable> variables{};
   /// Those of a row, after t.
   std::vector<std::string> columns;
 
@@ -95,6 +102,12 @@ struct Model {
   bool logarithmic_time = false;
   /// In place of the library's limit on adaptive steps, and of its early verdict on stiffness.
   std::optional<std::uint64_t> most_adaptive_steps{};
+  /// Whether times are known to be in seconds.
+  bool has_units = true;
+  /// Whether the state may jump, as at an impact.
+  bool may_jump = false;
+  /// For a model from text, the line of each event.
+  std::vector<std::size_t> event_lines{};
 
   SystemMaker<double> in_double{};
   std::shared_ptr<const WideSystems> in_more_digits{};

@@ -40,6 +40,7 @@ Plan gauss_plan(const Model& model, const Request& request) {
             .to_rounding = !request.step && !request.rtol && !request.atol,
             .description = fmt::format(", {} stages", stages)};
   if (!subdivide) return plan;
+  if (!request.step && model.natural_step == 0) plan.step.reset();
   plan.rtol = request.rtol > 0 ? *request.rtol : 2 * std::pow(10.0, -request.digits);
   for (std::size_t i = 0; i < model.variables.size(); ++i) {
     const double size = plan.canonical                ? model.canonical_sizes[i]
@@ -108,8 +109,8 @@ Plan Plan::of(const Model& model, const Request& request) {
   if (!plan.step && !model.canonical_sizes.empty()) check_step_count(request, model.natural_step / 4);
 
   plan.description.insert(0, choice.title);
-  if (plan.step) plan.description += fmt::format(", h = {:g} s", plan.step->value());
-  if (odes::traits(plan.method).subdivides) plan.description += " or less";
+  if (plan.step) plan.description += fmt::format(", h = {:g}{}", plan.step->value(), model.seconds());
+  if (plan.step && odes::traits(plan.method).subdivides) plan.description += " or less";
   if (plan.rtol && (!plan.step || request.rtol)) plan.description += fmt::format(", rtol = {}", *plan.rtol);
   if (request.atol) plan.description += fmt::format(", atol = {}", *request.atol);
   if (request.digits > double_digits) plan.description += fmt::format(", {} digits", request.digits);
@@ -117,19 +118,21 @@ Plan Plan::of(const Model& model, const Request& request) {
 }
 
 Plan Plan::reference(const Model& model, const Request& request) {
-  if (model.default_method == "gauss")
+  if (model.default_method == "gauss" || (request.method == "gauss" && !request.step))
     return gauss_plan(model, {.t_end = request.t_end, .digits = request.digits});
-  constexpr double margin = 100;
   constexpr double loosest = 1e-9;
   const double rtol = request.rtol.value_or(default_tolerance);
-  const double finest = 1000 * std::pow(10.0, -request.digits);
-  Plan plan{.method = odes::find_method(model.default_method)->method,
-            .rtol = std::clamp(rtol / margin, finest, loosest),
+  const double finest = (model.dae ? 1000 : 10) * std::pow(10.0, -request.digits);
+  // Two runs at like tolerances make like errors, so one that cannot be much better must be worse.
+  const bool can_be_better = std::max(rtol, request.atol.value_or(request.default_atol)) > 9 * finest;
+  const double factor = can_be_better ? 0.01 : 10;
+  Plan plan{.method = odes::find_method(request.method == "radau" ? "radau" : model.default_method)->method,
+            .rtol = std::clamp(rtol * factor, finest, loosest),
             .atol = absolute_tolerances(model, request),
             // In long steps an implicit method damps a small motion, even one that ought to grow.
             .max_step = 5 * natural_step(model, request),
             .max_steps = model.most_adaptive_steps};
-  for (double& atol : plan.atol) atol = std::min(atol / std::clamp(rtol / finest, 1.0, margin), loosest);
+  for (double& atol : plan.atol) atol = std::min(atol * factor, loosest);
   return plan;
 }
 

@@ -6,6 +6,9 @@
 #include <random>
 #include <type_traits>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <odes/integrator.hpp>
 
 #include "homework/errors.hpp"
@@ -16,32 +19,38 @@
 namespace homework {
 
 template <odes::Real T>
+T end_of(const System<T>& system, const Request& request) {
+  return request.to_models_end ? system.problem.t_end : request.t_end.as<T>();
+}
+
+template <odes::Real T>
 class CompanionIn final : public Companion {
  public:
   CompanionIn(const Model& model, const Request& request, const Plan& plan, const SystemMaker<T>& make)
-      : dae_(model.dae),
+      : model_(model),
         nudge_(nudge_over_rounding * std::pow(10.0, -request.digits)),
         system_(make({plan.canonical, nudge_})),
-        run_(reaching(system_.problem, std::max(request.t_end.as<T>(), T(model.shortest_span))), plan.method,
-             watched(plan)) {}
+        run_(reaching(system_.problem, std::max(end_of(system_, request), T(model.shortest_span))),
+             plan.method, watched(plan)) {}
 
   void nudge(std::vector<double>& turned) override {
-    if (dae_ || run_.status() != odes::Status::success) return;
+    if (model_.dae || run_.status() != odes::Status::success) return;
     // Large angles would add a rounding error of their own, but an event may need them.
     const std::span<const T> kept = system_.problem.events.empty() ? run_.y_reduced() : run_.y();
     std::vector<T> y(kept.begin(), kept.end());
     for (std::size_t i = 0; i < y.size(); ++i) {
       turned[i] += static_cast<double>(run_.y()[i] - y[i]);
-      y[i] += y[i] * T(nudge_ * (static_cast<double>(random_()) / 0x1p31 - 1));
+      if (!model_.variables[i].discrete)
+        y[i] += y[i] * T(nudge_ * (static_cast<double>(random_()) / 0x1p31 - 1));
     }
     run_.set_state(y);
   }
 
-  std::vector<double> advance_to(double t, const Observer& observer) override {
+  std::optional<Checkpoint> advance_to(double t, const Observer& observer) override {
     observer_ = &observer;
     run_.advance_to(T(t));
-    return run_.status() == odes::Status::stopped ? in_double(state_of(system_, run_.y()))
-                                                  : std::vector<double>();
+    if (!run_.ok()) return std::nullopt;
+    return Checkpoint{static_cast<double>(run_.t()), in_double(state_of(system_, run_.y()))};
   }
 
  private:
@@ -61,7 +70,7 @@ class CompanionIn final : public Companion {
     return options;
   }
 
-  bool dae_;
+  const Model& model_;
   double nudge_;
   std::mt19937 random_;  // the same nudges on every run
   const Observer* observer_ = nullptr;
@@ -82,6 +91,18 @@ std::vector<T> columns_at(const System<T>& system, const odes::Row<T>& row) {
   return system.columns({row.t, state, reduced});
 }
 
+/// `middle` is text between t and the cells.
+template <odes::Real T>
+std::string csv_line(const T& t, const std::string& middle, const std::vector<T>& cells, int digits) {
+  if constexpr (std::is_same_v<T, double>) {
+    return fmt::format("{}{},{}", t, middle, fmt::join(cells, ","));
+  } else {
+    std::string line = t.str(std::numeric_limits<T>::digits10) + middle;  // few enough for 0.1 to stay 0.1
+    for (const T& cell : cells) line += "," + cell.str(digits + 2);
+    return line;
+  }
+}
+
 template <odes::Real T>
 void ask_for_rows(const System<T>& system, const Request& request, odes::Options<T>& options) {
   if (request.csv == nullptr && !request.on_row) return;
@@ -96,9 +117,7 @@ void ask_for_rows(const System<T>& system, const Request& request, odes::Options
       cells.insert(cells.begin(), row.t);
       request.csv->row(cells);
     } else {
-      std::string line = row.t.str(std::numeric_limits<T>::digits10);  // few enough for 0.1 to stay 0.1
-      for (const T& cell : cells) line += "," + cell.str(request.digits + 2);
-      request.csv->line(line);
+      request.csv->line(csv_line(row.t, "", cells, request.digits));
     }
   };
 }
@@ -124,7 +143,7 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
   const System<T> system = make({plan.canonical});
   const double span = request.t_end.value();
   odes::Problem<T> problem = system.problem;
-  problem.t_end = request.t_end.as<T>();
+  problem.t_end = end_of(system, request);
   const bool lengthened = !plan.step && span > 0 && span < model.shortest_span;
   if (lengthened) {
     problem.events.push_back(
@@ -147,7 +166,7 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
   options.observer = [&](const odes::Step<T>& exact) {
     const StateStep<T> step(system, exact);
     if (request.csv != nullptr) request.csv->open();  // a folder that cannot be written shows at once
-    for (DriftWatch<T>& drift : drifts) drift.add(exact.t(), exact.y_reduced());
+    for (DriftWatch<T>& drift : drifts) drift.add(exact);
     if (horizon) horizon->add(step);
     for (const Observer& observer : request.observers) observer(step);
     progress.update(model.logarithmic_time ? std::log1p(step.t()) / std::log1p(span) : step.t() / span);
@@ -167,6 +186,11 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
                                   : plan.step      ? "a shorter --step"
                                                    : "a lower --rtol and --atol"};
   describe_end(system, solution, result);
+  for (const odes::EventHit<T>& hit : solution.events()) {
+    if (request.events_csv == nullptr || !result.complete) break;
+    const std::string line = "," + std::to_string(model.event_lines.at(hit.which));
+    request.events_csv->line(csv_line(hit.t, line, hit.y, request.digits));
+  }
   if (lengthened && result.complete) {
     result.status = odes::Status::success;
     result.message = "reached t = " + request.t_end.text();

@@ -10,9 +10,50 @@
 
 namespace homework {
 
-void check(const Model& model, const Request& request) { static_cast<void>(Plan::of(model, request)); }
+namespace {
 
-Result run(const Model& model, const Request& request) {
+/// With more digits, `auto` becomes a method and tolerances that make use of them.
+Request settled(const Model& model, Request request) {
+  // Radau IIA has order 13 at most, and Automatic order 8, so they would crawl beyond these.
+  constexpr double finest_stiff = 1e-22;
+  constexpr double finest_automatic = 1e-20;
+  const bool automatic = (request.method.empty() ? model.default_method : request.method) == "auto";
+  const bool unasked = !request.rtol && !request.atol;
+  if (!automatic || request.digits <= double_digits || request.step) return request;
+  if (!unasked && !(request.rtol > 0 && request.rtol < finest_automatic)) return request;
+  const bool stiff = model.dae || survey(model, request.t_end.value()).stiff;
+  request.method = stiff ? "radau" : "gauss";
+  if (!stiff) return request;
+  if (unasked) request.rtol = std::max(round_step(std::pow(10.0, 6 - request.digits)), finest_stiff);
+  if (!request.atol) request.default_atol = std::min(request.default_atol, *request.rtol);
+  return request;
+}
+
+}  // namespace
+
+Survey survey(const Model& model, double t_end) {
+  constexpr std::uint64_t longest = 50'000;
+  constexpr std::uint64_t stiff_ratio = 20;
+  odes::Problem<double> problem = model.in_double({}).problem;
+  problem.t_end = t_end;
+  odes::Options<double> options{.rtol = default_tolerance, .max_steps = longest, .save = false};
+  const odes::Solution<double> quick = odes::solve(problem, odes::Automatic{}, options);
+  const std::uint64_t steps = std::max<std::uint64_t>(quick.stats().accepted, 1);
+  Survey result{quick.t_final(), quick.t_final() / static_cast<double>(steps), model.dae};
+  if (model.dae || quick.stats().jacobians == 0) return result;
+  problem.t_end = quick.t_final();
+  options.max_steps = stiff_ratio * steps;
+  result.stiff =
+      odes::solve(problem, odes::DormandPrince8{}, options).status() == odes::Status::too_many_steps;
+  return result;
+}
+
+void check(const Model& model, const Request& request) {
+  static_cast<void>(Plan::of(model, settled(model, request)));
+}
+
+Result run(const Model& model, const Request& asked) {
+  const Request request = settled(model, asked);
   const Plan plan = Plan::of(model, request);
   if (request.digits <= double_digits) return run_in(model, request, plan, model.in_double);
   if (request.digits <= quad_digits) return run_in_quad(model, request, plan);
@@ -31,7 +72,7 @@ Printout summary_of(const Model& model, const Result& result) {
   summary.say(fmt::format("{}: {}\n", model.title, model.description));
   summary.add("status", "status", odes::name(result.status));
   summary.set("message", result.message);
-  summary.add("t_final", "final time", result.t_final, "s");
+  summary.add("t_final", "final time", result.t_final, model.has_units ? "s" : "");
   summary.add("method", "method", result.method);
   summary.add("steps", "steps", result.stats.accepted);
   summary.add("rejected", "rejected steps", result.stats.rejected);
@@ -42,10 +83,11 @@ Printout summary_of(const Model& model, const Result& result) {
     summary.add("", "Jacobians", result.stats.jacobians);
     summary.add("", "factorizations", result.stats.factorizations);
   }
+  const std::string verdict = result.horizon < result.t_final ? "later rows may be over 0.001 wrong; " +
+                                                                    result.horizon_advice + " goes further"
+                                                              : "right to 0.001 throughout";
   summary.add("horizon", "horizon (an estimate)", result.horizon,
-              result.horizon < result.t_final
-                  ? "s: later rows may be over 0.001 wrong; " + result.horizon_advice + " goes further"
-                  : "s: right to 0.001 throughout");
+              model.has_units ? "s: " + verdict : "(" + verdict + ")");
   summary.set("description", model.description);
   summary.set("parameters", model.parameters);
   Fields final;

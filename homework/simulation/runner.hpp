@@ -57,6 +57,10 @@ struct Request {
   std::vector<Observer> observers{};
   /// Asked after every step. The run is cut short, with the status `stopped`, when it says yes.
   std::function<bool(const Step&)> interrupt{};
+  /// Receives t, the line and the state of each event of a model from text.
+  CsvWriter* events_csv = nullptr;
+  /// Whether t_end stands for the problem's own, which has the digits of every precision.
+  bool to_models_end = false;
 };
 
 /// How far an invariant strayed over every step.
@@ -92,11 +96,21 @@ struct Result {
 /// To one digit, which puts rows at round times.
 [[nodiscard]] double round_step(double step);
 
+/// What a quick run in double precision shows of a model.
+struct Survey {
+  /// Where it ended: at t_end, an event, a failure or its limit on steps.
+  double t_final;
+  double mean_step;
+  /// Whether explicit methods are of no use, as for a DAE too.
+  bool stiff;
+};
+[[nodiscard]] Survey survey(const Model& model, double t_end);
+
 /// Throws UsageError, without starting anything, if the request cannot be honoured.
 void check(const Model& model, const Request& request);
 
 /// Also throws UsageError, before any row is delivered, or when the rows turn out to be too many.
-[[nodiscard]] Result run(const Model& model, const Request& request);
+[[nodiscard]] Result run(const Model& model, const Request& asked);
 
 /// Throws NumericalFailure unless the run is complete.
 Result completed(Result result);

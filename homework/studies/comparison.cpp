@@ -14,27 +14,32 @@ namespace {
 
 // Double precision would end in rounding before a method of order 16 had shown it.
 constexpr double order_floor = 1e-27;
+constexpr double stiff_order_floor = 1e-19;
 constexpr double cost_floor = 2e-14;
 constexpr double most_short_steps = 1e6;
-constexpr const char* advice = "give a slower start or longer rods";
+
+const char* advice(const Model& model) { return model.has_units ? "give a slower start or longer rods" : ""; }
 
 /// Where order and cost are measured: a swing or so from the start, before chaos has a say.
 double short_span(const Model& model) { return 50 * model.natural_step; }
 
 /// The true orbit, in 113 bits.
 struct Truth {
-  Truth(const Model& model, double span) {
+  Truth(const Model& model, double span, bool stiff) : floor(stiff ? stiff_order_floor : order_floor) {
     short_run = completed(run(
-        model, {.t_end = short_span(model), .digits = quad_digits, .find_horizon = false, .advice = advice}));
+        model,
+        {.t_end = short_span(model), .digits = quad_digits, .find_horizon = false, .advice = advice(model)}));
     const Result long_run = completed(
         run(model, {.t_end = std::min(1250 * model.natural_step, span),
                     .sample = model.natural_step,
                     .digits = quad_digits,
-                    .advice = advice,
+                    .advice = advice(model),
                     .on_row = [&](double /*t*/, State row) { rows.emplace_back(row.begin(), row.end()); }}));
     rows.resize(std::min(rows.size(), static_cast<std::size_t>(long_run.horizon / model.natural_step) + 1));
   }
 
+  /// A smaller error cannot be told from its own.
+  double floor;
   Result short_run;
   /// A natural step apart, for as long as 113 bits are true. The state comes first in a row.
   std::vector<std::vector<double>> rows;
@@ -45,7 +50,7 @@ struct Sweep {
   /// Returns whether to go on.
   bool add(const Model& model, const Request& request, const Truth& truth, double floor, double most_calls) {
     const Result result = run(model, request);
-    if (!result.complete) return true;  // the step is too long for this method
+    if (result.status != odes::Status::success) return true;  // the step is too long for this method
     std::vector<double> gap(result.final_state.size());
     for (std::size_t i = 0; i < gap.size(); ++i) {
       gap[i] = (result.final_state[i] - truth.short_run.final_state[i]) +
@@ -59,11 +64,11 @@ struct Sweep {
 
   /// The slope of log error against log step: a least-squares line through the finest few points that are
   /// clear of rounding. NaN if there is no second one.
-  [[nodiscard]] double order() const {
+  [[nodiscard]] double order(double floor) const {
     std::vector<double> x;
     std::vector<double> y;
     for (std::size_t k = step.size(); k-- > 0 && x.size() < 4;) {
-      if (error[k] < order_floor) continue;
+      if (error[k] < floor) continue;
       x.push_back(std::log(step[k]));
       y.push_back(std::log(error[k]));
     }
@@ -97,7 +102,7 @@ Sweep convergence(const Model& model, const odes::NamedMethod& method, const std
   Sweep sweep;
   for (const Number& step : steps.empty() ? shrinking_steps(short_span(model)) : steps) {
     request.step = step;
-    if (!sweep.add(model, request, truth, order_floor, 30000) && steps.empty()) break;
+    if (!sweep.add(model, request, truth, truth.floor, 30000) && steps.empty()) break;
   }
   return sweep;
 }
@@ -123,12 +128,16 @@ Sweep work(const Model& model, const odes::NamedMethod& method, const Truth& tru
 Result long_run(const Model& model, const std::string& method, double span, const Truth& truth,
                 Series& errors) {
   Judge judge(model);
-  Result result =
-      run(model,
-          {.t_end = span, .sample = model.natural_step, .method = method, .on_row = [&](double t, State row) {
-             if (errors.x.size() < truth.rows.size())
-               errors.add(t, judge.difference(truth.rows[errors.x.size()], row));
-           }});
+  Request request{.t_end = span, .sample = model.natural_step, .method = method};
+  request.on_row = [&](double t, State row) {
+    const std::size_t k = errors.x.size();
+    const bool on_grid = std::abs(t / model.natural_step - static_cast<double>(k)) < 1e-9;
+    if (k < truth.rows.size() && on_grid) errors.add(t, judge.difference(truth.rows[k], row));
+  };
+  // The usual default is in seconds.
+  if (!model.has_units && !odes::traits(odes::find_method(method)->method).adaptive && method != "gauss")
+    request.step = round_step(model.natural_step / 40);
+  Result result = run(model, request);
   errors.title = result.method;
   const auto wrong = static_cast<std::size_t>(
       std::find_if(errors.y.begin(), errors.y.end(), [](double error) { return error > horizon_bound; }) -
@@ -138,6 +147,11 @@ Result long_run(const Model& model, const std::string& method, double span, cons
     result.horizon = errors.x[wrong - 1];
   return result;
 }
+
+/// The double pendulum's figures know their units.
+struct Wording {
+  std::string error, error_unit, time_unit, drift, drift_axis;
+};
 
 void write_convergence(CsvWriter& csv, const std::string& method, const Sweep& sweep) {
   for (std::size_t k = 0; k < sweep.step.size(); ++k) {
@@ -150,13 +164,13 @@ void write_convergence(CsvWriter& csv, const std::string& method, const Sweep& s
 
 void check(const Model& model, const Comparison& comparison) {
   for (const std::string& method : comparison.methods)
-    check(model, {.t_end = comparison.span, .method = method, .advice = advice});
+    check(model, {.t_end = model.has_units ? comparison.span : 0, .method = method, .advice = advice(model)});
   for (const Number& step : comparison.steps) {
     if (step.value() > short_span(model) || step.value() < short_span(model) / most_short_steps) {
       throw UsageError(
-          fmt::format("--steps: {} is past the limits of {:g} s, the span over which errors are measured, "
+          fmt::format("--steps: {} is past the limits of {:g}{}, the span over which errors are measured, "
                       "and a millionth of that",
-                      step.text(), short_span(model)));
+                      step.text(), short_span(model), model.seconds()));
     }
   }
 }
@@ -165,20 +179,26 @@ void check(const Model& model, const Comparison& comparison) {
 
 Study study(const Model& model, const Comparison& comparison, const Output& output) {
   check(model, comparison);
-  const Truth truth(model, comparison.span);
+  const Truth truth(model, comparison.span, comparison.stiff);
   const double true_span = model.natural_step * static_cast<double>(truth.rows.size() - 1);
-  const Axis error{
-      .label = fmt::format("angle error at t = {:g} s (rad)", short_span(model)), .log = true, .max = 10};
-  Panel orders{.x = {.label = "step h (s)", .log = true}, .y = error};
+  const Wording words =
+      model.has_units ? Wording{"angle error", " (rad)", " (s)", "energy error (J)", "|E(t) − E(0)| (J)"}
+                      : Wording{"error", "", "", "largest drift", "drift of the first conserved quantity"};
+  const Axis error{.label = fmt::format("{} at t = {:g}{}{}", words.error, short_span(model), model.seconds(),
+                                        words.error_unit),
+                   .log = true,
+                   .max = 10};
+  Panel orders{.x = {.label = "step h" + words.time_unit, .log = true}, .y = error};
   Panel costs{.x = {.label = "evaluations of f", .log = true}, .y = error};
-  Panel horizons{.x = time_axis(true_span),
-                 .y = {.label = "angle error against the true orbit (rad)", .log = true, .max = 100}};
+  Panel horizons{
+      .x = time_axis(true_span, model.has_units),
+      .y = {.label = words.error + " against the true orbit" + words.error_unit, .log = true, .max = 100}};
   CsvWriter table(output.file("compare.csv"), "method,order,max_energy_error,horizon,f_calls,t_final");
   CsvWriter sweeps(output.file("convergence.csv"), "method,step,error,order,f_calls");
   constexpr std::string_view layout = "{:<46}{:>6}{:>18}{:>13}{:>16}{}\n";
   Study study;
-  study.summary.say(fmt::format(layout, fmt::format("method, and its run to t = {}", comparison.span),
-                                "order", "energy error (J)", "horizon (s)", "evaluations", ""));
+  study.summary.say(fmt::format(layout, fmt::format("method, and its run to t = {:g}", comparison.span),
+                                "order", words.drift, "horizon" + words.time_unit, "evaluations", ""));
 
   std::vector<Result> runs;
   std::vector<Fields> objects;
@@ -189,8 +209,8 @@ Study study(const Model& model, const Comparison& comparison, const Output& outp
     const Sweep cost = work(model, method, truth);
     const Result& result = runs.emplace_back(
         long_run(model, name, comparison.span, truth, horizons.series.emplace_back(Series{.colour = paint})));
-    const double order = fixed.order();
-    const double drift = result.drifts.at(0).largest;
+    const double order = fixed.order(truth.floor);
+    const double drift = result.drifts.empty() ? NAN : result.drifts[0].largest;
     orders.series.push_back({fmt::format("{}: slope {:.1f}", method.title, order), fixed.step, fixed.error,
                              Style::line_with_markers, paint});
     costs.series.push_back(
@@ -204,35 +224,40 @@ Study study(const Model& model, const Comparison& comparison, const Output& outp
                        {"horizon", result.horizon},
                        {"f_calls", result.stats.f_calls},
                        {"t_final", result.t_final}});
-    study.summary.say(
-        fmt::format(layout, result.method, fmt::format("{:.1f}", order), fmt::format("{:.1e}", drift),
-                    fmt::format("{:.3g}", result.horizon), result.stats.f_calls,
-                    result.complete ? "" : fmt::format("  (fails at t = {:.3g})", result.t_final)));
+    study.summary.say(fmt::format(
+        layout, result.method, std::isnan(order) ? "-" : fmt::format("{:.1f}", order),
+        std::isnan(drift) ? "-" : fmt::format("{:.1e}", drift), fmt::format("{:.3g}", result.horizon),
+        result.stats.f_calls, result.complete ? "" : fmt::format("  (fails at t = {:.3g})", result.t_final)));
   }
   table.commit();
   sweeps.commit();
-  study.summary.say(fmt::format(
-      "Horizons are measured against the true orbit up to t = {:.3g} s, and estimated beyond.\n", true_span));
+  study.summary.say(
+      fmt::format("Horizons are measured against the true orbit up to t = {:.3g}{}, and estimated beyond.\n",
+                  true_span, model.seconds()));
   study.summary.set("status", "success");
   study.summary.set("methods", objects);
   study.summary.set("parameters", model.parameters);
 
-  horizons.series.push_back({"0.001 rad, the horizon's bound",
-                             {0, true_span},
-                             {horizon_bound, horizon_bound},
-                             Style::dashed,
-                             colour::black});
+  horizons.series.push_back(
+      {model.has_units ? "0.001 rad, the horizon's bound" : "0.001, the horizon's bound",
+       {0, true_span},
+       {horizon_bound, horizon_bound},
+       Style::dashed,
+       colour::black});
   study.figures = {
       {"compare_order",
        "Methods compared: order of accuracy, in 113-bit arithmetic",
        model.description,
        {orders}},
       {"compare_cost", "Methods compared: error against cost", model.description, {costs}},
-      {"compare_horizon", "Methods compared: how long the orbit stays true", model.description, {horizons}},
-      {"compare_energy",
-       "Methods compared: energy drift",
-       model.description,
-       {drift_panel(runs, "|E(t) − E(0)| (J)", comparison.hopeless)}}};
+      {"compare_horizon", "Methods compared: how long the orbit stays true", model.description, {horizons}}};
+  if (runs.front().drifts.empty()) return study;
+  Panel drift = drift_panel(runs, words.drift_axis, comparison.hopeless);
+  drift.x.label = horizons.x.label;
+  study.figures.push_back({"compare_energy",
+                           model.has_units ? "Methods compared: energy drift" : "Methods compared: drift",
+                           model.description,
+                           {drift}});
   return study;
 }
 

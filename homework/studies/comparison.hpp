@@ -1,4 +1,4 @@
-// Measures methods against the true orbit of a model that has a natural step and an invariant.
+// Measures methods against the true orbit of a model that has a natural step.
 #pragma once
 
 #include <string>
@@ -17,6 +17,8 @@ struct Comparison {
   double span;
   /// An energy error that marks a blow-up.
   double hopeless;
+  /// Whether the true orbit is Radau IIA's, with fewer digits.
+  bool stiff = false;
 };
 
 /// Writes compare.csv and convergence.csv. Throws UsageError before any work, or NumericalFailure.

@@ -14,7 +14,7 @@ struct Lyapunov {
   std::vector<double> t, estimate;
 };
 
-/// The largest Lyapunov exponent of an ODE over the span: the mean rate at which a neighbouring orbit
+/// The largest Lyapunov exponent of a model over the span: the mean rate at which a neighbouring orbit
 /// departs, when it is pulled back close at short intervals (Benettin, Galgani and Strelcyn, Physical Review
 /// A 14, 1976). It describes the motion as a whole, so double precision is enough. Throws NumericalFailure.
 [[nodiscard]] Lyapunov find_lyapunov_exponent(const Model& model, double t_end);

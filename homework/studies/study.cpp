@@ -43,16 +43,18 @@ Study simulate(const Model& model, Request request, const Output& output) {
 }
 
 Trust::Trust(const Model& model, const Result& result, const Output& output)
-    : subtitle(model.description + "\n" + result.method), t_final(result.t_final) {
+    : subtitle(model.description + "\n" + result.method),
+      t_final(result.t_final),
+      has_units(model.has_units) {
   if (result.horizon >= t_final) subtitle += ": true to 0.001 throughout";
   if (!(result.horizon < t_final)) return;
-  subtitle += fmt::format(": true to 0.001 up to about t = {:.3g} s{}", result.horizon,
+  subtitle += fmt::format(": true to 0.001 up to about t = {:.3g}{}{}", result.horizon, model.seconds(),
                           output.grey ? ", and grey beyond" : "");
   if (output.grey) until = result.horizon;
 }
 
 Panel time_panel(const Trust& trust, std::string label, std::vector<Series> series) {
-  return {.x = time_axis(trust.t_final),
+  return {.x = trust.time_axis(trust.t_final),
           .y = {std::move(label)},
           .series = std::move(series),
           .grey_from = trust.until};
@@ -60,7 +62,7 @@ Panel time_panel(const Trust& trust, std::string label, std::vector<Series> seri
 
 Panel path_panel(const Trust& trust, const std::vector<double>& t, const Series& path, bool wraps) {
   const auto known = static_cast<std::size_t>(std::upper_bound(t.begin(), t.end(), trust.until) - t.begin());
-  Panel panel{.colour_bar = time_axis(std::min(trust.until, t.empty() ? 0 : t.back()))};
+  Panel panel{.colour_bar = trust.time_axis(std::min(trust.until, t.empty() ? 0 : t.back()))};
   if (known < t.size()) {
     const Series beyond = piece(path, t, std::max<std::size_t>(known, 1) - 1, t.size(), wraps);
     panel.series.push_back({"beyond the horizon", beyond.x, beyond.y, path.style, colour::grey, 1});

@@ -28,11 +28,14 @@ struct Study {
 struct Trust {
   Trust(const Model& model, const Result& result, const Output& output);
 
+  [[nodiscard]] Axis time_axis(double t_end) const { return homework::time_axis(t_end, has_units); }
+
   /// The parameters, the method and the horizon.
   std::string subtitle;
   /// Curves are grey after this time.
   double until = std::numeric_limits<double>::infinity();
   double t_final;
+  bool has_units;
 };
 
 /// Curves over time.

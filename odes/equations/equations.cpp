@@ -25,7 +25,8 @@ std::vector<Equations::Parameter> Equations::parameters() const {
 
 std::vector<Equations::Column> Equations::columns() const {
   std::vector<Column> result;
-  for (const auto& column : model_->system.columns) result.push_back({column.name, column.conserved});
+  for (const auto& column : model_->system.columns)
+    result.push_back({column.name, column.conserved, column.is_periodic});
   return result;
 }
 

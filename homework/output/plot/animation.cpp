@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cmath>
 #include <cstring>
 #include <utility>
 
@@ -16,6 +17,7 @@ namespace homework {
 namespace {
 
 constexpr double trail_seconds = 1.6;
+constexpr std::size_t most_trails = 8;
 
 /// Applies fread or fwrite to each of the frame's numbers.
 template <class Frame, class Transfer>
@@ -65,8 +67,29 @@ void Animation::add(std::size_t body, const Frame& frame) {
   for (const double x : frame.x) widen(x_, x);
   for (const double y : frame.y) widen(y_, y);
   if (!frame.free_mass.empty()) widen(x_, frame.free_mass[0]);
+  for (std::size_t k = 1; free_points_ && k < frame.x.size(); ++k) {
+    const double length = std::hypot(frame.x[k] - frame.x[k - 1], frame.y[k] - frame.y[k - 1]);
+    if (lengths_.size() < k) lengths_.push_back({length, length});
+    widen(lengths_[k - 1], length);
+  }
   bodies_[body].frame = frame;
   ++bodies_[body].frames;
+}
+
+Animation::Frame Animation::with_rods(const Frame& frame) const {
+  if (!free_points_) return frame;
+  constexpr double greatest_stretch = 1e-3;
+  Frame shown{frame.t, {frame.x[0]}, {frame.y[0]}};
+  for (std::size_t k = 1; k < frame.x.size(); ++k) {
+    if (lengths_[k - 1].length() > greatest_stretch * lengths_[k - 1].max) {
+      if (k == 1) shown = {frame.t, {}, {}};
+      shown.x.push_back(NAN);
+      shown.y.push_back(NAN);
+    }
+    shown.x.push_back(frame.x[k]);
+    shown.y.push_back(frame.y[k]);
+  }
+  return shown;
 }
 
 void Animation::render(const std::string& title, const std::vector<double>& horizons) {
@@ -94,20 +117,23 @@ void Animation::render(const std::string& title, const std::vector<double>& hori
 }
 
 void Animation::draw_frames(Gnuplot& gnuplot, const std::string& title, const std::vector<double>& horizons) {
-  const double side = 1.12 * std::max(x_.length(), y_.length());
+  const double side = 1.12 * std::max({x_.length(), y_.length(), 1e-100});
   const Range x = at_least(x_, side);
   const Range y = at_least(y_, side);
   gnuplot.command(fmt::format("set xrange [{:e}:{:e}]; set yrange [{:e}:{:e}]; set size square", x.min, x.max,
                               y.min, y.max));
-  gnuplot.command(
-      "set xlabel 'x (m)'; set ylabel 'y (m)'; set tics nomirror; set key top right; unset colorbox");
+  gnuplot.command(fmt::format(
+      "set xlabel 'x{0}'; set ylabel 'y{0}'; set tics nomirror; set key top right; unset colorbox",
+      free_points_ ? "" : " (m)"));
   gnuplot.command(fmt::format(
       "set cbrange [0:1]; set palette maxcolors 24; set palette defined (0 'white', 1 '{}')", colour::red));
-  const std::string pace = slowdown_ == 1 ? "" : fmt::format(", {:g} times slower", slowdown_);
+  const std::string pace =
+      slowdown_ == 1 || free_points_ ? "" : fmt::format(", {:g} times slower", slowdown_);
+  const int decimals = free_points_ ? std::max(0, 2 + static_cast<int>(std::log10(slowdown_))) : 2;
   const double joint_size = std::clamp(6.0 / static_cast<double>(bodies_[0].frame.x.size()), 0.4, 1.8);
 
   Progress progress("Drawing " + path_.filename().string());
-  Trail trail;
+  std::vector<Trail> trails(free_points_ ? std::min(lengths_.size(), most_trails) : 1);
   for (const Body& body : bodies_) {
     if (std::fseek(body.spool.get(), 0, SEEK_SET) != 0)
       throw EnvironmentError("cannot keep the animation's frames");
@@ -116,14 +142,21 @@ void Animation::draw_frames(Gnuplot& gnuplot, const std::string& title, const st
   const std::size_t frames = bodies_[0].frames;
   for (std::size_t k = 0; k < frames && gnuplot.alive(); ++k) {
     for (Body& body : bodies_) transfer_frame(body.frame, body.spool.get(), std::fread);
-    trail.add(frame.x.back(), frame.y.back(), static_cast<std::size_t>(trail_seconds * frames_per_second()));
-    const std::string heading = fmt::format("{}{}: t = {:.2f} s{}", title, pace, frame.t,
-                                            frame.t <= horizons[0] ? "" : ", past the horizon");
+    const std::string heading =
+        fmt::format("{}{}: t = {:.{}f}{}{}", title, pace, frame.t, decimals, free_points_ ? "" : " s",
+                    frame.t <= horizons[0] ? "" : ", past the horizon");
     gnuplot.command(fmt::format("set title {} noenhanced", gnuplot_text(heading)));
-    std::vector<Gnuplot::Curve> curves{
-        {{trail.x, trail.y, trail.freshness}, "with lines lw 2 lc palette notitle"}};
+    std::vector<Gnuplot::Curve> curves;
+    for (Trail& trail : trails) {
+      const std::size_t joint = frame.x.size() - 1 - curves.size();
+      trail.add(frame.x[joint], frame.y[joint],
+                static_cast<std::size_t>(trail_seconds * frames_per_second()));
+      curves.push_back({{trail.x, trail.y, trail.freshness}, "with lines lw 2 lc palette notitle"});
+    }
+    std::vector<Frame> shown(bodies_.size());
     for (std::size_t b = bodies_.size(); b-- > 0;) {
-      curves.push_back({{bodies_[b].frame.x, bodies_[b].frame.y},
+      shown[b] = with_rods(bodies_[b].frame);
+      curves.push_back({{shown[b].x, shown[b].y},
                         fmt::format("with linespoints lw 2 pt 7 ps {} lc rgb '{}' notitle", joint_size,
                                     frame.t <= horizons[b] ? colour::cycle(b) : colour::grey)});
     }

@@ -35,6 +35,10 @@ class Animation {
   std::size_t add_body();
   void add(std::size_t body, const Frame& frame);
 
+  /// The joints are then the origin and points in no known unit. A rod joins two only if they keep their
+  /// distance, and each point leaves a trail.
+  void show_free_points() { free_points_ = true; }
+
   /// Writes the file. Each body is grey after its horizon. Throws EnvironmentError.
   void render(const std::string& title, const std::vector<double>& horizons);
 
@@ -42,6 +46,8 @@ class Animation {
   /// A GIF counts hundredths of a second.
   [[nodiscard]] int frames_per_second() const { return mp4_ ? 60 : 25; }
   void draw_frames(Gnuplot& gnuplot, const std::string& title, const std::vector<double>& horizons);
+  /// The frame with its line broken wherever there is no rod.
+  [[nodiscard]] Frame with_rods(const Frame& frame) const;
 
   struct Body {
     std::shared_ptr<std::FILE> spool;
@@ -56,6 +62,9 @@ class Animation {
   std::vector<Body> bodies_;
   Range x_{0, 0};
   Range y_{0, 0};
+  bool free_points_ = false;
+  /// Of the distance from each free point to the one before.
+  std::vector<Range> lengths_;
 };
 
 }  // namespace homework

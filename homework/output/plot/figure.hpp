@@ -59,7 +59,9 @@ struct Axis {
   std::optional<double> max{};
 };
 
-[[nodiscard]] inline Axis time_axis(double t_end) { return {.label = "time t (s)", .min = 0, .max = t_end}; }
+[[nodiscard]] inline Axis time_axis(double t_end, bool in_seconds = true) {
+  return {.label = in_seconds ? "time t (s)" : "time t", .min = 0, .max = t_end};
+}
 
 struct Panel {
   std::string title{};

@@ -1,0 +1,112 @@
+#include <cmath>
+
+#include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "homework/cli/simulation_options.hpp"
+#include "homework/commands/commands.hpp"
+#include "homework/studies/equations.hpp"
+#include "homework/studies/lyapunov.hpp"
+
+namespace homework {
+namespace {
+
+constexpr double longest_span = 1e100;
+
+ExitCode show(const Arguments& arguments) {
+  using Notation = odes::Equations::Notation;
+  const std::string& form = arguments.text("--show");
+  if (form == "source" && arguments.given("--set"))
+    throw UsageError("--show source prints the file as it is; drop --set");
+  const std::string text = form == "source"
+                               ? model_text(arguments.text("MODEL"))
+                               : load_model(arguments.text("MODEL"), arguments.all("--set"))
+                                     .equations.show(form == "latex" ? Notation::latex : Notation::text);
+  Printout printout;
+  printout.say(text);
+  printout.set("status", "success");
+  printout.set("equations", text);
+  printout.print(arguments.given("--json"));
+  return ExitCode::done;
+}
+
+std::vector<Plot> read_plots(const Arguments& arguments) {
+  if (arguments.given("--plot") && arguments.given("--no-plot"))
+    throw UsageError("--plot chooses figures; drop --no-plot");
+  std::vector<Plot> plots;
+  for (const std::string& text : arguments.all("--plot")) {
+    const std::string names = boost::erase_all_copy(text, " ");
+    boost::split(plots.emplace_back(), names, [](char c) { return c == ','; });
+  }
+  return plots;
+}
+
+void add_files(const Output& output, Study& study) {
+  std::vector<std::string> files{"trajectory.csv", "events.csv"};
+  for (const Figure& figure : study.figures) {
+    if (output.plot) files.push_back(figure.name + "." + output.format);
+  }
+  study.summary.add("", "files", fmt::format("{} in {}", fmt::join(files, ", "), output.folder.string()));
+}
+
+ExitCode execute(const Arguments& arguments) {
+  if (arguments.given("--show")) return show(arguments);
+  const TextModel text = load_model(arguments.text("MODEL"), arguments.all("--set"));
+  const Request request = read_request(arguments, longest_span, text.span());
+  const Output output = read_output(arguments);
+  std::optional<Animation> film =
+      read_film(arguments, request.t_end.value(), arguments.positive("--slowdown"));
+  if (arguments.given("--slowdown") && !film)
+    throw UsageError("--slowdown is for a film; add --animate FILE");
+
+  Study run = study(text, request, read_plots(arguments), output, film ? &*film : nullptr);
+  const Result& result = run.result;
+  if (!result.complete) {
+    const ExitCode code = present(run, output);
+    if (result.t_final > 0)
+      print_note(fmt::format("--t-end {:.4g} gives the path up to there", 0.999 * result.t_final));
+    return code;
+  }
+  const Model model = text.model();
+  if (arguments.given("--lyapunov")) {
+    const Lyapunov lyapunov = find_lyapunov_exponent(model, result.t_final);
+    run.summary.add("lyapunov", "largest Lyapunov exponent", lyapunov.exponent);
+    run.figures.push_back(lyapunov_figure(model, lyapunov));
+  }
+  add_files(output, run);
+  const ExitCode code = present(run, output);
+  if (film && result.t_final > 0) film->render(model.title, {Trust(model, result, output).until});
+  return code;
+}
+
+}  // namespace
+
+Command run_command() {
+  const std::vector<Option> own{
+      {.name = "MODEL",
+       .placeholder = "FILE",
+       .help = fmt::format("A file of equations, - for standard input, or an example: {}",
+                           fmt::join(example_names(), ", ")),
+       .required = true},
+      set_option(),
+      {.name = "--show",
+       .placeholder = "FORM",
+       .help = "Do not run, but print M, f and the first-order system, or the model's source",
+       .choices = {"text", "latex", "source"},
+       .bare = "text"},
+      {.name = "--plot",
+       .placeholder = "NAMES",
+       .help = "A phase plane such as x,z, or columns against time such as t,x,y; may be repeated",
+       .repeats = true},
+      {"--lyapunov", "", "Also find the largest Lyapunov exponent over the span"},
+      film_option(),
+      {"--slowdown", "FACTOR", "Seconds of film for each unit of t", "1"}};
+  std::vector<Option> shared = request_options({.t_end = 0}, "auto");
+  shared.front() = {"--t-end", "TIME", "End of the run, if not the last time of --at or the model's t_end"};
+  return {"run", "Solve the equations in a text file, and draw the solution",
+          "pendula run lorenz --set rho=20 --t-end 50 --plot x,z", own + shared, execute};
+}
+
+}  // namespace homework
