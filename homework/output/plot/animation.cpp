@@ -133,6 +133,7 @@ void Animation::draw_frames(Gnuplot& gnuplot, const std::string& title, const st
   const double joint_size = std::clamp(6.0 / static_cast<double>(bodies_[0].frame.x.size()), 0.4, 1.8);
 
   Progress progress("Drawing " + path_.filename().string());
+  const std::string trail_style = "with lines lw 2 lc palette notitle";
   std::vector<Trail> trails(free_points_ ? std::min(lengths_.size(), most_trails) : 1);
   for (const Body& body : bodies_) {
     if (std::fseek(body.spool.get(), 0, SEEK_SET) != 0)
@@ -151,7 +152,7 @@ void Animation::draw_frames(Gnuplot& gnuplot, const std::string& title, const st
       const std::size_t joint = frame.x.size() - 1 - curves.size();
       trail.add(frame.x[joint], frame.y[joint],
                 static_cast<std::size_t>(trail_seconds * frames_per_second()));
-      curves.push_back({{trail.x, trail.y, trail.freshness}, "with lines lw 2 lc palette notitle"});
+      curves.push_back({{trail.x, trail.y, trail.freshness}, trail_style});
     }
     std::vector<Frame> shown(bodies_.size());
     for (std::size_t b = bodies_.size(); b-- > 0;) {
