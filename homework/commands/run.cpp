@@ -61,6 +61,9 @@ ExitCode execute(const Arguments& arguments) {
   if (arguments.given("--slowdown") && !film)
     throw UsageError("--slowdown is for a film; add --animate FILE");
 
+  if (request.to_models_end && !text.equations.has_t_end())
+    print_note(fmt::format("the model gives no t_end, so the run ends at {}", text.span()));
+
   Study run = study(text, request, read_plots(arguments), output, film ? &*film : nullptr);
   const Result& result = run.result;
   if (!result.complete) {
@@ -75,6 +78,8 @@ ExitCode execute(const Arguments& arguments) {
     run.summary.add("lyapunov", "largest Lyapunov exponent", lyapunov.exponent);
     run.figures.push_back(lyapunov_figure(model, lyapunov));
   }
+  if (!request.at.empty() && request.at.back().value() > result.t_final)
+    print_note(fmt::format("an event ended the run at t = {:g}, so --at has no later rows", result.t_final));
   add_files(output, run);
   const ExitCode code = present(run, output);
   if (film && result.t_final > 0) film->render(model.title, {Trust(model, result, output).until});

@@ -132,6 +132,8 @@ Model TextModel::model() const {
   for (std::size_t k = 0; k < problem.events.size(); ++k)
     result.event_lines.push_back(equations.event_line(k));
   result.may_jump = result.dae || !problem.events.empty();
+  // Short steps are costly in a large model, and spoil the multipliers of a high index.
+  result.least_reference_steps = problem.y0.size() > 1000 || equations.index() > 1 ? 100 : 1000;
   result.description = describe(result.parameters, settings);
   result.define(*this);
   return result;

@@ -90,8 +90,11 @@ double HorizonWatch::finish(double t_final, State final_state) {
   checkpoints_.push_back(last_end_.state.empty() ? end : Checkpoint{t_final, last_end_.state});
   start_leg();
   await_leg();
-  // An event may have ended the companion a moment sooner, or have acted at the very end.
-  if (!parted_ && horizon_ < t_final && reached_) agrees(end, reached_->state);
+  if (parted_ || horizon_ == t_final) return horizon_;
+  // An event may have ended the companion a moment sooner, or may act at the very end.
+  const std::optional<Checkpoint> last =
+      companion_->advance_to(t_final * (1 + jump_blur), [](const Step&) {});
+  if (last) agrees(end, last->state);
   return horizon_;
 }
 
@@ -111,14 +114,14 @@ bool HorizonWatch::run_leg(const std::vector<Checkpoint>& checkpoints) {
   bool agreed = true;
   companion_->nudge(turned_);
   const double end = checkpoints.back().t;
-  reached_ = companion_->advance_to(end, [&](const Step& step) {
+  const std::optional<Checkpoint> reached = companion_->advance_to(end, [&](const Step& step) {
     for (; agreed && next != checkpoints.end() && next->t <= step.t(); ++next) {
       const double from_an_end = std::min(next->t - step.t_start(), step.t() - next->t);
       agreed =
           agrees(*next, step.polynomial_at(next->t)) || (may_jump_ && from_an_end <= jump_blur * next->t);
     }
   });
-  return agreed && reached_ && end - reached_->t <= horizon_bound * std::min(end, 1.0);
+  return agreed && reached && end - reached->t <= horizon_bound * std::min(end, 1.0);
 }
 
 bool HorizonWatch::agrees(const Checkpoint& checkpoint, std::vector<double> truth) {

@@ -82,7 +82,6 @@ class HorizonWatch {
   Judge judge_;
   std::vector<double> turned_;
   double horizon_ = 0;
-  std::optional<Checkpoint> reached_;
   std::future<bool> leg_;  // last, so that it ends before what it uses
 };
 

@@ -106,6 +106,8 @@ struct Model {
   bool has_units = true;
   /// Whether the state may jump, as at an impact.
   bool may_jump = false;
+  /// If not 0, the run that checks the horizon takes so many steps at least, as f may hide a narrow feature.
+  double least_reference_steps = 0;
   /// For a model from text, the line of each event.
   std::vector<std::size_t> event_lines{};
 

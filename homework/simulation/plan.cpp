@@ -118,8 +118,16 @@ Plan Plan::of(const Model& model, const Request& request) {
 }
 
 Plan Plan::reference(const Model& model, const Request& request) {
-  if (model.default_method == "gauss" || (request.method == "gauss" && !request.step))
-    return gauss_plan(model, {.t_end = request.t_end, .digits = request.digits});
+  std::optional<double> max_step;
+  if (model.least_reference_steps > 0 && request.t_end.value() > 0) {
+    const double steps = request.digits > double_digits ? 100 : model.least_reference_steps;
+    max_step = request.t_end.value() / steps;
+  }
+  if (model.default_method == "gauss" || (request.method == "gauss" && !request.step)) {
+    Plan plan = gauss_plan(model, {.t_end = request.t_end, .digits = request.digits});
+    if (!plan.step) plan.max_step = max_step;
+    return plan;
+  }
   constexpr double loosest = 1e-9;
   const double rtol = request.rtol.value_or(default_tolerance);
   const double finest = (model.dae ? 1000 : 10) * std::pow(10.0, -request.digits);
@@ -130,7 +138,7 @@ Plan Plan::reference(const Model& model, const Request& request) {
             .rtol = std::clamp(rtol * factor, finest, loosest),
             .atol = absolute_tolerances(model, request),
             // In long steps an implicit method damps a small motion, even one that ought to grow.
-            .max_step = 5 * natural_step(model, request),
+            .max_step = std::min(5 * natural_step(model, request), max_step.value_or(INFINITY)),
             .max_steps = model.most_adaptive_steps};
   for (double& atol : plan.atol) atol = std::min(atol * factor, loosest);
   return plan;

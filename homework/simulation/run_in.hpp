@@ -29,6 +29,7 @@ class CompanionIn final : public Companion {
   CompanionIn(const Model& model, const Request& request, const Plan& plan, const SystemMaker<T>& make)
       : model_(model),
         nudge_(nudge_over_rounding * std::pow(10.0, -request.digits)),
+        atol_(plan.atol),
         system_(make({plan.canonical, nudge_})),
         run_(reaching(system_.problem, std::max(end_of(system_, request), T(model.shortest_span))),
              plan.method, watched(plan)) {}
@@ -40,8 +41,13 @@ class CompanionIn final : public Companion {
     std::vector<T> y(kept.begin(), kept.end());
     for (std::size_t i = 0; i < y.size(); ++i) {
       turned[i] += static_cast<double>(run_.y()[i] - y[i]);
-      if (!model_.variables[i].discrete)
-        y[i] += y[i] * T(nudge_ * (static_cast<double>(random_()) / 0x1p31 - 1));
+      if (model_.variables[i].discrete) continue;
+      y[i] += y[i] * T(nudge_ * (static_cast<double>(random_()) / 0x1p31 - 1));
+      // Nothing controls a variable below atol, so it may be wholly wrong by the time that it has grown
+      // again.
+      const auto size = std::abs(static_cast<double>(y[i]));
+      if (size > 0 && size < atol_[i])
+        y[i] += T((y[i] > 0 ? 1 : -1) * std::max(size, std::min(nudge_, atol_[i])));
     }
     run_.set_state(y);
   }
@@ -72,6 +78,7 @@ class CompanionIn final : public Companion {
 
   const Model& model_;
   double nudge_;
+  std::vector<double> atol_;
   std::mt19937 random_;  // the same nudges on every run
   const Observer* observer_ = nullptr;
   System<T> system_;

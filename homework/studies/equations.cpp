@@ -174,7 +174,8 @@ class Drawing {
         panels.push_back(time_panel(trust_, names[k], {{"", trace_.t, trace_[names[k]], style()}}));
         if (logarithmic) panels.back().x = {.label = "time t", .log = true, .max = trust_.t_final};
       }
-      add(page == 0 ? "variables" : fmt::format("variables_{}", page + 1), "over time", panels, 3, 270);
+      add(page == 0 ? "variables" : fmt::format("variables_{}", page + 1), "the solution over time", panels,
+          3, 270);
     }
   }
 

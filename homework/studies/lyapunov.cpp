@@ -82,7 +82,9 @@ Lyapunov find_lyapunov_exponent(const Model& model, double t_end) {
   Pair pair(model, plan, problem);
 
   Progress progress("Lyapunov exponent");
-  double interval = model.natural_step > 0 ? 25 * model.natural_step : t_end / figure_points / 64;
+  // A DAE's multipliers do not bear short steps.
+  double interval =
+      model.natural_step > 0 ? 25 * model.natural_step : t_end / figure_points / (model.dae ? 0.1 : 64);
   double total_growth = 0;
   Lyapunov result;
   for (double t = 0; t < t_end;) {

@@ -118,10 +118,21 @@ class Reduction {
           unknowns[e].insert(is_highest(entry.first) ? unknowns[e].begin() : unknowns[e].end(),
                              g_.which(entry.first));
         if (!matching.assign(e) && count > variables_.size()) {
-          source_.fail(model_.equations[e].place,
+          const Place place = model_.equations[e].place;
+          const bool after_when =
+              std::any_of(model_.events.begin(), model_.events.end(), [&](const auto& event) {
+                return event.place < place && source_.line(event.place) == source_.line(place);
+              });
+          source_.fail(place,
                        "too many equations: " + counts +
-                           "; remove one, or give the start of the variable that it is for");
+                           (after_when ? "; a ; ends a when statement, so put commas between its assignments"
+                                       : "; remove one, or give the start of the variable that it is for"));
         }
+      }
+      if (count == 0) {
+        source_.fail(model_.variables[0].place,
+                     "too few equations: " + counts + "; add one such as " + spelt(0, 1) +
+                         " = ..., or name a Lagrangian L with the statement lagrangian L");
       }
       std::size_t v = 0;
       while (matching.equation_of(v) != Matching::unmatched) ++v;

@@ -68,6 +68,9 @@ struct Model {
 /// conserved.
 void add_lagrange_equations(const Source& source, Model& model, Graph& graph);
 
+/// The cure for a function that other languages have, as "; write ...". Empty if it is none of them.
+[[nodiscard]] std::string translation(std::string_view function);
+
 /// The cure for an unknown name: "; did you mean ...?", or `otherwise` if no known one is near.
 [[nodiscard]] std::string suggestion(std::string_view name, const std::vector<std::string_view>& known,
                                      const std::string& otherwise);

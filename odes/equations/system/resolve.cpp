@@ -142,7 +142,7 @@ class Resolver {
   [[noreturn]] void refuse_unknown(std::string_view name, Place place, bool is_primed) const {
     const std::string text(name);
     if (arity(name) > 0) source_.fail(place, text + " is a function; write " + text + "(...)");
-    if (name.starts_with('d') && (name == "dt" || variables_.contains(name.substr(1)))) {
+    if (looks_like_derivative(name)) {
       source_.fail(place, "unknown name " + text + "; write a derivative with a prime, as x'");
     }
     std::vector<std::string_view> known{"pi"};
@@ -152,10 +152,28 @@ class Resolver {
       source_.fail(place, text + " has no start value; add " + text + "(0) = ..." +
                               (near.size() > 2 ? ", or" + near.substr(1) : ""));
     }
+    if (name == "e") source_.fail(place, "unknown name e; write e^x as exp(x), or define it with e = ...");
+    if (name == "x" && !variables_.empty()) {
+      source_.fail(place,
+                   "unknown name x; the independent variable is t. Or define it with x = ..., or make it a "
+                   "variable with x(0) = ...");
+    }
     source_.fail(place, "unknown name " + text +
                             suggestion(name, known,
                                        "define it with " + text + " = ..., or make it a variable with " +
                                            text + "(0) = ..."));
+  }
+
+  /// As dx, d2x, dxdt, xdot and x_ddot do.
+  [[nodiscard]] bool looks_like_derivative(std::string_view name) const {
+    using Affixes = std::pair<std::string_view, std::string_view>;
+    constexpr std::array<Affixes, 7> forms{
+        {{"d", ""}, {"d2", ""}, {"d", "dt"}, {"", "dot"}, {"", "ddot"}, {"", "_dot"}, {"", "_ddot"}}};
+    return name == "dt" || std::any_of(forms.begin(), forms.end(), [&](const Affixes& form) {
+             const std::size_t length = form.first.size() + form.second.size();
+             return name.size() > length && name.starts_with(form.first) && name.ends_with(form.second) &&
+                    variables_.contains(name.substr(form.first.size(), name.size() - length));
+           });
   }
 
   [[nodiscard]] bool is_primed_anywhere(std::string_view name) const {
@@ -175,12 +193,17 @@ class Resolver {
     if (value == none) {
       source_.fail(item.place,
                    "unknown function " + name +
-                       (name == "ln" ? "; the natural logarithm is log"
-                                     : suggestion(name, function_names(), "the manual lists the functions")));
+                       (!translation(name).empty()
+                            ? translation(name)
+                            : suggestion(name, function_names(), "the manual lists the functions")));
     }
     if (operands.size() == 1 && g_.op(operands[0]) == Op::time && !g_.is_constant(value))
       return value;  // x(t)
-    source_.fail(item.place, name + " is not a function; for a product, write " + name + "*(...)");
+    source_.fail(item.place,
+                 name + " is not a function; for a product, write " + name + "*(...)" +
+                     (operands.size() == 1 && g_.has_time(operands[0]) && variables_.contains(item.text)
+                          ? ". Delays are not supported"
+                          : ""));
   }
 
   Id value_of(const Item& item, std::span<const Id> operands, bool is_primed) {
@@ -210,7 +233,10 @@ class Resolver {
     return is_sign ? apply(g_, item.text, operands) : call(item, operands);
   }
 
-  Id evaluate(std::span<const Item> items) {
+  Id evaluate(std::span<const Item> items) { return evaluate_all(items).back(); }
+
+  /// The values of expressions that follow each other.
+  std::vector<Id> evaluate_all(std::span<const Item> items) {
     std::vector<Id> stack;
     for (const Item& item : items) {
       const std::size_t count = item.kind == Item::Kind::operation ? item.count : 0;
@@ -219,7 +245,7 @@ class Resolver {
       stack.resize(stack.size() - count);
       stack.push_back(value);
     }
-    return stack.back();
+    return stack;
   }
 
   Id variable(const Target& target, const std::string& cure) {
@@ -266,13 +292,35 @@ class Resolver {
     source_.fail(place, "when needs a comparison, such as x < 0, or a few joined by && and ||");
   }
 
+  /// A function that changes sign where the two sides are equal. mod(a, b) only touches 0, and its jumps pass
+  /// every other value, so mod(a, b) == c gets a triangle wave with a root wherever a - c is a multiple of b.
+  Id gap_of_equality(Expression items) {
+    items.back().text = "-";
+    const Id gap = evaluate(items);
+    const auto call = std::find_if(items.rbegin(), items.rend(), [](const Item& item) {
+      return item.kind == Item::Kind::operation && item.text == "mod";
+    });
+    if (call == items.rend()) return gap;
+    const std::span<const Item> right(call.base(), items.end() - 1);
+    std::ptrdiff_t depth = 0;  // of the stack above mod's value
+    for (const Item& item : right) {
+      depth += 1 - static_cast<std::ptrdiff_t>(item.kind == Item::Kind::operation ? item.count : 0);
+      if (depth < 1) return gap;
+    }
+    const std::vector<Id> operands = evaluate_all({items.begin(), call.base() - 1});
+    if (right.empty() || operands.size() != 2) return gap;
+    const Id periods = g_.divide(g_.subtract(operands[0], evaluate(right)), operands[1]);
+    const Id nearest = apply(g_, "floor", std::array{g_.add(periods, g_.decimal("0.5"))});
+    const Id is_odd = apply(g_, "mod", std::array{nearest, g_.integer(2)});
+    return g_.multiply(g_.subtract(Graph::one, g_.add(is_odd, is_odd)), g_.subtract(periods, nearest));
+  }
+
   void add_event(const When& when) {
     using Kind = Model::Event::Kind;
     Model::Event event{when.place, none, Kind::equal, {}, when.stops};
     Expression items = when.condition;
     if (items.back().text == "==") {
-      items.back().text = "-";
-      event.margin = evaluate(items);
+      event.margin = gap_of_equality(items);
     } else {
       event.margin = margin(evaluate(items), when.place);
       const bool closed = std::any_of(items.begin(), items.end(), [](const Item& item) {

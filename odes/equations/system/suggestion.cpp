@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include <odes/equations/system/model.hpp>
@@ -28,6 +29,36 @@ std::size_t distance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
+
+std::string translation(std::string_view function) {
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 22> formulas{
+      {{"log10", "log(x)/log(10)"},
+       {"log2", "log(x)/log(2)"},
+       {"sec", "1/cos(x)"},
+       {"csc", "1/sin(x)"},
+       {"cot", "1/tan(x)"},
+       {"sech", "1/cosh(x)"},
+       {"coth", "1/tanh(x)"},
+       {"sind", "sin(x*pi/180)"},
+       {"cosd", "cos(x*pi/180)"},
+       {"asinh", "log(x + sqrt(x^2 + 1))"},
+       {"acosh", "log(x + sqrt(x^2 - 1))"},
+       {"atanh", "log((1 + x)/(1 - x))/2"},
+       {"sgn", "sign(x)"},
+       {"heaviside", "if(x > 0, 1, 0)"},
+       {"step", "if(x > 0, 1, 0)"},
+       {"ceil", "-floor(-x)"},
+       {"round", "floor(x + 1/2)"},
+       {"pow", "x^y"},
+       {"hypot", "sqrt(x^2 + y^2)"},
+       {"diff", "x'"},
+       {"der", "x'"},
+       {"dirac", "an impulse as when t > 1: x' = x' + 1"}}};
+  for (const auto& [name, formula] : formulas) {
+    if (name == function) return "; write " + std::string(formula);
+  }
+  return function == "ln" ? "; the natural logarithm is log" : "";
+}
 
 std::string suggestion(std::string_view name, const std::vector<std::string_view>& known,
                        const std::string& otherwise) {

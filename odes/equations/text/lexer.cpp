@@ -73,6 +73,9 @@ constexpr std::array<Spelling, 55> spellings{{
     {"\uFEFF", ""},
 }};
 
+constexpr std::array<Spelling, 8> raised_digits{
+    {{"²", "2"}, {"³", "3"}, {"⁴", "4"}, {"⁵", "5"}, {"⁶", "6"}, {"⁷", "7"}, {"⁸", "8"}, {"⁹", "9"}}};
+
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 class Lexer {
@@ -161,10 +164,12 @@ class Lexer {
   }
 
   void read_sign() {
-    if (sees("²") || sees("³")) {
+    for (const auto& [typed, meant] : raised_digits) {
+      if (!sees(typed)) continue;
       tokens_.push_back({Token::Kind::sign, "^", at_});
-      return add(Token::Kind::number, sees("²") ? "2" : "3", 2);
+      return add(Token::Kind::number, meant, typed.size());
     }
+    if (sees("//")) source_.fail(at_, "comments start with # or %, and a quotient has one /");
     const auto* const found = std::find_if(spellings.begin(), spellings.end(), [&](const Spelling& spelling) {
       return spelling.typed[0] == peek() && sees(spelling.typed);
     });
@@ -190,6 +195,14 @@ class Lexer {
     if (std::string_view("[]{}").find(peek()) != std::string_view::npos) {
       source_.fail(at_, "only round parentheses group, and there are no vectors; give each variable a name");
     }
+    if (sees("√")) source_.fail(at_, "write a root as sqrt(...)");
+    if (sees("."))
+      source_.fail(at_, "a point belongs in a number; write sin(x), with nothing such as np. before it");
+    if (sees("\\"))
+      source_.fail(at_, "a model is not LaTeX; write theta and sin with no \\, and go on after ...");
+    // The letters with dots above are in Latin Extended Additional, or take a combining mark.
+    if (sees("\xE1\xB8") || sees("\xE1\xB9") || sees("\xE1\xBA") || sees("\u0307") || sees("\u0308"))
+      source_.fail(at_, "write a derivative with primes, as x' and x'', in place of dots");
     const bool ascii = static_cast<unsigned char>(peek()) < 0x80;
     source_.fail(at_, std::string("this character has no meaning in a model") +
                           (ascii ? "; comments start with # or %"

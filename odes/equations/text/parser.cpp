@@ -3,6 +3,7 @@
 #include <initializer_list>
 
 #include <odes/equations/limits.hpp>
+#include <odes/equations/system/builtins.hpp>
 #include <odes/equations/text/lexer.hpp>
 #include <odes/equations/text/parser.hpp>
 
@@ -44,7 +45,12 @@ class Parser {
 
   void expect(std::string_view sign, const std::string& cure) {
     if (accept(sign)) return;
-    if (starts_operand()) refuse_rest();
+    // What follows a condition with no colon is an assignment or stop, and no factor.
+    const bool is_action = sign == ":" && (peek().text == "stop" || peek(1).is("=") || peek(1).is("'"));
+    if (starts_operand() && !is_action) refuse_rest();
+    if (sign == ":" && peek().is("="))
+      fail("a comparison is written ==, or better < or >, as in when x < 0: stop");
+    if (sign == "=" && peek().is(":")) fail("write = in place of :=");
     fail("expected " + std::string(sign) + " here; " + cure);
   }
 
@@ -52,10 +58,26 @@ class Parser {
     return peek().kind == Kind::name || peek().kind == Kind::number || peek().is("(");
   }
 
+  /// For two operands with nothing between them.
+  [[nodiscard]] std::string cure_for_neighbours(const std::string& first, const std::string& second) const {
+    if (second == "and" || second == "or") return "write && for and, and || for or";
+    if (at_ - 1 == statement_start_ && tokens_[at_ - 1].kind == Kind::name &&
+        (first.size() > 3 || first == "if")) {
+      return first +
+             " starts no statement; those that start with a word are lagrangian, force, when, output and "
+             "conserved. For a product, write " +
+             first + "*" + second;
+    }
+    if (arity(first) > 0) return "a function needs parentheses; write " + first + "(" + second + ")";
+    if (at_ > 2 && tokens_[at_ - 2].is("^") && arity(tokens_[at_ - 3].text) > 0)
+      return "a power follows the argument; write " + std::string(tokens_[at_ - 3].text) + "(x)^" + first;
+    return "an operator is missing here; for a product, write " + (first == ")" ? "(...)" : first) + "*" +
+           (second == "(" ? "(...)" : second);
+  }
+
   [[noreturn]] void refuse_rest() const {
     const std::string before(tokens_[at_ - 1].text);
-    if (starts_operand())
-      fail("an operator is missing here; for a product, write " + before + "*" + std::string(peek().text));
+    if (starts_operand()) fail(cure_for_neighbours(before, std::string(peek().text)));
     if (peek().is(",") && peek(1).kind == Kind::number) fail("write decimals with a point, as in 9.81");
     if (peek().is("=")) fail("a statement has one =; separate statements by ; or a new line");
     fail("unexpected " + std::string(peek().text) + "; the statement should end before it");
@@ -78,6 +100,7 @@ class Parser {
     const std::string_view word = peek().kind == Kind::name ? peek().text : "";
     const bool name_follows = peek(1).kind == Kind::name;
     const int primes = start_primes();
+    statement_start_ = at_;
     if (primes >= 0 && peek(primes + 4).is("=")) return start(primes);
     if (word == "lagrangian") return lagrangian();
     if (word == "when" && !peek(1).is("=")) return when();
@@ -85,12 +108,28 @@ class Parser {
       ++at_;
       return syntax_.forces.push_back(assignment("write force x = ..."));
     }
-    if ((word == "output" || word == "conserved") && name_follows) return columns(word == "conserved");
+    if ((word == "output" || word == "conserved") && (name_follows || peek(1).kind == Kind::number))
+      return columns(word == "conserved");
     if (!word.empty() && peek(1).is("=")) return syntax_.definitions.push_back(assignment(""));
+    if (!word.empty() && arity(word) == 0 && peek(1).is("(") && peek(2).kind == Kind::name &&
+        peek(3).is(")") && peek(4).is("="))
+      return function_of_time();
     Equation equation{peek().place, expression(), {}};
+    if (equation.left.back().text == "==") source_.fail(equation.left.back().place, "an equation has one =");
     expect("=", "an equation has two sides, and a long line goes on after ...");
     equation.right = expression();
     syntax_.equations.push_back(std::move(equation));
+  }
+
+  void function_of_time() {
+    const Target name = target();
+    if (peek(1).text != "t") {
+      source_.fail(name.place, "only a function of t can be defined; name the value itself, as " +
+                                   name.spelt() + " = ..., or write " + name.spelt() +
+                                   "*(...) for a product");
+    }
+    at_ += 4;
+    syntax_.definitions.push_back({name, expression()});
   }
 
   void start(int primes) {
@@ -106,7 +145,12 @@ class Parser {
   void lagrangian() {
     if (!syntax_.lagrangian.empty()) fail("a model has one Lagrangian; add the two in one statement");
     const Place place = tokens_[at_++].place;
-    accept("=");
+    if (!accept("=")) accept(":");
+    if (peek().kind == Kind::name && peek(1).is("=")) {  // lagrangian L = ...
+      syntax_.definitions.push_back(assignment(""));
+      const Target& name = syntax_.definitions.back().target;
+      return syntax_.lagrangian.push_back({{.place = place}, {{Item::Kind::name, name.name, name.place}}});
+    }
     syntax_.lagrangian.push_back({{.place = place}, expression()});
   }
 
@@ -236,6 +280,7 @@ class Parser {
       return expect(")", "check the parentheses");
     }
     if (token.kind == Kind::end) fail("the expression is not complete; a long line goes on after ...");
+    if (token.is("||")) fail("expected a number, a name or ( here; write |x| as abs(x)");
     if (token.kind == Kind::sign) fail("expected a number, a name or ( here, not " + std::string(token.text));
     ++at_;
     if (token.kind == Kind::number) return items_.push_back({Item::Kind::number, token.text, token.place});
@@ -252,6 +297,7 @@ class Parser {
   const Source& source_;
   std::vector<Token> tokens_;
   std::size_t at_ = 0;
+  std::size_t statement_start_ = 0;
   Expression items_;
   Syntax syntax_;
 };
