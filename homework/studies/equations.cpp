@@ -198,7 +198,8 @@ class Drawing {
     for (std::size_t k = 0; k + 1 < points.size(); ++k) {
       const std::string& x = names[points[k]];
       const std::string& y = names[points[k] + 1];
-      Series other{fmt::format("({}, {})", x, y), {}, {}, style(), colour::cycle(k + 3), 1};
+      Series other{
+          fmt::format("({}, {})", x, y), {}, {}, style(), k % 2 == 0 ? colour::purple : colour::brown, 1};
       for (std::size_t j = 0; j < trace_.t.size() && trace_.t[j] <= trust_.until; ++j)
         other.add(trace_[x][j], trace_[y][j]);
       panel.series.insert(panel.series.end() - 2, other);
