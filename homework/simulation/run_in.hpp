@@ -43,11 +43,11 @@ class CompanionIn final : public Companion {
       turned[i] += static_cast<double>(run_.y()[i] - y[i]);
       if (model_.variables[i].discrete) continue;
       y[i] += y[i] * T(nudge_ * (static_cast<double>(random_()) / 0x1p31 - 1));
-      // Nothing controls a variable below atol, so it may be wholly wrong by the time that it has grown
-      // again.
+      // Nothing controls a variable below atol, and it may grow again. It is moved by more than the main run
+      // can err there, or the two errors could happen to agree.
       const auto size = std::abs(static_cast<double>(y[i]));
-      if (size > 0 && size < atol_[i])
-        y[i] += T((y[i] > 0 ? 1 : -1) * std::max(size, std::min(nudge_, atol_[i])));
+      if (run_.t() > 0 && size > 0 && size < atol_[i])
+        y[i] += T((y[i] > 0 ? 1 : -1) * std::min(lift_over_atol * atol_[i], greatest_lift));
     }
     run_.set_state(y);
   }
@@ -61,6 +61,8 @@ class CompanionIn final : public Companion {
 
  private:
   static constexpr double nudge_over_rounding = 16;
+  static constexpr double lift_over_atol = 1000;
+  static constexpr double greatest_lift = 1e-8;
 
   static odes::Problem<T> reaching(odes::Problem<T> problem, const T& t_end) {
     problem.t_end = t_end;
