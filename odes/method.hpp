@@ -25,6 +25,8 @@ struct MethodTraits {
   int digits = 0;
   /// What is wrong with the method's own settings, if anything.
   std::string_view complaint{};
+  /// Whether the problem must come from Equations.
+  bool needs_equations = false;
 };
 
 namespace detail {

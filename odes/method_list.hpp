@@ -15,12 +15,13 @@
 #include <odes/methods/heun.hpp>
 #include <odes/methods/radau_iia.hpp>
 #include <odes/methods/rk4.hpp>
+#include <odes/methods/taylor.hpp>
 
 namespace odes {
 
 /// `solve` and `Integrator` take this as they take any one method.
 using AnyMethod = std::variant<Automatic, GaussLegendre, RK4, DormandPrince5, DormandPrince8, RadauIIA, Euler,
-                               Heun, BackwardEuler>;
+                               Heun, BackwardEuler, Taylor>;
 
 [[nodiscard]] constexpr MethodTraits traits(const AnyMethod& method) {
   return std::visit([](const auto& one) { return one.traits(); }, method);
@@ -44,6 +45,7 @@ inline constexpr std::array methods{
     NamedMethod{"heun", "Heun", Heun{}},
     NamedMethod{"backward-euler", "Backward Euler", BackwardEuler{}},
     NamedMethod{"midpoint", "Implicit midpoint", GaussLegendre{.stages = 1}},
+    NamedMethod{"taylor", "Taylor", Taylor{}},
 };
 
 /// Null if no method has that name.

@@ -8,6 +8,7 @@
 
 #include <lufac/detail/aligned_vector.hpp>
 #include <lufac/scalar.hpp>
+#include <odes/precision.hpp>
 
 namespace odes {
 
@@ -41,8 +42,12 @@ T infinity() {
 template <Real T>
 T shortest_step(const T& t) {
   // The floor, for t = 0, also keeps h^2 and 1 / h^2 in range for an index-3 problem.
-  static const T floor = std::max<T>(sqrt(std::numeric_limits<T>::min()), pow(epsilon<T>(), 9));
-  return std::max<T>(4 * epsilon<T>() * abs(t), floor);
+  if constexpr (Elastic<T>) {
+    return std::max<T>(4 * epsilon<T>() * abs(t), ldexp(T(1), -9 * T::bits()));
+  } else {
+    static const T floor = std::max<T>(sqrt(std::numeric_limits<T>::min()), pow(epsilon<T>(), 9));
+    return std::max<T>(4 * epsilon<T>() * abs(t), floor);
+  }
 }
 
 template <Real T>

@@ -15,10 +15,7 @@ struct DormandPrince8Tableau {
   static constexpr std::size_t stages = 16;
   using Weights = std::array<T, stages>;
 
-  static const DormandPrince8Tableau& get() {
-    static const DormandPrince8Tableau tableau;
-    return tableau;
-  }
+  static const DormandPrince8Tableau& get() { return made_once<T, DormandPrince8Tableau>(0); }
 
   Weights c = read({"0.0", "0.526001519587677318785587544488e-01", "0.789002279381515978178381316732e-01",
                     "0.118350341907227396726757197510", "0.281649658092772603273242802490",

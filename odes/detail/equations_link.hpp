@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include <odes/detail/expansion.hpp>
 #include <odes/detail/outcome.hpp>
 #include <odes/problem.hpp>
 
@@ -23,6 +24,9 @@ class RunEquations {
   virtual bool choose_branches(const T& t, std::span<const T> y) = 0;
   /// For each switch, an event whose g is positive while its branch holds.
   [[nodiscard]] virtual const std::vector<Event<T>>& switches() const = 0;
+
+  /// Fills in the Taylor coefficients of the solution through this point, on the chosen branches.
+  virtual void expand(const T& t, std::span<const T> y, Expansion<T>& series) = 0;
 
   /// A failure if a mass matrix is singular here; or nearly so, if the run `has_failed` already.
   virtual Outcome check_mass_matrices(const T& t, std::span<const T> y, bool has_failed) = 0;

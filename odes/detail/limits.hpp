@@ -6,6 +6,10 @@
 
 namespace odes::detail {
 
+/// Where nothing shows how long a step can be, the span takes so many. No method leaves more than half a step
+/// between its looks at f, so a pulse a twentieth of the span wide is seen.
+inline constexpr int blind_steps = 11;
+
 /// The most numbers that a run may plan to keep as rows: 8 GB of doubles.
 inline constexpr double most_saved_numbers = 1e9;
 

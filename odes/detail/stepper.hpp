@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 
 #include <odes/detail/task.hpp>
@@ -52,6 +53,9 @@ class Stepper {
   /// Forgets the path so far and looks at the starting point. It may repair that, and then says so in the
   /// note.
   virtual Outcome start(Point<T>& /*point*/, const Start<T>& /*start*/) { return {}; }
+
+  /// Called before the attempts at each step. Returns its length, if the method can tell that beforehand.
+  virtual std::optional<T> foresee(const Point<T>& /*from*/) { return std::nullopt; }
 
   /// Computes the change of y over the stride.
   virtual Attempt attempt(const Point<T>& from, const Stride<T>& stride, std::span<T> change) = 0;

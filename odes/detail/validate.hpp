@@ -170,6 +170,10 @@ Outcome check_inputs(const Problem<T>& problem, const Options<T>& options, const
             std::string(method.name) + " cannot take a mass matrix or an index above 1", Remedy::stiff_method,
             "use RadauIIA"};
   }
+  if (complaint.empty() && method.needs_equations && !has_equations(problem)) {
+    complaint = std::string(method.name) +
+                " needs the equations behind f; get the problem from odes::Equations, or use another method";
+  }
   if (complaint.empty()) complaint = check_steps(problem, options, method);
   if (complaint.empty()) complaint = check_tolerances(problem, options, method);
   if (complaint.empty()) complaint = check_events(problem, options, whole_run);

@@ -185,6 +185,11 @@ const CompiledModel::Jacobian& CompiledModel::jacobian() const {
   return jacobian_;
 }
 
+const Recurrences& CompiledModel::recurrences() const {
+  std::call_once(recurrences_are_found_, [this] { recurrences_ = find_recurrences(system, symbol_numbers); });
+  return recurrences_;
+}
+
 detail::Outcome CompiledModel::check_masses(std::span<const double> now, std::span<const double> first,
                                             double t, bool has_failed) const {
   // A run fails some way before the singular point, at about the root of the rounding error.

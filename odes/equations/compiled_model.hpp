@@ -8,6 +8,7 @@
 
 #include <odes/detail/outcome.hpp>
 #include <odes/equations/evaluation/program.hpp>
+#include <odes/equations/series/recurrences.hpp>
 #include <odes/equations/system/system.hpp>
 
 namespace odes::equations {
@@ -37,6 +38,8 @@ class CompiledModel {
   /// Whether the exact Jacobian is cheap enough to find. It is found when first asked for.
   [[nodiscard]] bool has_jacobian() const;
   [[nodiscard]] const Jacobian& jacobian() const;
+  /// These too are found when first asked for.
+  [[nodiscard]] const Recurrences& recurrences() const;
 
   /// Judges the results of varying_masses, now and at the start.
   [[nodiscard]] detail::Outcome check_masses(std::span<const double> now, std::span<const double> first,
@@ -67,6 +70,8 @@ class CompiledModel {
  private:
   mutable std::once_flag jacobian_is_found_;
   mutable Jacobian jacobian_;
+  mutable std::once_flag recurrences_are_found_;
+  mutable Recurrences recurrences_;
 };
 
 }  // namespace odes::equations

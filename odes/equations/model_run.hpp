@@ -10,6 +10,7 @@
 #include <odes/detail/equations_link.hpp>
 #include <odes/equations/compiled_model.hpp>
 #include <odes/equations/evaluation/lane_evaluator.hpp>
+#include <odes/equations/series/expander.hpp>
 
 namespace odes::equations {
 
@@ -109,6 +110,11 @@ class ModelRun final : public detail::RunEquations<T> {
 
   [[nodiscard]] const std::vector<Event<T>>& switches() const override { return switches_; }
 
+  void expand(const T& t, std::span<const T> y, detail::Expansion<T>& series) override {
+    if (!expander_) expander_.emplace(model_.recurrences(), instance_.symbols);
+    expander_->expand(t, y, held(), series);
+  }
+
   detail::Outcome check_mass_matrices(const T& t, std::span<const T> y, bool has_failed) override {
     if (model_.varying_blocks.empty()) return {};
     if (!masses_) masses_ = instance_.evaluator(model_.varying_masses);
@@ -142,6 +148,7 @@ class ModelRun final : public detail::RunEquations<T> {
   const CompiledModel& model_;
   Evaluator<T> f_;
   std::optional<LaneEvaluator> lanes_;
+  std::optional<Expander<T>> expander_;
   std::optional<Evaluator<T>> jacobian_, switch_values_, masses_;
   const CompiledModel::Jacobian* places_ = nullptr;
   std::vector<Evaluator<T>> operands_;

@@ -4,10 +4,12 @@
 #include <cmath>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include <odes/methods/dormand_prince8.hpp>
 #include <odes/methods/radau_iia.hpp>
+#include <odes/methods/taylor.hpp>
 
 namespace odes {
 namespace detail {
@@ -15,8 +17,9 @@ template <Real T>
 class AutomaticStepper;
 }
 
-/// DormandPrince8 while that pays, and RadauIIA while the problem is stiff. A DAE, or a tolerance beyond
-/// DormandPrince8's digits, gets RadauIIA throughout.
+/// An explicit method while that pays, and RadauIIA while the problem is stiff. The explicit one is Taylor
+/// for a problem from Equations at a tight tolerance, and else DormandPrince8. A DAE gets RadauIIA
+/// throughout, and so does any other f at a tolerance beyond DormandPrince8's digits.
 struct Automatic {
   [[nodiscard]] constexpr MethodTraits traits() const {
     return {.name = "Automatic", .adaptive = true, .stiff = true};
@@ -35,7 +38,12 @@ class detail::AutomaticStepper final : public Stepper<T> {
     // At a tight tolerance, stiffness holds explicit steps down well before they become unstable.
     stiff_from_ = std::clamp(4 * std::pow(static_cast<double>(task.options.rtol), 0.125), 0.1, 0.4);
     const bool too_fine = task.options.rtol < pow(T(10), -DormandPrince8{}.traits().digits);
-    if (is_ode(task.problem) && !(too_fine && task.options.atol[0] < T(1e-20))) {
+    uses_series_ = task.equations != nullptr && !task.options.fixed_step &&
+                   task.options.rtol < T(series_win_below) &&
+                   task.options.atol[0] < T(100 * series_win_below);
+    if (is_ode(task.problem) && uses_series_) {
+      explicit_ = make_stepper(task, Taylor{});
+    } else if (is_ode(task.problem) && !(too_fine && task.options.atol[0] < T(1e-20))) {
       explicit_ = make_stepper(task, DormandPrince8{});
     }
     active_ = explicit_ ? explicit_.get() : &implicit();
@@ -43,8 +51,14 @@ class detail::AutomaticStepper final : public Stepper<T> {
 
   Outcome start(Point<T>& point, const Start<T>& start) override { return active_->start(point, start); }
 
-  Attempt attempt(const Point<T>& from, const Stride<T>& stride, std::span<T> change) override {
+  std::optional<T> foresee(const Point<T>& from) override {
     if (explicit_ && signs_ >= signs_to_switch * implicit_cost_ + patience_) change_method(from);
+    std::optional<T> length = active_->foresee(from);
+    if (uses_series_ && is_explicit() && !length) change_method(from);  // f has no series here
+    return length;
+  }
+
+  Attempt attempt(const Point<T>& from, const Stride<T>& stride, std::span<T> change) override {
     Attempt result = active_->attempt(from, stride, change);
     if (!is_explicit()) return result;
     const bool fixed = task_.options.fixed_step.has_value();
@@ -74,10 +88,14 @@ class detail::AutomaticStepper final : public Stepper<T> {
   }
 
   void polynomial(const T& theta, std::span<T> change) override { active_->polynomial(theta, change); }
+  bool side_step(const Point<T>& from, const Stride<T>& part, std::span<T> change) override {
+    return active_->side_step(from, part, change);
+  }
   [[nodiscard]] std::size_t degree() const override { return active_->degree(); }
   void diagnose(Outcome& failure) override { active_->diagnose(failure); }
 
  private:
+  static constexpr double series_win_below = 2e-12;
   /// These are values of Stepper::stiffness. Its estimate is rough, and means nothing for a step with next
   /// to no error.
   static constexpr double unstable_from = 1.2;
@@ -112,6 +130,7 @@ class detail::AutomaticStepper final : public Stepper<T> {
   std::unique_ptr<Stepper<T>> explicit_;
   std::unique_ptr<Stepper<T>> implicit_;
   Stepper<T>* active_;
+  bool uses_series_;
   double implicit_cost_;  // of a step, in explicit steps
   double stiff_from_;
   double stiffness_ = 0;  // of the last explicit attempt

@@ -9,5 +9,6 @@ template std::unique_ptr<Stepper<double>> make_stepper(Task<double>&, const RK4&
 template std::unique_ptr<Stepper<double>> make_stepper(Task<double>&, const DormandPrince5&);
 template std::unique_ptr<Stepper<double>> make_stepper(Task<double>&, const DormandPrince8&);
 template std::unique_ptr<Stepper<double>> make_stepper(Task<double>&, const GaussLegendre&);
+template std::unique_ptr<Stepper<double>> make_stepper(Task<double>&, const Taylor&);
 
 }  // namespace odes::detail

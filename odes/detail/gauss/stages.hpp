@@ -46,7 +46,7 @@ class GaussStages {
       guess_at_end_ = at_end;
       guess_length_ = length;
       // Beyond the step, mode m grows as 5.8^m, and its rounding error with it.
-      const std::size_t count = at_end ? std::numeric_limits<T>::digits / 4 : s_;
+      const std::size_t count = at_end ? static_cast<std::size_t>(working_bits<T>() / 4) : s_;
       kernels_.integrals(s_, tableau_.c.data(), T(at_end ? 1 : 0), length, count, guess_matrix_.data());
       for (std::size_t k = 0; k < s_; ++k) guess_matrix_[k] = length * tableau_.c[k];  // counted from `from`
     }
@@ -65,7 +65,7 @@ class GaussStages {
   }
 
  private:
-  static constexpr int most_sweeps = 8 * std::numeric_limits<T>::digits;
+  static constexpr int most_sweeps_per_bit = 8;
   static constexpr int sweeps_to_stall = 4;
 
   Status iterate(const Point<T>& from, bool can_be_halved) {
@@ -73,7 +73,7 @@ class GaussStages {
                                 hb_.data(), F_.data(), L_.data(),     Y_.data()};
     T least = std::numeric_limits<T>::infinity();
     weigh(from);
-    for (int sweep = 0, stalled = 0; sweep < most_sweeps; ++sweep) {
+    for (int sweep = 0, stalled = 0; sweep < most_sweeps_per_bit * working_bits<T>(); ++sweep) {
       evaluate();
       const T change = kernels_.sweep(arrays, tableau_.mu.data(), weight_.data());
       if (change <= goal_) return Status::success;

@@ -2,8 +2,6 @@
 
 #include <cmath>
 #include <cstddef>
-#include <map>
-#include <mutex>
 #include <numbers>
 #include <type_traits>
 #include <vector>
@@ -48,12 +46,7 @@ struct GaussTableau {
   }
 
   /// Computed once for each number of stages.
-  static const GaussTableau& of(std::size_t s) {
-    static std::mutex mutex;
-    static std::map<std::size_t, GaussTableau> known;
-    const std::lock_guard lock(mutex);
-    return known.try_emplace(s, s).first->second;
-  }
+  static const GaussTableau& of(std::size_t s) { return made_once<T, GaussTableau>(s, s); }
 
   std::vector<T> c;
   std::vector<T> b;

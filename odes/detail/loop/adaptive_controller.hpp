@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <odes/detail/limits.hpp>
 #include <odes/detail/loop/controller.hpp>
 #include <odes/detail/loop/first_step.hpp>
 
@@ -18,7 +19,8 @@ class AdaptiveController final : public Controller<T> {
         longest_(task.options.max_step.value_or(infinity<T>())),
         longest_blind_(abs(task.problem.t_end - start.t) / blind_steps),
         wish_(task.options.first_step ? *task.options.first_step
-                                      : std::min<T>(guess_first_step(task, start, reach), longest_blind_)) {}
+                                      : std::min<T>(guess_first_step(task, start, reach), longest_blind_)),
+        longest_next_(task.options.first_step.value_or(infinity<T>())) {}
 
   Stride<T> propose(const T& t, const T& limit) override {
     size_ = wish_ = std::min<T>(std::max<T>(wish_, shortest_step(t)), longest_);
@@ -47,8 +49,11 @@ class AdaptiveController final : public Controller<T> {
 
   void restart(const T& longest) override {
     wish_ = std::min(wish_, longest);
+    longest_next_ = longest;
     last_error_ = 0;
   }
+
+  void adopt(const T& length) override { wish_ = std::min(length, longest_next_); }
 
  private:
   static constexpr double safety = 0.9;
@@ -59,10 +64,8 @@ class AdaptiveController final : public Controller<T> {
   static constexpr double greatest_stretch = 1.01;
   static constexpr double least_remainder = 0.25;
   /// An error below this says nothing of how long a step can be: it is as small at rest, before a pulse.
-  /// Steps are then held to the span over `blind_steps`. No method leaves more than half a step between its
-  /// stages, so a pulse a twentieth of the span wide is seen.
+  /// Steps are then held to the span over `blind_steps`.
   static constexpr double least_telling_error = 1e-4;
-  static constexpr int blind_steps = 11;
   /// After a failure to converge, steps may grow by so little, and then by this factor more each time, or the
   /// same failure would soon recur.
   static constexpr double growth_after_failure = 0.03;
@@ -104,14 +107,16 @@ class AdaptiveController final : public Controller<T> {
     last_order_ = attempt.error_order;
     last_error_ = was_shortened ? 0 : std::max(error, 0.01);  // Gustafsson's floor
     last_size_ = size_;
+    longest_next_ = infinity<T>();
     just_rejected_ = false;
   }
 
   T direction_;
   T longest_;
   T longest_blind_;
-  T wish_;      // the step that the errors ask for
-  T size_ = 0;  // the step proposed
+  T wish_;          // the step that the errors ask for
+  T longest_next_;  // at a start or restart
+  T size_ = 0;      // the step proposed
   T last_size_ = 0;
   double last_error_ = 0;  // 0 if it shows no trend
   double allowed_growth_ = greatest_factor;

@@ -15,6 +15,8 @@ class Controller {
   virtual Stride<T> propose(const T& t, const T& limit) = 0;
   /// Judges the attempt at the last proposal, which started at t.
   virtual Verdict judge(const T& t, const Attempt& attempt) = 0;
+  /// The method itself knows how long the next step can be.
+  virtual void adopt(const T& /*length*/) {}
   /// The path has a corner here. The next step should be no longer than `longest`.
   virtual void restart(const T& /*longest*/) {}
 };

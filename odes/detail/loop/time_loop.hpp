@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -168,6 +169,7 @@ class TimeLoop {
   bool take_step(const T& limit) {
     if (task_.stats.accepted >= last_allowed_step_) return unless_ended_by(failure(Status::too_many_steps));
     if (!controller_) controller_ = make_controller(limit);
+    if (const std::optional<T> length = stepper_->foresee(step_.end())) controller_->adopt(*length);
     for (;; ++task_.stats.rejected) {
       const Stride<T> stride = controller_->propose(step_.t(), limit);
       if (!isfinite(stride.t_end) || rows_.overflows(abs(stride.t_end - task_.problem.t0))) {

@@ -45,10 +45,7 @@ struct Tableau {
   enum Probe : std::size_t { value_inside, blended_slope, end_slope };
 
   /// For 1, 3, 5 or 7 stages.
-  static const Tableau& of(std::size_t stages) {
-    static const std::array all{Tableau(1), Tableau(3), Tableau(5), Tableau(7)};
-    return all[stages / 2];
-  }
+  static const Tableau& of(std::size_t stages) { return made_once<T, Tableau>(stages, stages); }
 
   /// u(theta) is the sum of basis(j, theta) Z_j.
   [[nodiscard]] T basis(std::size_t j, const T& theta) const {
@@ -73,7 +70,6 @@ struct Tableau {
   T inside;
   T start_weight;
 
- private:
   explicit Tableau(std::size_t stages) : s(stages) {
     for (std::size_t k = 0; k + 1 < s; ++k) {
       const double angle = std::numbers::pi * (static_cast<double>(s - k) - 0.75) / static_cast<double>(s);
@@ -101,6 +97,7 @@ struct Tableau {
     }
   }
 
+ private:
   /// By the product rule, factor by factor.
   [[nodiscard]] T basis_slope(std::size_t j, const T& theta) const {
     T value = theta;

@@ -126,6 +126,12 @@ Id Rewriter::operator()(Id root) {
   return images_[root];
 }
 
+Id partial_derivative(Graph& graph, Id id, std::size_t k) {
+  std::vector<Id> d(graph.operands(id).size(), Graph::zero);
+  d[k] = Graph::one;
+  return chain_rule(graph, id, d);
+}
+
 std::vector<Gradient> gradients(Graph& graph, std::span<const Id> roots,
                                 const std::function<bool(Id)>& wanted, std::size_t most_entries) {
   std::vector<Gradient> of(graph.size());

@@ -36,6 +36,9 @@ class Rewriter {
   std::vector<Id> parts_;
 };
 
+/// The derivative of a node by its operand k.
+[[nodiscard]] Id partial_derivative(Graph& graph, Id id, std::size_t k);
+
 /// Pairs of a leaf and the derivative by it, in the leaves' order. A leaf that occurs is listed even if the
 /// derivative is zero, as it is under a switch.
 using Gradient = std::vector<std::pair<Id, Id>>;

@@ -41,9 +41,13 @@ struct ScalarMath {
       LU[0] = detail::not_a_number<T>();
   }
 
-  /// The solution is NaN if a flag is raised.
   static void solve(std::size_t n, const T* factors, const Pivot* p, const T* r, const Slot* entries, T* x) {
     for (std::size_t k = 0; k < n; ++k) x[k] = r[entries[k]];
+    substitute(n, factors, p, x);
+  }
+
+  /// The solution is NaN if a flag is raised.
+  static void substitute(std::size_t n, const T* factors, const Pivot* p, T* x) {
     const lufac::MatrixView<const T> LU(factors, n, n);
     if (lufac::Lsolve(LU, {p, n}, std::span(x, n)).ok() && lufac::Usolve(LU, std::span(x, n)).ok()) return;
     std::fill_n(x, n, detail::not_a_number<T>());

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include <odes/real.hpp>
+
+namespace odes::detail {
+
+/// A Taylor step is about an eighth of the radius of convergence, so each order is worth three bits. Jorba
+/// and Zou find the least work at e^-2 (Experimental Mathematics 14, 2005, section 3). An Elastic type's
+/// convolutions are so quick that longer steps of a higher order pay.
+inline constexpr int elastic_bits_per_order = 2;
+template <Real T>
+inline constexpr int bits_per_order = Elastic<T> ? elastic_bits_per_order : 3;
+/// An Elastic type's terms get so many more bits for each order than a step of exactly `scale` needs. The
+/// step may then be 2 to this power times as long.
+inline constexpr double spare_bits_per_order = 0.03;
+
+/// The solution about a point: y_i(t + s * scale) is the sum of of(i)[k] * s^k.
+template <Real T>
+struct Expansion {
+  [[nodiscard]] std::span<const T> of(std::size_t i) const {
+    return {coefficients.data() + i * (order + 1), order + 1};
+  }
+
+  T scale = 0;
+  std::size_t order = 0;
+  /// What an Elastic type is to keep of each series' largest term.
+  int bits = 0;
+
+  std::vector<T> coefficients{};
+  /// The precision that each order needed for that.
+  std::vector<int> bits_of_order{};
+};
+
+}  // namespace odes::detail

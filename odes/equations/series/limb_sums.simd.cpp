@@ -1,0 +1,88 @@
+#include <lufac/simd/vector.hpp>
+#include <odes/equations/series/limb_sums.hpp>
+
+namespace odes::equations {
+namespace {
+
+// A pack's lanes hold every other limb of a row, and `product` multiplies them to 64 bits.
+#if defined(LUFAC_ISA_avx512) || defined(LUFAC_ISA_avx2)
+using Pack = lufac::simd::Vector<std::int64_t>;
+Pack load(const Limb* from) { return reinterpret_cast<Pack>(lufac::simd::load(from)); }
+#else
+using Pack = std::int64_t;
+Pack load(const Limb* from) { return *from; }
+#endif
+
+Pack product(Pack a, Pack b) {
+#if defined(LUFAC_ISA_avx512)
+  return reinterpret_cast<Pack>(
+      _mm512_maskz_mul_epi32(0xFF, reinterpret_cast<__m512i>(a), reinterpret_cast<__m512i>(b)));
+#elif defined(LUFAC_ISA_avx2)
+  return reinterpret_cast<Pack>(_mm256_mul_epi32(reinterpret_cast<__m256i>(a), reinterpret_cast<__m256i>(b)));
+#else
+  return a * b;
+#endif
+}
+
+constexpr std::size_t width = sizeof(Pack) / sizeof(std::int64_t);
+/// The rows of each operand that are multiplied at once, with a register for each diagonal.
+constexpr std::size_t tile = lufac::simd::compiled_isa == lufac::simd::Isa::avx512 ? 6 : 4;
+/// So many terms keep a lane's sum along a diagonal of a tile below 2^63.
+constexpr std::size_t longest_chunk = 80 * width;
+
+/// Adds the first `count` diagonals of a tile to sums[1], sums[2] and so on, with their carries one place up.
+template <std::size_t count = 2 * tile - 1>
+void add_tile(std::size_t wanted, const Limb* a, const Limb* b, std::size_t stride, std::size_t terms,
+              Pack* sums) {
+  if constexpr (count > 1) {
+    if (wanted < count) return add_tile<count - 1>(wanted, a, b, stride, terms, sums);
+  }
+  constexpr std::size_t rows = count < tile ? count : tile;
+  Pack diagonals[count] = {};
+  // The even terms of a stretch, then its odd ones.
+  for (std::size_t j = 0; j < terms; j += j % 2 == 0 ? 1 : 2 * width - 1) {
+    Pack right[rows];
+#pragma GCC unroll 8
+    for (std::size_t m = 0; m < rows; ++m) right[m] = load(b + m * stride + j);
+#pragma GCC unroll 8
+    for (std::size_t l = 0; l < rows; ++l) {
+      const Pack left = load(a + l * stride + j);
+#pragma GCC unroll 8
+      for (std::size_t m = 0; m < rows; ++m) {
+        if (l + m < count) diagonals[l + m] += product(left, right[m]);
+      }
+    }
+  }
+#pragma GCC unroll 16
+  for (std::size_t d = 0; d < count; ++d) {
+    sums[d] += diagonals[d] >> limb_bits;
+    sums[d + 1] += diagonals[d] & limb_mask;
+  }
+}
+
+}  // namespace
+
+template <lufac::simd::Isa isa>
+void sum_diagonals(const Limb* a, const Limb* b, std::size_t stride, std::size_t terms, std::size_t limbs,
+                   std::int64_t* sums) {
+  auto* const packs = reinterpret_cast<Pack*>(sums);
+  for (std::size_t d = 0; d <= limbs; ++d) packs[d] = Pack{};
+  for (std::size_t j = 0; j < terms; j += longest_chunk) {
+    const std::size_t count = terms - j < longest_chunk ? terms - j : longest_chunk;
+    for (std::size_t l = 0; l < limbs; l += tile) {
+      for (std::size_t m = 0; l + m < limbs; m += tile) {
+        add_tile(limbs - l - m, a + l * stride + j, b + m * stride + j, stride, count, packs + l + m);
+      }
+    }
+  }
+  for (std::size_t d = 0; d <= limbs; ++d) {
+    std::int64_t sum = 0;
+    for (std::size_t k = 0; k < width; ++k) sum += sums[d * width + k];
+    sums[d] = sum;
+  }
+}
+
+template void sum_diagonals<lufac::simd::compiled_isa>(const Limb*, const Limb*, std::size_t, std::size_t,
+                                                       std::size_t, std::int64_t*);
+
+}  // namespace odes::equations
