@@ -37,29 +37,20 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${built_in_files}
 find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 target_include_directories(pendula_homework SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 
-# Higher precision: MPFR, and for 113 bits the compiler's own type where it has one.
+# Higher precision.
 find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
-target_include_directories(pendula_homework SYSTEM PRIVATE ${MPFR_INCLUDE_DIR})
+target_include_directories(pendula_homework SYSTEM PUBLIC ${MPFR_INCLUDE_DIR})
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
-target_link_libraries(pendula_homework PRIVATE ${MPFR_LIBRARY} ${GMP_LIBRARY})
-file(GLOB precisions simulation/precision/*.cpp models/in_more_digits.cpp)
-include(CheckCXXSourceCompiles)
-set(CMAKE_REQUIRED_LIBRARIES quadmath)
-check_cxx_source_compiles("#include <quadmath.h>\nint main() { return signbitq(0); }" PENDULA_QUADMATH)
-if(PENDULA_QUADMATH AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  target_link_libraries(pendula_homework PRIVATE quadmath)
-  set_property(SOURCE ${precisions} PROPERTY COMPILE_DEFINITIONS PENDULA_QUADMATH)
-  set_property(SOURCE ${precisions} PROPERTY COMPILE_OPTIONS -std=gnu++20)
-endif()
+target_link_libraries(pendula_homework PUBLIC ${MPFR_LIBRARY} ${GMP_LIBRARY})
 # More optimisation would only lengthen the build: these spend their time in library calls, or none at all.
-set_property(SOURCE ${precisions} APPEND PROPERTY COMPILE_OPTIONS -O1)
+set_property(SOURCE simulation/precision/run_wide.cpp models/examples.cpp PROPERTY COMPILE_OPTIONS -O1)
 file(GLOB grader grading/*.cpp)
 list(FILTER grader EXCLUDE REGEX "/random_matrices\\.cpp$")
 set_property(SOURCE ${grader} commands/grade.cpp processes/confinement.cpp PROPERTY COMPILE_OPTIONS -Og)
 set(plumbing cli/command_line.cpp output/html.cpp processes/process.cpp)
 set_property(SOURCE ${plumbing} PROPERTY COMPILE_OPTIONS -O0)
-set_property(SOURCE ${precisions} ${plumbing} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+set_property(SOURCE ${plumbing} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(pendula_homework PRIVATE <filesystem> <fmt/format.h> <lufac/lufac.hpp> <odes/odes.hpp>)
 
 # These only choose and label.

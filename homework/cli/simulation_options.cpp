@@ -10,9 +10,14 @@
 
 #include "homework/reading/read.hpp"
 #include "homework/reading/tokens.hpp"
+#include "homework/studies/enough_digits.hpp"
 
 namespace homework {
 namespace {
+
+bool finds_digits(const Arguments& arguments) {
+  return arguments.offers("--budget") && arguments.text("--digits") == "auto";
+}
 
 constexpr std::size_t longest_list = 1'000'000;
 constexpr double largest_start = 1e9;
@@ -121,9 +126,38 @@ std::vector<Option> request_options(const Request& defaults, const std::string& 
       {"--step", "SECONDS", "A fixed step, in place of the one the program would choose"},
       {"--rtol", "NUMBER", "Relative tolerance of each step", Number(default_tolerance).text()},
       {"--atol", "NUMBER", "Absolute tolerance of each step", Number(defaults.default_atol).text()},
-      {"--digits", "N", fmt::format("Decimal digits to work in, up to {}", most_digits), "16"},
+      {"--digits", "N",
+       fmt::format("Decimal digits to work in, up to {}; auto, where there is a --budget", most_digits),
+       "16"},
       grey_option()};
   return own + output_options();
+}
+
+Option budget_option() {
+  return {"--budget", "SECONDS", "The longest that --digits auto may take to make the run true to its end",
+          "600"};
+}
+
+double read_budget(const Arguments& arguments) {
+  const double budget = arguments.number("--budget");
+  if (budget < 0 || budget > 1e6) throw UsageError("--budget needs a number of seconds from 0 to 1e6");
+  return budget;
+}
+
+void in_asked_digits(const Arguments& arguments, const Model& model, const Request& request,
+                     const std::function<Result(const Request&)>& attempt) {
+  if (!finds_digits(arguments)) {
+    if (arguments.given("--budget")) throw UsageError("--budget is for --digits auto");
+    attempt(request);
+    return;
+  }
+  if (request.step || request.rtol || request.atol)
+    throw UsageError("--digits auto chooses the steps and tolerances; drop --step, --rtol and --atol");
+  if (!request.method.empty() && request.method != "auto" && request.method != "taylor")
+    throw UsageError("--digits auto needs --method auto or taylor");
+  Request free = request;
+  if (free.method == "auto") free.method.clear();
+  with_enough_digits(model, free, {read_budget(arguments)}, attempt);
 }
 
 Option set_option() {
@@ -135,16 +169,18 @@ Option set_option() {
 
 Request read_request(const Arguments& arguments, double longest_span, std::optional<double> models_span) {
   if (arguments.given("--t-end")) models_span.reset();
-  Request request{
-      .t_end = models_span ? *models_span : Number("--t-end", arguments.text("--t-end")),
-      .sample = optional_length(arguments, "--sample"),
-      .at = read_numbers(arguments, "--at"),
-      .method = arguments.text("--method"),
-      .step = optional_length(arguments, "--step"),
-      .rtol = optional_tolerance(arguments, "--rtol"),
-      .atol = optional_tolerance(arguments, "--atol"),
-      .default_atol = arguments.number("--atol"),
-      .digits = std::max(static_cast<int>(arguments.integer("--digits", 1, most_digits)), double_digits)};
+  Request request{.t_end = models_span ? *models_span : Number("--t-end", arguments.text("--t-end")),
+                  .sample = optional_length(arguments, "--sample"),
+                  .at = read_numbers(arguments, "--at"),
+                  .method = arguments.given("--method") ? arguments.text("--method") : "",
+                  .step = optional_length(arguments, "--step"),
+                  .rtol = optional_tolerance(arguments, "--rtol"),
+                  .atol = optional_tolerance(arguments, "--atol"),
+                  .default_atol = arguments.number("--atol"),
+                  .digits = finds_digits(arguments)
+                                ? double_digits
+                                : std::max(static_cast<int>(arguments.integer("--digits", 1, most_digits)),
+                                           double_digits)};
   if (request.rtol == 0 && request.atol == 0) throw UsageError("--rtol and --atol cannot both be zero");
   if (request.t_end.value() < 0) {
     throw UsageError(fmt::format("{} cannot be negative: the run starts at t = 0",

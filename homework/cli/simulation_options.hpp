@@ -27,6 +27,12 @@ namespace homework {
 /// `longest_span` is the command's limit on --t-end. A model may bring a default of its own.
 [[nodiscard]] Request read_request(const Arguments& arguments, double longest_span,
                                    std::optional<double> models_span = {});
+/// --budget, with which a command offers --digits auto.
+[[nodiscard]] Option budget_option();
+[[nodiscard]] double read_budget(const Arguments& arguments);
+/// Calls `attempt` with the request, or for --digits auto as with_enough_digits does.
+void in_asked_digits(const Arguments& arguments, const Model& model, const Request& request,
+                     const std::function<Result(const Request&)>& attempt);
 /// --set, whose values load_model takes.
 [[nodiscard]] Option set_option();
 

@@ -19,8 +19,8 @@ constexpr std::size_t most_steps_compared = 100;
 std::vector<std::string> read_methods(const Arguments& arguments, bool stiff = false) {
   std::vector<std::string> known;
   for (const odes::NamedMethod& method : odes::methods) {
-    if (odes::traits(method.method).name != "Automatic")
-      known.emplace_back(method.name);  // it has no one order
+    if (method.name != "auto" && method.name != "taylor")
+      known.emplace_back(method.name);  // those have no one order
   }
   if (stiff && (!arguments.given("--methods") || arguments.text("--methods") == "all"))
     return {"radau", "backward-euler"};

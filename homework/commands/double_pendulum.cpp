@@ -37,18 +37,26 @@ ExitCode execute(const Arguments& arguments) {
   Request request = read_request(arguments, longest_span);
   const Output output = read_output(arguments);
   const double t_end = request.t_end.value();
-  std::optional<Animation> film = read_film(arguments, t_end);
+  const std::optional<Animation> blank_film = read_film(arguments, t_end);
   const auto starts = static_cast<int>(arguments.integer("--starts", 1, most_starts));
   const double spread = arguments.positive("--spread");
   if (arguments.given("--separation") && !output.plot)
     throw UsageError("--separation is a figure; drop --no-plot");
-  if (starts > 1 && !film) throw UsageError("--starts is for a film; add --animate FILE");
+  if (starts > 1 && !blank_film) throw UsageError("--starts is for a film; add --animate FILE");
   if (arguments.given("--spread") && starts == 1) throw UsageError("--spread needs --starts 2 or more");
 
   Trace trace;
-  if (output.plot) request.observers.push_back(trace.observer(model, t_end));
-  if (film) request.observers.push_back(film_observer(pendulum, t_end, *film));
-  Study study = simulate(model, request, output);
+  Study study;
+  std::optional<Animation> film;
+  in_asked_digits(arguments, model, Request(request), [&](const Request& attempt) {
+    request = attempt;
+    trace = {};
+    film = blank_film;
+    if (output.plot) request.observers.push_back(trace.observer(model, t_end));
+    if (film) request.observers.push_back(film_observer(pendulum, t_end, *film));
+    study = simulate(model, request, output);
+    return study.result;
+  });
   study.summary = orbit_summary(model, study.result);
   if (!study.result.complete) return present(study, output);
 
@@ -76,6 +84,7 @@ Command double_pendulum_command() {
       {"--lyapunov", "", "Also find the largest Lyapunov exponent over the span"},
       {"--separation", "", "Also draw two neighbouring starts as they part"},
       {"--poincare", "", "Also find and draw a Poincare section"},
+      budget_option(),
       film_option(),
       {"--starts", "N", fmt::format("Film so many nearby starts together, up to {}", most_starts), "1"},
       {"--spread", "RADIANS", "How far apart they are in theta2", "0.001"}};

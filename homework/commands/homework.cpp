@@ -11,8 +11,7 @@ namespace {
 ExitCode execute(const Arguments& arguments) {
   const DoublePendulum pendulum = read_double_pendulum(arguments);
   const Output output = read_output(arguments);
-  const double budget = arguments.number("--budget");
-  if (budget < 0 || budget > 1e6) throw UsageError("--budget needs a number of seconds from 0 to 1e6");
+  const double budget = read_budget(arguments);
 
   const assignment::Runs runs(pendulum, budget, !arguments.given("--assignment-only"), output);
   runs.summary().print(output.json);

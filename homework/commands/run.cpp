@@ -56,15 +56,22 @@ ExitCode execute(const Arguments& arguments) {
   const TextModel text = load_model(arguments.text("MODEL"), arguments.all("--set"));
   const Request request = read_request(arguments, longest_span, text.span());
   const Output output = read_output(arguments);
-  std::optional<Animation> film =
+  const std::optional<Animation> blank_film =
       read_film(arguments, request.t_end.value(), arguments.positive("--slowdown"));
-  if (arguments.given("--slowdown") && !film)
+  if (arguments.given("--slowdown") && !blank_film)
     throw UsageError("--slowdown is for a film; add --animate FILE");
 
   if (request.to_models_end && !text.equations.has_t_end())
     print_note(fmt::format("the model gives no t_end, so the run ends at {}", text.span()));
 
-  Study run = study(text, request, read_plots(arguments), output, film ? &*film : nullptr);
+  const Model model = text.model();
+  Study run;
+  std::optional<Animation> film;
+  in_asked_digits(arguments, model, request, [&](const Request& attempt) {
+    film = blank_film;
+    run = study(text, attempt, read_plots(arguments), output, film ? &*film : nullptr);
+    return run.result;
+  });
   const Result& result = run.result;
   if (!result.complete) {
     const ExitCode code = present(run, output);
@@ -72,7 +79,6 @@ ExitCode execute(const Arguments& arguments) {
       print_note(fmt::format("--t-end {:.4g} gives the path up to there", 0.999 * result.t_final));
     return code;
   }
-  const Model model = text.model();
   if (arguments.given("--lyapunov")) {
     const Lyapunov lyapunov = find_lyapunov_exponent(model, result.t_final);
     run.summary.add("lyapunov", "largest Lyapunov exponent", lyapunov.exponent);
@@ -106,6 +112,7 @@ Command run_command() {
        .help = "A phase plane such as x,z, or columns against time such as t,x,y; may be repeated",
        .repeats = true},
       {"--lyapunov", "", "Also find the largest Lyapunov exponent over the span"},
+      budget_option(),
       film_option(),
       {"--slowdown", "FACTOR", "Seconds of film for each unit of t", "1"}};
   std::vector<Option> shared = request_options({.t_end = 0}, "auto");

@@ -32,6 +32,19 @@ double natural_step(const Equations& p, const std::array<double, 4>& start) {
 
 }  // namespace
 
+const odes::Equations& DoublePendulum::as_text() {
+  static const odes::Equations equations = odes::Equations::parse(
+      R"(
+      g = 1; l1 = 1; l2 = 1; m1 = 1; m2 = 1
+      theta1(0) = 0; theta2(0) = 0; omega1(0) = 0; omega2(0) = 0
+      d = theta1 - theta2; c = m2*l1*l2
+      theta1' = omega1; theta2' = omega2
+      (m1 + m2)*l1^2*omega1' + c*cos(d)*omega2' = -c*sin(d)*omega2^2 - (m1 + m2)*g*l1*sin(theta1)
+      c*cos(d)*omega1' + m2*l2^2*omega2' = c*sin(d)*omega1^2 - m2*g*l2*sin(theta2))",
+      {}, {"g", "l1", "l2", "m1", "m2", "theta1(0)", "theta2(0)", "omega1(0)", "omega2(0)"});
+  return equations;
+}
+
 Model DoublePendulum::model() const {
   const Variable angle{Variable::Judged::as_angle};
   const Variable velocity{Variable::Judged::not_at_all};
@@ -50,6 +63,7 @@ Model DoublePendulum::model() const {
       .variables = {angle, angle, velocity, velocity},
       .columns = {"theta1", "theta2", "omega1", "omega2", "x2", "y2", "energy"},
       .default_method = "gauss",
+      .has_series = true,
       .natural_step = natural_step(equations<double>(), start<double>()),
       .canonical_sizes = canonical_sizes(equations<double>(), available_energy()),
       .most_adaptive_steps = static_cast<std::uint64_t>(2 * most_steps)};

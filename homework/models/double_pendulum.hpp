@@ -4,6 +4,7 @@
 #include <array>
 #include <type_traits>
 
+#include <odes/equations.hpp>
 #include <odes/models/double_pendulum.hpp>
 
 #include "homework/reading/number.hpp"
@@ -28,6 +29,9 @@ struct DoublePendulum {
   template <odes::Real T>
   [[nodiscard]] System<T> system(Form form) const;
 
+  /// M and f as expressions, with the parameters and the start left open.
+  [[nodiscard]] static const odes::Equations& as_text();
+
   /// The energy above that of hanging at rest: the most that can become kinetic.
   [[nodiscard]] double available_energy() const;
   /// The same with theta2 larger by `offset` at the start.
@@ -49,6 +53,10 @@ System<T> DoublePendulum::system(Form form) const {
         return {row.y[0], row.y[1], y[2], y[3], place[2], place[3], p.energy(y)};
       },
       .invariants = {{[p](const T& /*t*/, std::span<const T> y) { return p.energy(p.state(y)); }}}};
+  if (form.series) {
+    result.problem = as_text().problem<T>(
+        std::vector{p.g, p.l1, p.l2, p.m1, p.m2, first[0], first[1], first[2], first[3]});
+  }
   if (!form.canonical) return result;
   result.to_state = [p](std::span<T> z) { std::copy_n(p.from_canonical(p.state(z)).begin(), 4, z.begin()); };
   result.start.assign(first.begin(), first.end());

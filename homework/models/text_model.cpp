@@ -117,6 +117,7 @@ Model TextModel::model() const {
   Model result{.title = fs::path(name).filename().string(),
                .columns = equations.names(),
                .dae = !problem.mass.is_identity(),
+               .has_series = problem.mass.is_identity(),
                .has_units = false};
   for (const auto& parameter : equations.parameters())
     result.parameters.push_back({parameter.name, parameter.value});

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <span>
 #include <utility>
 #include <vector>
@@ -59,7 +60,8 @@ class DriftWatch {
   }
 
   void record(double t, const T& value) {
-    const auto error = static_cast<double>(value - initial_);
+    auto error = static_cast<double>(value - initial_);
+    if (error == 0 && value != initial_) error = std::numeric_limits<double>::min();  // past 308 digits
     if (!(std::abs(error) <= drift_.largest)) drift_.largest = std::abs(error);
     if (t >= stretch_end_) {
       stretch_end_ = t + stretch_;

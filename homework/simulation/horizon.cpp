@@ -17,8 +17,8 @@ constexpr double jump_blur = 1e-9;
 /// At a loose tolerance a step's polynomial can be wrong between right ends, in several lobes.
 /// With no natural step to go by, a step may also be much of a swing long.
 std::size_t least_checkpoints_per_step(const Model& model, const Plan& plan) {
-  const bool loose =
-      plan.rtol && std::max(*plan.rtol, *std::max_element(plan.atol.begin(), plan.atol.end())) > 1e-7;
+  const bool loose = plan.rtol && !plan.to_rounding &&
+                     std::max(*plan.rtol, *std::max_element(plan.atol.begin(), plan.atol.end())) > 1e-7;
   return loose ? 16 : model.natural_step > 0 ? 1 : plan.to_rounding ? 8 : 2;
 }
 

@@ -55,6 +55,8 @@ class HorizonWatch {
   /// Call it with each step of the main run, and then with its end.
   void add(const Step& step);
   [[nodiscard]] double finish(double t_final, State final_state);
+  /// As far as is known yet.
+  [[nodiscard]] bool has_parted() const { return parted_; }
 
  private:
   void add_rows(const Step& step, std::vector<double>& times);

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +12,7 @@
 #include <odes/step.hpp>
 
 #include "homework/output/value.hpp"
+#include "homework/simulation/precision/wide.hpp"
 
 namespace homework {
 
@@ -47,15 +47,12 @@ struct Form {
   /// A DAE should move its start by about this fraction, along its constraints. The runner does that itself
   /// for an ODE.
   double nudge = 0;
+  /// With the equations behind f, for Taylor's method. Asked only of a model that has_series.
+  bool series = false;
 };
 
 template <odes::Real T>
 using SystemMaker = std::function<System<T>(Form)>;
-
-/// A SystemMaker for each type that is wider than double; see precision/numbers.hpp.
-struct WideSystems;
-template <class Equations>
-std::shared_ptr<const WideSystems> wide_systems(const Equations& equations);
 
 struct Variable {
   /// What the horizon holds to 0.001: an angle as it is, and a size relative to its largest so far, if
@@ -70,12 +67,11 @@ struct Variable {
 };
 
 struct Model {
-  /// `equations` has a member `template <odes::Real T> System<T> system(Form) const`, and a line in
-  /// models/in_more_digits.cpp.
+  /// `equations` has a member `template <odes::Real T> System<T> system(Form) const`.
   template <class Equations>
   void define(const Equations& equations) {
     in_double = [equations](Form form) { return equations.template system<double>(form); };
-    in_more_digits = wide_systems(equations);
+    in_more_digits = [equations](Form form) { return equations.template system<Wide>(form); };
   }
 
   /// What follows a time in a sentence.
@@ -92,6 +88,7 @@ struct Model {
   /// Also the method of the run that checks the horizon.
   std::string default_method = "auto";
   bool dae = false;
+  bool has_series = false;
   /// If known, a step that suits Gauss-Legendre: about a fourteenth of the quickest swing's period.
   double natural_step = 0;
   /// Only if there is a form in coordinates and momenta: how large each of those can become.
@@ -112,7 +109,7 @@ struct Model {
   std::vector<std::size_t> event_lines{};
 
   SystemMaker<double> in_double{};
-  std::shared_ptr<const WideSystems> in_more_digits{};
+  SystemMaker<Wide> in_more_digits{};
 };
 
 }  // namespace homework

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include <fmt/format.h>
 
@@ -9,6 +10,9 @@
 
 namespace homework {
 namespace {
+
+/// The other methods' tolerances are doubles, and more digits would take them for ever.
+constexpr int most_digits_of_tableaus = 300;
 
 [[noreturn]] void refuse(const Request& request, const std::string& cause, std::string_view advice) {
   throw UsageError(fmt::format("{}; {}", cause, request.advice.empty() ? advice : request.advice));
@@ -47,6 +51,26 @@ Plan gauss_plan(const Model& model, const Request& request) {
                         : model.variables[i].size > 0 ? model.variables[i].size
                                                       : 1;
     plan.atol.push_back(request.atol.value_or(std::max(size * *plan.rtol, 1e-300)));
+  }
+  return plan;
+}
+
+/// Taylor's method with each step right to rounding, unless the request gives a step or a tolerance.
+Plan series_plan(const Model& model, const Request& request, const odes::AnyMethod& method) {
+  if (!model.has_series)
+    refuse(request, "Taylor's method needs equations from text, and no constraint", "use --method radau");
+  if (request.step && (request.rtol || request.atol))
+    throw UsageError("--method taylor with a fixed step has no use for --rtol or --atol");
+  Plan plan{.method = method, .step = request.step, .series = true};
+  if (request.step) return plan;
+  plan.to_rounding = plan.in_roundings = !request.rtol && !request.atol;
+  plan.rtol = plan.to_rounding ? 1 : request.rtol.value_or(*request.atol);
+  for (std::size_t i = 0; i < model.variables.size(); ++i) {
+    // The pendulum's angles say how small its whole motion is.
+    const double size = model.canonical_sizes.empty()
+                            ? 1
+                            : std::max({model.canonical_sizes[0], model.canonical_sizes[1], 1e-100});
+    plan.atol.push_back(request.atol.value_or(size * (*plan.rtol > 0 ? *plan.rtol : default_tolerance)));
   }
   return plan;
 }
@@ -92,7 +116,9 @@ double round_step(double step) { return std::stod(fmt::format("{:.0e}", step)); 
 
 Plan Plan::of(const Model& model, const Request& request) {
   const odes::NamedMethod& choice =
-      *odes::find_method(request.method.empty() ? model.default_method : request.method);
+      request.method == automatic_series.name
+          ? automatic_series
+          : *odes::find_method(request.method.empty() ? model.default_method : request.method);
   if (model.dae && !odes::traits(choice.method).stiff) {
     refuse(request, fmt::format("{} cannot solve equations with a constraint", choice.title),
            "use --method radau");
@@ -103,7 +129,16 @@ Plan Plan::of(const Model& model, const Request& request) {
            "raise it, or --digits");
   }
 
-  Plan plan = choice.name == "gauss" ? gauss_plan(model, request) : plain_plan(model, request, choice);
+  const bool series = choice.name == "taylor" || choice.name == automatic_series.name;
+  if (!series && request.digits > most_digits_of_tableaus) {
+    refuse(request, fmt::format("{} takes at most {} digits", choice.title, most_digits_of_tableaus),
+           "lower --digits, or use --method taylor");
+  }
+  Plan plan = series                   ? series_plan(model, request, choice.method)
+              : choice.name == "gauss" ? gauss_plan(model, request)
+                                       : plain_plan(model, request, choice);
+  plan.digits = {request.digits,
+                 plan.in_roundings ? request.last_digits.value_or(request.digits) : request.digits};
   plan.max_steps = plan.step ? static_cast<std::uint64_t>(2 * most_steps) : model.most_adaptive_steps;
   if (plan.step) check_step_count(request, plan.step->value());
   if (!plan.step && !model.canonical_sizes.empty()) check_step_count(request, model.natural_step / 4);
@@ -111,10 +146,19 @@ Plan Plan::of(const Model& model, const Request& request) {
   plan.description.insert(0, choice.title);
   if (plan.step) plan.description += fmt::format(", h = {:g}{}", plan.step->value(), model.seconds());
   if (plan.step && odes::traits(plan.method).subdivides) plan.description += " or less";
-  if (plan.rtol && (!plan.step || request.rtol)) plan.description += fmt::format(", rtol = {}", *plan.rtol);
+  if (plan.rtol && !plan.in_roundings && (!plan.step || request.rtol))
+    plan.description += fmt::format(", rtol = {}", *plan.rtol);
   if (request.atol) plan.description += fmt::format(", atol = {}", *request.atol);
   if (request.digits > double_digits) plan.description += fmt::format(", {} digits", request.digits);
+  if (plan.digits.last != plan.digits.first)
+    plan.description += fmt::format(" falling to {}", plan.digits.last);
   return plan;
+}
+
+int Plan::bits_at(double done) const {
+  const double wanted =
+      in_roundings ? digits.at(std::clamp(done, 0.0, 1.0)) : std::max(digits.first, quad_digits);
+  return static_cast<int>(std::ceil(wanted * std::numbers::ln10 / std::numbers::ln2)) + guard_bits;
 }
 
 Plan Plan::reference(const Model& model, const Request& request) {
@@ -123,9 +167,28 @@ Plan Plan::reference(const Model& model, const Request& request) {
     const double steps = request.digits > double_digits ? 100 : model.least_reference_steps;
     max_step = request.t_end.value() / steps;
   }
+  const bool series = request.method == "taylor" || request.method == automatic_series.name;
+  if (series || (model.default_method == "gauss" && request.digits > double_digits)) {
+    // Its coarser rounding and truncation make it err more than a run that is right to rounding.
+    constexpr int coarser_bits = 3;
+    const Request plain{.t_end = request.t_end, .digits = request.digits};
+    Plan plan = series_plan(
+        model, plain, request.method == automatic_series.name ? automatic_series.method : odes::Taylor{});
+    const bool falls = series && !request.rtol && !request.atol && !request.step;
+    plan.digits = {request.digits, falls ? request.last_digits.value_or(request.digits) : request.digits};
+    plan.guard_bits -= coarser_bits;
+    if (request.digits <= double_digits) {
+      *plan.rtol *= 1 << coarser_bits;
+      for (double& atol : plan.atol) atol *= 1 << coarser_bits;
+    }
+    plan.max_step = max_step;
+    plan.max_steps = model.most_adaptive_steps;
+    return plan;
+  }
   if (model.default_method == "gauss" || (request.method == "gauss" && !request.step)) {
     Plan plan = gauss_plan(model, {.t_end = request.t_end, .digits = request.digits});
     if (!plan.step) plan.max_step = max_step;
+    plan.digits = {request.digits, request.digits};
     return plan;
   }
   constexpr double loosest = 1e-9;
@@ -139,7 +202,8 @@ Plan Plan::reference(const Model& model, const Request& request) {
             .atol = absolute_tolerances(model, request),
             // In long steps an implicit method damps a small motion, even one that ought to grow.
             .max_step = std::min(5 * natural_step(model, request), max_step.value_or(INFINITY)),
-            .max_steps = model.most_adaptive_steps};
+            .max_steps = model.most_adaptive_steps,
+            .digits = {request.digits, request.digits}};
   for (double& atol : plan.atol) atol = std::min(atol * factor, loosest);
   return plan;
 }

@@ -6,9 +6,14 @@
 
 #include <odes/method_list.hpp>
 
+#include "homework/simulation/precision/digits.hpp"
 #include "homework/simulation/runner.hpp"
 
 namespace homework {
+
+/// What `auto` becomes for equations that are not stiff. Automatic steps in where f has no series.
+inline constexpr odes::NamedMethod automatic_series{"auto-taylor", "Automatic, with Taylor",
+                                                    odes::Automatic{}};
 
 /// What the runner settles from a request before it starts: the method, the step and the tolerances.
 struct Plan {
@@ -25,8 +30,19 @@ struct Plan {
     if (!rtol) return result;
     result.rtol = *rtol == 0 ? T(0) : std::max<T>(T(*rtol), std::numeric_limits<T>::epsilon());
     result.atol = std::vector<T>(atol.begin(), atol.end());
+    if (!in_roundings) return result;
+    const T rounding = std::numeric_limits<T>::epsilon();
+    result.rtol = T(*rtol) * rounding;
+    std::vector<T> scaled;
+    scaled.reserve(atol.size());
+    for (const double count : atol) scaled.push_back(T(count) * rounding);
+    result.atol = scaled;
     return result;
   }
+
+  [[nodiscard]] Form form(double nudge = 0) const { return {canonical, nudge, series}; }
+  /// The precision of Wide when this fraction of the span is done.
+  [[nodiscard]] int bits_at(double done) const;
 
   odes::AnyMethod method;
   std::optional<Number> step{};
@@ -40,6 +56,12 @@ struct Plan {
   /// Whether each step is as good as the precision allows.
   bool to_rounding = false;
   std::string description{};
+  bool series = false;
+  /// Whether the tolerances count the number type's epsilon, which may lie below the range of double.
+  bool in_roundings = false;
+  Digits digits{double_digits, double_digits};
+  /// Beyond those digits, against the sum of many rounding errors.
+  int guard_bits = 8;
 };
 
 /// A failure's remedy in the program's own options, or else the library's advice.

@@ -24,35 +24,51 @@ T end_of(const System<T>& system, const Request& request) {
 }
 
 template <odes::Real T>
+double fraction_done(const T& t, double span) {
+  return span > 0 ? static_cast<double>(t) / span : 0;
+}
+
+/// For the rest of the enclosing odes::Precision.
+template <odes::Real T>
+void lower_precision(const Plan& plan, const T& t, double span) {
+  if constexpr (odes::Elastic<T>) T::set_bits(plan.bits_at(fraction_done(t, span)));
+}
+
+template <odes::Real T>
 class CompanionIn final : public Companion {
  public:
   CompanionIn(const Model& model, const Request& request, const Plan& plan, const SystemMaker<T>& make)
       : model_(model),
-        nudge_(nudge_over_rounding * std::pow(10.0, -request.digits)),
-        atol_(plan.atol),
-        system_(make({plan.canonical, nudge_})),
+        plan_(plan),
+        span_(request.t_end.value()),
+        atol_(plan.options<T>().atol),
+        system_(make(plan.form(static_cast<double>(nudge_at(0))))),
         run_(reaching(system_.problem, std::max(end_of(system_, request), T(model.shortest_span))),
              plan.method, watched(plan)) {}
 
   void nudge(std::vector<double>& turned) override {
     if (model_.dae || run_.status() != odes::Status::success) return;
+    const double done = fraction_done(run_.t(), span_);
+    const odes::Precision<T> precision(plan_.bits_at(done));
+    const T nudge = nudge_at(done);
     // Large angles would add a rounding error of their own, but an event may need them.
     const std::span<const T> kept = system_.problem.events.empty() ? run_.y_reduced() : run_.y();
     std::vector<T> y(kept.begin(), kept.end());
     for (std::size_t i = 0; i < y.size(); ++i) {
       turned[i] += static_cast<double>(run_.y()[i] - y[i]);
       if (model_.variables[i].discrete) continue;
-      y[i] += y[i] * T(nudge_ * (static_cast<double>(random_()) / 0x1p31 - 1));
+      y[i] += y[i] * nudge * T(static_cast<double>(random_()) / 0x1p31 - 1);
       // Nothing controls a variable below atol, and it may grow again. It is moved by more than the main run
       // can err there, or the two errors could happen to agree.
-      const auto size = std::abs(static_cast<double>(y[i]));
+      const T size = y[i] < 0 ? T(-y[i]) : y[i];
       if (run_.t() > 0 && size > 0 && size < atol_[i])
-        y[i] += T((y[i] > 0 ? 1 : -1) * std::min(lift_over_atol * atol_[i], greatest_lift));
+        y[i] += T(y[i] > 0 ? 1 : -1) * std::min<T>(lift_over_atol * atol_[i], T(greatest_lift));
     }
     run_.set_state(y);
   }
 
   std::optional<Checkpoint> advance_to(double t, const Observer& observer) override {
+    const odes::Precision<T> precision(plan_.bits_at(fraction_done(run_.t(), span_)));
     observer_ = &observer;
     run_.advance_to(T(t));
     if (!run_.ok()) return std::nullopt;
@@ -64,6 +80,11 @@ class CompanionIn final : public Companion {
   static constexpr double lift_over_atol = 1000;
   static constexpr double greatest_lift = 1e-8;
 
+  [[nodiscard]] T nudge_at(double done) const {
+    using std::pow;
+    return nudge_over_rounding * pow(T(10), T(-std::round(plan_.digits.at(done))));
+  }
+
   static odes::Problem<T> reaching(odes::Problem<T> problem, const T& t_end) {
     problem.t_end = t_end;
     return problem;
@@ -73,14 +94,16 @@ class CompanionIn final : public Companion {
     odes::Options<T> options = plan.options<T>();
     options.observer = [this](const odes::Step<T>& step) {
       (*observer_)(StateStep<T>(system_, step));
+      lower_precision(plan_, step.t(), span_);
       return odes::Action::proceed;
     };
     return options;
   }
 
   const Model& model_;
-  double nudge_;
-  std::vector<double> atol_;
+  Plan plan_;
+  double span_;
+  odes::Tolerance<T> atol_;
   std::mt19937 random_;  // the same nudges on every run
   const Observer* observer_ = nullptr;
   System<T> system_;
@@ -106,18 +129,19 @@ std::string csv_line(const T& t, const std::string& middle, const std::vector<T>
   if constexpr (std::is_same_v<T, double>) {
     return fmt::format("{}{},{}", t, middle, fmt::join(cells, ","));
   } else {
-    std::string line = t.str(std::numeric_limits<T>::digits10) + middle;  // few enough for 0.1 to stay 0.1
+    std::string line = t.str(digits) + middle;  // few enough for 0.1 to stay 0.1
     for (const T& cell : cells) line += "," + cell.str(digits + 2);
     return line;
   }
 }
 
 template <odes::Real T>
-void ask_for_rows(const System<T>& system, const Request& request, odes::Options<T>& options) {
+void ask_for_rows(const System<T>& system, const Request& request, int digits, odes::Options<T>& options) {
   if (request.csv == nullptr && !request.on_row) return;
   if (request.sample) options.save_interval = request.sample->as<T>();
   for (const Number& t : request.at) options.save_at.push_back(std::min(t.as<T>(), request.t_end.as<T>()));
-  options.on_row = [&system, &request, rows = std::uint64_t{0}](const odes::Row<T>& row) mutable {
+  options.on_row = [&system, &request, digits, rows = std::uint64_t{0}](const odes::Row<T>& row) mutable {
+    const odes::Precision<T> precision(std::min(odes::working_bits<T>(), 4 * digits + 64));
     std::vector<T> cells = columns_at(system, row);
     if (request.on_row) request.on_row(static_cast<double>(row.t), in_double(cells));
     if (request.csv == nullptr) return;
@@ -126,7 +150,7 @@ void ask_for_rows(const System<T>& system, const Request& request, odes::Options
       cells.insert(cells.begin(), row.t);
       request.csv->row(cells);
     } else {
-      request.csv->line(csv_line(row.t, "", cells, request.digits));
+      request.csv->line(csv_line(row.t, "", cells, digits));
     }
   };
 }
@@ -149,7 +173,9 @@ void describe_end(const System<T>& system, const odes::Solution<T>& solution, Re
 
 template <odes::Real T>
 Result run_in(const Model& model, const Request& request, const Plan& plan, const SystemMaker<T>& make) {
-  const System<T> system = make({plan.canonical});
+  const odes::Precision<T> precision(plan.bits_at(0));
+  const int shown_digits = plan.digits.last < plan.digits.first ? double_digits : request.digits;
+  const System<T> system = make(plan.form());
   const double span = request.t_end.value();
   odes::Problem<T> problem = system.problem;
   problem.t_end = end_of(system, request);
@@ -161,25 +187,30 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
   }
 
   Progress progress(plan.description);
+  const double all_work = plan.digits.work_until(1);
   std::vector<DriftWatch<T>> drifts;
   drifts.reserve(system.invariants.size());
   for (const Invariant<T>& invariant : system.invariants) drifts.emplace_back(system, invariant, span);
   std::optional<HorizonWatch> horizon;
   if (request.find_horizon) {
-    horizon.emplace(model, request, plan,
-                    std::make_unique<CompanionIn<T>>(model, request, Plan::reference(model, request), make));
+    const Plan reference = Plan::reference(model, request);
+    const odes::Precision<T> its_precision(reference.bits_at(0));
+    horizon.emplace(model, request, plan, std::make_unique<CompanionIn<T>>(model, request, reference, make));
   }
   bool interrupted = false;
   odes::Options<T> options = plan.options<T>();
-  ask_for_rows(system, request, options);
+  ask_for_rows(system, request, shown_digits, options);
   options.observer = [&](const odes::Step<T>& exact) {
     const StateStep<T> step(system, exact);
     if (request.csv != nullptr) request.csv->open();  // a folder that cannot be written shows at once
     for (DriftWatch<T>& drift : drifts) drift.add(exact);
     if (horizon) horizon->add(step);
     for (const Observer& observer : request.observers) observer(step);
-    progress.update(model.logarithmic_time ? std::log1p(step.t()) / std::log1p(span) : step.t() / span);
-    interrupted = request.interrupt && request.interrupt(step);
+    progress.update(model.logarithmic_time ? std::log1p(step.t()) / std::log1p(span)
+                                           : plan.digits.work_until(step.t() / span) / all_work);
+    lower_precision(plan, exact.t(), span);
+    interrupted =
+        (request.interrupt && request.interrupt(step)) || (request.stop_at_horizon && horizon->has_parted());
     return interrupted ? odes::Action::stop : odes::Action::proceed;
   };
 
@@ -191,14 +222,15 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
                                                advice_for(solution.remedy(), solution.advice(), request),
                 .complete = solution.ok() && !interrupted,
                 .method = plan.description,
-                .horizon_advice = plan.to_rounding ? "more --digits"
-                                  : plan.step      ? "a shorter --step"
-                                                   : "a lower --rtol and --atol"};
+                .horizon_advice = request.last_digits ? "a larger --budget"
+                                  : plan.to_rounding  ? "more --digits"
+                                  : plan.step         ? "a shorter --step"
+                                                      : "a lower --rtol and --atol"};
   describe_end(system, solution, result);
   for (const odes::EventHit<T>& hit : solution.events()) {
     if (request.events_csv == nullptr || !result.complete) break;
     const std::string line = "," + std::to_string(model.event_lines.at(hit.which));
-    request.events_csv->line(csv_line(hit.t, line, hit.y, request.digits));
+    request.events_csv->line(csv_line(hit.t, line, hit.y, shown_digits));
   }
   if (lengthened && result.complete) {
     result.status = odes::Status::success;
@@ -210,9 +242,6 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
   return result;
 }
 
-/// In 113 bits, and in MPFR numbers of the given width.
-Result run_in_quad(const Model& model, const Request& request, const Plan& plan);
-Result run_in_256_bits(const Model& model, const Request& request, const Plan& plan);
-Result run_in_768_bits(const Model& model, const Request& request, const Plan& plan);
+Result run_wide(const Model& model, const Request& request, const Plan& plan);
 
 }  // namespace homework

@@ -12,20 +12,28 @@ namespace homework {
 
 namespace {
 
-/// With more digits, `auto` becomes a method and tolerances that make use of them.
+/// A method that was left to the runner becomes the best for the digits, with tolerances that use them.
 Request settled(const Model& model, Request request) {
-  // Radau IIA has order 13 at most, and Automatic order 8, so they would crawl beyond these.
+  // Radau IIA has order 13 at most, so it would crawl beyond this.
   constexpr double finest_stiff = 1e-22;
-  constexpr double finest_automatic = 1e-20;
-  const bool automatic = (request.method.empty() ? model.default_method : request.method) == "auto";
+  // Past so many variables, the survey would cost more than Taylor's method gains in double precision.
+  constexpr std::size_t largest_surveyed = 100;
+  const bool wide = request.digits > double_digits;
   const bool unasked = !request.rtol && !request.atol;
-  if (!automatic || request.digits <= double_digits || request.step) return request;
-  if (!unasked && !(request.rtol > 0 && request.rtol < finest_automatic)) return request;
-  const bool stiff = model.dae || survey(model, request.t_end.value()).stiff;
-  request.method = stiff ? "radau" : "gauss";
-  if (!stiff) return request;
-  if (unasked) request.rtol = std::max(round_step(std::pow(10.0, 6 - request.digits)), finest_stiff);
-  if (!request.atol) request.default_atol = std::min(request.default_atol, *request.rtol);
+  if (request.step || request.stages) return request;
+  if (request.method.empty() && model.default_method == "gauss" && wide) request.method = "taylor";
+  if ((request.method.empty() ? model.default_method : request.method) != "auto") return request;
+  if (!wide && (!unasked || !model.has_series || model.default_method != "auto" ||
+                model.variables.size() > largest_surveyed))
+    return request;
+  if (!model.dae && !survey(model, request.t_end.value()).stiff) {
+    request.method = model.has_series ? automatic_series.name : "auto";
+    return request;
+  }
+  if (!wide) return request;
+  request.method = "radau";
+  if (unasked) request.rtol = round_step(std::max(std::pow(10.0, 6 - request.digits), finest_stiff));
+  if (!request.atol && request.rtol > 0) request.default_atol = std::min(request.default_atol, *request.rtol);
   return request;
 }
 
@@ -55,9 +63,8 @@ void check(const Model& model, const Request& request) {
 Result run(const Model& model, const Request& asked) {
   const Request request = settled(model, asked);
   const Plan plan = Plan::of(model, request);
-  if (request.digits <= double_digits) return run_in(model, request, plan, model.in_double);
-  if (request.digits <= quad_digits) return run_in_quad(model, request, plan);
-  return request.digits <= 76 ? run_in_256_bits(model, request, plan) : run_in_768_bits(model, request, plan);
+  return request.digits <= double_digits ? run_in(model, request, plan, model.in_double)
+                                         : run_wide(model, request, plan);
 }
 
 Result completed(Result result) {

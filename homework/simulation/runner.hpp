@@ -19,7 +19,7 @@ namespace homework {
 
 inline constexpr int double_digits = 16;
 inline constexpr int quad_digits = 34;
-inline constexpr int most_digits = 230;
+inline constexpr int most_digits = 10000;
 /// Limits that keep a slip of the finger from filling the disk or running for days.
 inline constexpr double most_steps = 1e9;
 inline constexpr double most_rows = 2e7;
@@ -61,6 +61,10 @@ struct Request {
   CsvWriter* events_csv = nullptr;
   /// Whether t_end stands for the problem's own, which has the digits of every precision.
   bool to_models_end = false;
+  /// If set, Taylor's method lets the digits fall to these by the end, and the rows have those of a double.
+  std::optional<int> last_digits{};
+  /// Whether the run is cut short, as by `interrupt`, soon after its horizon.
+  bool stop_at_horizon = false;
 };
 
 /// How far an invariant strayed over every step.

@@ -77,7 +77,7 @@ Lyapunov find_lyapunov_exponent(const Model& model, double t_end) {
   const Plan plan = Plan::reference(model, {.t_end = t_end});
   // Far above the solver's error, and still tiny after an interval's growth.
   const double distance = plan.to_rounding ? 1e-8 : 1e-7;
-  odes::Problem<double> problem = model.in_double({plan.canonical}).problem;
+  odes::Problem<double> problem = model.in_double(plan.form()).problem;
   problem.t_end = t_end;
   Pair pair(model, plan, problem);
 

@@ -25,7 +25,8 @@ Panel length_panel(Pendulum pendulum, const Request& request, Fields& facts) {
     Series series{.title = fmt::format("index {}{}", pendulum.index, result.complete ? "" : " (fails)"),
                   .colour = colour::cycle(panel.series.size()),
                   .width = 2};
-    double largest = pendulum.length.value() * std::pow(10.0, -request.digits);  // a log axis has no zero
+    double largest =
+        pendulum.length.value() * std::pow(10.0, -std::min(request.digits, 300));  // a log axis has no zero
     for (std::size_t k = 0; k < drift.t.size(); ++k) {
       largest = std::max(largest, std::abs(drift.error[k]));
       series.add(drift.t[k], largest);
