@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <utility>
 #include <vector>
 
@@ -58,6 +59,16 @@ std::map<std::string, double> run(int argc, char** argv, int repetitions, double
 void print_ratio(const std::string& label, double ratio, double target) {
   std::printf("%-64s %6.2fx  (target %.1fx: %s)\n", label.c_str(), ratio, target,
               ratio >= target ? "met" : "MISSED");
+}
+
+std::vector<double> heyoka(const std::string& arguments) {
+  std::vector<double> figures;
+  if (std::getenv("HEYOKA_PYTHON") == nullptr) return figures;
+  std::FILE* const peer = ::popen(("\"$HEYOKA_PYTHON\" - " + arguments + " < '" HEYOKA_PEER "'").c_str(), "r");
+  if (peer == nullptr) return figures;
+  for (double figure = 0; std::fscanf(peer, "%lf", &figure) == 1;) figures.push_back(figure);
+  ::pclose(peer);
+  return figures;
 }
 
 }  // namespace bench

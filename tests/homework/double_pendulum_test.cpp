@@ -168,7 +168,7 @@ TEST(DoublePendulumCommand, ItsHorizonIsNeitherLateNorVeryEarly) {
   for (const Case& c : cases) {
     const Table truth = simulate(c.options + " --digits 26 --t-end 42 --sample 0.04").rows;
     for (const char* const method :
-         {"gauss", "rk4", "dopri5", "radau", "midpoint", "euler", "gauss --step 0.04"}) {
+         {"gauss", "rk4", "dopri5", "radau", "midpoint", "euler", "gauss --step 0.04", "taylor"}) {
       SCOPED_TRACE(c.reference + " " + method);
       const Simulation run = simulate(c.options + " --t-end 42 --sample 0.04 --method " + method);
       std::size_t k = 0;
@@ -182,6 +182,20 @@ TEST(DoublePendulumCommand, ItsHorizonIsNeitherLateNorVeryEarly) {
   }
   EXPECT_EQ(simulate("--y0 0.1,0.05,0,0 --at 600").summary["horizon"], 600);
   EXPECT_EQ(simulate("--y0 0,0,0,0 --at 60").summary["horizon"], 60);
+}
+
+TEST(DoublePendulumCommand, FindsTheDigitsThatMakeItTrue) {
+  for (const Case& c : cases) {
+    const Simulation run = simulate(c.options + " --digits auto --t-end 60 --sample 1");
+    EXPECT_EQ(run.summary["horizon"], 60);
+    expect_rows(run.rows, support::reference(c.reference), 1e-6);
+  }
+  EXPECT_THAT(simulate("--digits auto --t-end 5").summary["method"].get<std::string>(), testing::Not(testing::HasSubstr("digits")));
+  for (const auto& [options, cause] : {std::pair{"--t-end 6000 --budget 60", "past the budget"}, {"--t-end 1e6", "past the limit"}, {"--method rk4", "taylor"}}) {
+    const auto refused = support::Sandbox().shell(std::string("\"$PENDULA\" double-pendulum --digits auto ") + options);
+    EXPECT_EQ(refused.exit_code, 2);
+    EXPECT_THAT(refused.err, testing::HasSubstr(cause));
+  }
 }
 
 TEST(DoublePendulumCommand, ItsHorizonCoversRowsBetweenSteps) {

@@ -189,15 +189,8 @@ TEST(Models, ThreadsShareAProblem) {
 }
 
 TEST(Models, TenThousandEquationsKeepTheirBand) {
-  // The heat equation from its slowest mode, which decays at a known rate.
   constexpr int n = 10000;
-  const auto u = [](int i) { return i < 1 || i > n ? std::string("0") : "u" + std::to_string(i); };
-  std::string text = "h = 1/" + std::to_string(n + 1) + "\n";
-  for (int i = 1; i <= n; ++i) {
-    text += u(i) + "' = (" + u(i - 1) + " - 2*" + u(i) + " + " + u(i + 1) + ")/h^2; " + u(i) +
-            "(0) = sin(pi*h*" + std::to_string(i) + ")\n";
-  }
-  Problem problem = Equations::parse(text).problem<double>();
+  Problem problem = Equations::parse(support::heat_equation(n)).problem<double>();
   ASSERT_TRUE(problem.band && problem.jacobian);
   EXPECT_EQ(problem.band->lower + problem.band->upper, 2U);
   problem.t_end = 0.01;

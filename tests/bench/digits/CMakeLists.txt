@@ -1,0 +1,3 @@
+add_executable(bench_digits digits_bench.cpp)
+pendula_configure(bench_digits)
+target_link_libraries(bench_digits PRIVATE bench_harness pendula_homework)

@@ -1,0 +1,4 @@
+add_executable(bench_equations equations_bench.cpp)
+pendula_configure(bench_equations)
+target_compile_definitions(bench_equations PRIVATE PENDULA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(bench_equations PRIVATE bench_harness pendula_homework)
