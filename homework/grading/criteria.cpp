@@ -97,6 +97,7 @@ Matrices badly_scaled(std::uint64_t seed) {
   using enum MatrixType;
   return Matrices{scaled(plain_2(), 1e-20),
                   {{1, 0}, {0, 1e-20}},
+                  {{1e-200, 0}, {0, 1e-200}},
                   scaled(plain_2(), 1e20),
                   {{1, 0, 0}, {0, 2e-20, 1}, {0, 1e-20, 1}}} +
          of_types({ill_conditioned, very_ill_conditioned, near_underflow, near_overflow}, seed);

@@ -42,7 +42,8 @@ Survey survey(const Caller& call) {
   std::vector<Reply> replies;
   std::vector<Shape> shapes{Shape::flat, Shape::row, Shape::column};
   for (const Matrix& A : matrices) {
-    replies.push_back(call({Routine::LUfac, {{A}}}));
+    const bool hangs = !replies.empty() && replies.back().kind == Reply::Kind::out_of_time;
+    replies.push_back(hangs ? replies.back() : call({Routine::LUfac, {{A}}}));
     if (replies.back().returned()) shapes = {shape_of(replies.back().results[1])};
   }
   // Factors that fit count for more than a p that merely has the form.

@@ -123,6 +123,8 @@ std::optional<std::string> why_wrong_factors(const Case& test, const Reply& repl
     if (test.topic == Topic::zero) return "the elimination does not go on correctly after a zero column";
     if (test.needs_pivoting)
       return "LU is not PA once rows are swapped: p does not record the swaps that were made";
+    if (factors->p != factored(A).p)
+      return "it swaps rows that should stay: is the search in rows k to n, with its index counted from k?";
     return "LU is not A: the multipliers or the update of the rows are wrong";
   }
   if (const std::optional<std::size_t> k = step_with_small_pivot(factors->LU))

@@ -100,6 +100,7 @@ TEST_F(Grade, FindsEachFaultInItsRoutineAlone) {
       {LUfac, "max(abs(A(k:n, k)))", "max(A(k:n, k))", "LUfac", 17,
        "without abs. Try: [A, p, iflag] = LUfac([1 3; -4 2])"},
       {LUfac, "r = r + k - 1", "r = k", "LUfac", 14, "no pivoting"},
+      {LUfac, "r = r + k - 1", "r = r", "LUfac", 4, "rows that should stay"},
       {LUfac, "    p(k) = r;", "", "LUfac", 14, "p does not record"},
       {LUfac, "if biggest == 0, continue, end", "", "LUfac", 18, "zero column"},
       {LUfac, "biggest == 0, continue", "biggest == 0, break", "LUfac", 18, "zero column"},
@@ -150,6 +151,11 @@ TEST_F(Grade, LosesOnlyTheCasesThatBreakALimit) {
        {numpy, start, "    if len(c) == 1: input()\n" + start, "Usolve", 9, "keyboard"},
        {numpy, start, "    if len(c) == 1: np.ones(400_000_000)\n" + start, "Usolve", 9, "too much memory"}},
       {"--timeout", "3"});
+}
+
+TEST_F(Grade, PassesOverAStudentsOwnTrials) {
+  plant("menu", "numpy_permutation/lu.py", "def Usolve", "LUfac(np.eye(9000))\nwhile True: pass\ndef Usolve");
+  EXPECT_EQ(grade({"menu"})[0]["score"], 40);
 }
 
 TEST_F(Grade, GradesWhatIsThereOfAnIncompleteSubmission) {

@@ -9,6 +9,7 @@ import functools
 import math
 import os
 import re
+import signal
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -22,6 +23,8 @@ from numpy.typing import NDArray
 RESULTS = {"LUfac": "A, p, iflag", "Lsolve": "c, iflag", "Usolve": "x, iflag"}
 LIBRARIES = ("numpy.linalg", "scipy.linalg", "scipy.sparse.linalg")
 SOLVERS = {"solve", "inv", "pinv", "lstsq", "lu", "lu_factor", "lu_solve", "solve_triangular", "splu", "qr"}
+DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
+TRIAL_SECONDS = 0.3
 
 # Private copies, so that input() finds the end of a file and a replaced sys.stdout does no harm.
 requests = os.fdopen(os.dup(0))
@@ -71,6 +74,20 @@ def parse(file: str, problems: list[BaseException]) -> list[ast.stmt]:
     return statements
 
 
+def is_trial(statement: ast.stmt) -> bool:
+    """Whether it defines nothing, and so may be cut short."""
+    return not any(isinstance(node, DEFINITIONS) for node in ast.walk(statement))
+
+
+def calls_a_routine(statement: ast.stmt) -> bool:
+    called = [node.func for node in ast.walk(statement) if isinstance(node, ast.Call)]
+    return any(isinstance(one, ast.Name) and one.id.lower() in map(str.lower, RESULTS) for one in called)
+
+
+def end_trial(*_: object) -> None:
+    raise SystemExit("a statement outside the functions does not finish")
+
+
 @functools.cache
 def load(file: str) -> tuple[ModuleType, list[BaseException]]:
     """Runs the statements one by one, so that a student's own trial at the top level cannot stop the rest."""
@@ -80,14 +97,20 @@ def load(file: str) -> tuple[ModuleType, list[BaseException]]:
     sys.path.insert(0, os.path.abspath(os.path.dirname(file)))
     problems: list[BaseException] = []
     flags = 0
+    signal.signal(signal.SIGALRM, end_trial)
     for statement in parse(file, problems):
+        if is_trial(statement) and calls_a_routine(statement):
+            continue
         try:
+            signal.setitimer(signal.ITIMER_REAL, TRIAL_SECONDS if is_trial(statement) else 0)
             code = compile(ast.Module([statement], []), file, "exec", flags)
             if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
                 flags |= code.co_flags & __import__("__future__").annotations.compiler_flag
             exec(code, vars(module))
         except (Exception, SystemExit) as error:
             problems.append(error)
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
     return module, problems
 
 
