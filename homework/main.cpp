@@ -21,6 +21,7 @@ std::vector<Command> all_commands() {
                                 chain_command(),    robertson_command(),       compare_command(),
                                 run_command()};
   for (const Command& command : lu_commands()) commands.push_back(command);
+  commands.push_back(verify_command());
   return commands;
 }
 

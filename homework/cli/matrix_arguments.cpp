@@ -22,16 +22,28 @@ Option matrix_argument(const std::string& name, const std::string& what, bool re
           .required = required};
 }
 
+std::vector<Option> dialect_options() {
+  return {{"--decimal", "MARK", "The decimal mark, where a table leaves it open", "", {"point", "comma"}},
+          {"--delimiter",
+           "NAME",
+           "What separates the cells of tables",
+           "",
+           {"comma", "semicolon", "tab", "space"}}};
+}
+
+matrix_files::ReadOptions read_dialect(const Arguments& arguments) {
+  const std::map<std::string, char> marks{
+      {"point", '.'}, {"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}};
+  matrix_files::ReadOptions options;
+  if (arguments.given("--decimal")) options.decimal = marks.at(arguments.text("--decimal"));
+  if (arguments.given("--delimiter")) options.delimiter = marks.at(arguments.text("--delimiter"));
+  return options;
+}
+
 std::vector<Option> with_common_options(std::vector<Option> options) {
   const std::vector<Option> common{
       {"--json", "", "Print one JSON object, with every digit of every entry"},
       {"--save", "FILE", "Save the result exactly, for the next command or Octave's load"},
-      {"--decimal", "MARK", "The decimal mark, where a table leaves it open", "", {"point", "comma"}},
-      {"--delimiter",
-       "NAME",
-       "What separates the cells of tables",
-       "",
-       {"comma", "semicolon", "tab", "space"}},
       {"--header", "NAMES", "The arguments, such as A,B or all, whose first row holds labels"},
       {"--no-header", "NAMES", "The arguments whose first row of numbers holds entries"},
       {"--row-names", "NAMES", "The arguments whose first column holds labels"},
@@ -39,11 +51,12 @@ std::vector<Option> with_common_options(std::vector<Option> options) {
       {"--max-size", "N", "Refuse input with more rows or columns",
        std::to_string(matrix_files::default_max_size)}};
   options.insert(options.end(), common.begin(), common.end());
+  for (const Option& option : dialect_options()) options.push_back(option);
   return options;
 }
 
 Inputs::Inputs(const Arguments& arguments, std::vector<std::string> names)
-    : arguments_(arguments), names_(std::move(names)) {
+    : arguments_(arguments), names_(std::move(names)), options_(read_dialect(arguments)) {
   if (std::count_if(names_.begin(), names_.end(),
                     [&](const auto& name) { return arguments.text(name) == "-"; }) > 1) {
     throw UsageError("only one argument can be - (standard input)");
@@ -52,10 +65,6 @@ Inputs::Inputs(const Arguments& arguments, std::vector<std::string> names)
     throw UsageError("--save needs the name of a file");
   }
   options_.max_size = arguments.integer("--max-size", 1, 1'000'000);
-  const std::map<std::string, char> marks{
-      {"point", '.'}, {"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}};
-  if (arguments.given("--decimal")) options_.decimal = marks.at(arguments.text("--decimal"));
-  if (arguments.given("--delimiter")) options_.delimiter = marks.at(arguments.text("--delimiter"));
 }
 
 bool Inputs::lists(const std::string& option, const std::string& name) const {

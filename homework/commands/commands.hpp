@@ -19,6 +19,7 @@ namespace homework {
 [[nodiscard]] Command solve_command();
 [[nodiscard]] Command check_command();
 [[nodiscard]] Command grade_command();
+[[nodiscard]] Command verify_command();
 
 [[nodiscard]] inline std::vector<Command> lu_commands() {
   return {lufac_command(), lsolve_command(), usolve_command(),

@@ -47,8 +47,8 @@ std::string headline(const Finding& finding) {
 
 std::string explanation(const Finding& finding, Language language) {
   return fmt::format("{}{} Try: {}  Expected: {}. Got: {}", headline(finding),
-                     finding.fault.cause.ends_with('?') ? "" : ".",
-                     line_to_paste(finding.call, language), finding.fault.expected, finding.fault.got);
+                     finding.fault.cause.ends_with('?') ? "" : ".", line_to_paste(finding.call, language),
+                     finding.fault.expected, finding.fault.got);
 }
 
 Fields scores(const Grade& grade) {

@@ -38,6 +38,8 @@ struct ReadOptions {
   /// Whether the first row, or column, of numbers holds labels.
   std::optional<bool> header{};
   std::optional<bool> row_names{};
+  /// Whether it is a table over time, whose size and whose counting column say nothing of labels.
+  bool series = false;
 };
 
 struct Reading {
@@ -48,6 +50,8 @@ struct Reading {
   std::optional<char> locale_decimal{};
   /// The names of the variables that were not taken.
   std::vector<std::string> other_variables{};
+  /// The lines above a table's numbers, comments included.
+  std::vector<std::string> headings{};
 };
 
 /// Fills a buffer with the next bytes and returns their number, which is 0 only at the end.

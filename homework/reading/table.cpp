@@ -40,6 +40,10 @@ std::span<const Cell> entries_of(const Text& text, const Line& line, std::span<c
 Reading read_table(Text& text) {
   const Dialect dialect = find_dialect(text);
   const Layout layout = find_layout(text, dialect);
+  std::vector<std::string> headings;
+  for (const Line& line : text.sample()) {
+    if (line.start.line < layout.first_line) headings.push_back(line.text);
+  }
   Rows rows;
   bool typed_as_labels = true;
   for (Line line; text.next_content(line);) {
@@ -72,7 +76,10 @@ Reading read_table(Text& text) {
   }
   if (rows.count == 0) text.fail("the input is empty: it holds no numbers; a 0 x 0 matrix is written []");
 
-  Reading reading{without_numeric_labels(text, dialect, layout, rows, typed_as_labels)};
+  Reading reading{.matrix = text.options().series
+                                ? rows.matrix()
+                                : without_numeric_labels(text, dialect, layout, rows, typed_as_labels),
+                  .headings = std::move(headings)};
   if (dialect.decimal == ',') reading.locale_decimal = ',';
   // Only whole numbers between commas make it likely that "6,5" in the next file is two of them.
   if (dialect.delimiter == ',' &&

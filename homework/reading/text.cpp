@@ -17,6 +17,7 @@ namespace {
 constexpr std::size_t chunk_bytes = 1 << 16;
 constexpr std::size_t sample_bytes = 1 << 20;
 constexpr std::size_t sample_lines = 20'000;
+constexpr std::size_t widest_series = 1000;
 
 /// Undoes what word processors, web pages and editors put in place of plain characters.
 void make_plain(std::string& text) {
@@ -131,6 +132,9 @@ double Text::number(const Line& line, std::string_view token) {
 }
 
 void Text::check_size(Position where, std::size_t rows, std::size_t cols) const {
+  if (options_.series && std::min(rows, cols) > widest_series)
+    fail(where,
+         fmt::format("too large: {} x {} is past the limit of {} variables", rows, cols, widest_series));
   if (std::max(rows, cols) <= options_.max_size) return;
   fail(where, fmt::format("too large: {} {} exceed the limit of {} for a dense matrix; --max-size raises it",
                           std::max(rows, cols), rows >= cols ? "rows" : "columns", options_.max_size));
