@@ -7,6 +7,7 @@ option(PENDULA_PROGRAM "Build the pendula program" ${PROJECT_IS_TOP_LEVEL})
 option(PENDULA_INSTALL "Offer installation and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(PENDULA_TESTS "Build the tests" OFF)
 option(PENDULA_BENCHMARKS "Build the benchmarks" OFF)
+option(PENDULA_UNITY "Compile related sources as one unit: quicker from nothing, slower after an edit" ON)
 option(PENDULA_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

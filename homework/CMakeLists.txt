@@ -43,18 +43,17 @@ target_include_directories(pendula_homework SYSTEM PUBLIC ${MPFR_INCLUDE_DIR})
 find_library(MPFR_LIBRARY mpfr REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 target_link_libraries(pendula_homework PUBLIC ${MPFR_LIBRARY} ${GMP_LIBRARY})
-# More optimisation would only lengthen the build: these spend their time in library calls, or none at all.
-set_property(SOURCE simulation/precision/run_wide.cpp models/examples.cpp PROPERTY COMPILE_OPTIONS -O1)
-file(GLOB grader grading/*.cpp)
-list(FILTER grader EXCLUDE REGEX "/random_matrices\\.cpp$")
-set_property(SOURCE ${grader} commands/grade.cpp processes/confinement.cpp PROPERTY COMPILE_OPTIONS -Og)
-set(plumbing cli/command_line.cpp output/html.cpp processes/process.cpp)
-set_property(SOURCE ${plumbing} PROPERTY COMPILE_OPTIONS -O0)
-set_property(SOURCE ${plumbing} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
-target_precompile_headers(pendula_homework PRIVATE <filesystem> <fmt/format.h> <lufac/lufac.hpp> <odes/odes.hpp>)
 
-# These only choose and label.
-set_property(SOURCE commands/run.cpp models/text_model.cpp studies/equations.cpp PROPERTY COMPILE_OPTIONS -O1)
+# The largest first. Only those at -O2 spend a run's time in their own code.
+pendula_compile_together(pendula_homework models -O1 models/*.cpp simulation/precision/*.cpp)
+pendula_compile_together(pendula_homework commands -Og commands/*.cpp assignment/*.cpp)
+pendula_compile_together(pendula_homework studies -O1 studies/*.cpp)
+pendula_compile_together(pendula_homework grading -Og grading/*.cpp)
+pendula_compile_together(pendula_homework verification -Og verification/*.cpp)
+pendula_compile_together(pendula_homework reading -O2 reading/*.cpp)
+pendula_compile_together(pendula_homework output -O1 output/*.cpp)
+pendula_compile_together(pendula_homework plumbing -O0 cli/*.cpp processes/*.cpp)
+target_precompile_headers(pendula_homework PRIVATE <filesystem> <fmt/format.h> <lufac/lufac.hpp> <odes/odes.hpp>)
 
 add_executable(pendula main.cpp)
 pendula_configure(pendula)

@@ -1,8 +1,6 @@
 pendula_add_library(odes)
 target_link_libraries(odes PUBLIC pendula::lufac)
-# Reading a model needs no more optimisation, which would only lengthen the build. GCC 12 wrongly finds
-# overlapping copies in sums of strings.
-file(GLOB reading CONFIGURE_DEPENDS equations/*.cpp equations/algebra/*.cpp equations/system/*.cpp equations/text/*.cpp
-     equations/series/recurrences.cpp)
-list(FILTER reading EXCLUDE REGEX "/equations\\.cpp$")
-set_property(SOURCE ${reading} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1> $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# Reading a model needs no more optimisation, which would only lengthen the build.
+pendula_compile_together(odes reading -O1 equations/algebra/*.cpp equations/system/*.cpp equations/text/*.cpp
+                         equations/compiled_model.cpp equations/series/recurrences.cpp)
+pendula_compile_together(odes methods -O3 methods/*.cpp)

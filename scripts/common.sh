@@ -39,12 +39,12 @@ install_packages() {
     "${missing[@]}" >&2
 }
 
-# configure PRESET
+# configure PRESET [CMAKE-OPTION...]
 configure() {
   # A build tree that was copied or moved with the checkout still points at the old place.
   local cache="build/$1/CMakeCache.txt"
   if [[ -f $cache ]] && ! grep -qxF "CMAKE_HOME_DIRECTORY:INTERNAL=$PWD" "$cache"; then rm -r "build/$1"; fi
-  cmake --preset "$1" --log-level=WARNING >/dev/null
+  cmake --preset "$1" --log-level=WARNING "${@:2}" >/dev/null
 }
 
 # build PRESET [TARGET]

@@ -251,6 +251,23 @@ DoublePendulum read_double_pendulum(const Arguments& arguments) {
   return pendulum;
 }
 
+std::vector<Option> model_options() {
+  return {{"--model", "MODEL", "A file of equations or an example, in place of the double pendulum"},
+          set_option()};
+}
+
+std::optional<TextModel> read_model_option(const Arguments& arguments) {
+  if (!arguments.given("--model")) {
+    if (arguments.given("--set")) throw UsageError("--set changes a model file; add --model MODEL");
+    return {};
+  }
+  for (const Option& option : double_pendulum_options()) {
+    if (arguments.given(option.name))
+      throw UsageError(option.name + " belongs to the built-in pendulum; with --model, use --set NAME=EXPR");
+  }
+  return load_model(arguments.text("--model"), arguments.all("--set"));
+}
+
 Option film_option() {
   return {"--animate", "FILE", "Also film the motion, as a .gif or (with ffmpeg) an .mp4"};
 }

@@ -7,6 +7,7 @@
 
 #include "homework/cli/command.hpp"
 #include "homework/models/double_pendulum.hpp"
+#include "homework/models/text_model.hpp"
 #include "homework/output/plot/animation.hpp"
 #include "homework/studies/study.hpp"
 
@@ -46,6 +47,11 @@ void in_asked_digits(const Arguments& arguments, const Model& model, const Reque
 /// --g, --l1, --l2, --m1, --m2 and --y0.
 [[nodiscard]] std::vector<Option> double_pendulum_options();
 [[nodiscard]] DoublePendulum read_double_pendulum(const Arguments& arguments);
+
+/// --model and --set, for a command whose subject is otherwise the double pendulum.
+[[nodiscard]] std::vector<Option> model_options();
+/// Nothing without --model.
+[[nodiscard]] std::optional<TextModel> read_model_option(const Arguments& arguments);
 
 [[nodiscard]] Option film_option();
 /// Nothing without --animate. `slowdown` is the seconds of film per second of the run.

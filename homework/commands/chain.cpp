@@ -10,7 +10,7 @@ namespace {
 constexpr std::uint64_t most_links = 5000;
 /// The horizon's second run more than doubles the work, which beyond this is long enough to matter.
 constexpr std::uint64_t most_links_with_horizon = 100;
-constexpr double longest_span = 1000;
+constexpr double longest_chain_span = 1000;
 constexpr double film_slowdown = 10;
 
 Number read_gap(const Arguments& arguments) {
@@ -24,9 +24,9 @@ Number read_gap(const Arguments& arguments) {
   return {"--gap", arguments.text("--gap")};
 }
 
-ExitCode execute(const Arguments& arguments) {
+ExitCode execute_chain(const Arguments& arguments) {
   const Chain chain{arguments.integer("--links", 1, most_links), read_gap(arguments)};
-  Request request = read_request(arguments, longest_span);
+  Request request = read_request(arguments, longest_chain_span);
   request.find_horizon = chain.links <= most_links_with_horizon || arguments.given("--horizon");
   const Output output = read_output(arguments);
   std::optional<Animation> film = read_film(arguments, request.t_end.value(), film_slowdown);
@@ -51,7 +51,7 @@ Command chain_command() {
       film_option()};
   return {"chain", "Drop a chain of rigid links, a DAE of index 3, and race its tip against a free mass",
           "pendula chain --links 80 --t-end 0.45 --animate chain.gif",
-          own + request_options(chain_request, "radau"), execute};
+          own + request_options(chain_request, "radau"), execute_chain};
 }
 
 }  // namespace homework

@@ -8,12 +8,12 @@
 namespace homework::lu {
 namespace {
 
-ExitCode run(const Arguments& arguments) {
-  check::Plan plan{.seed = arguments.integer("--seed", 0, std::numeric_limits<std::uint64_t>::max()),
-                   .count = arguments.integer("--count", 1, 100'000)};
+ExitCode execute_check(const Arguments& arguments) {
+  grading::Plan plan{.seed = arguments.integer("--seed", 0, std::numeric_limits<std::uint64_t>::max()),
+                     .count = arguments.integer("--count", 1, 100'000)};
   for (const std::string& size : arguments.list("--sizes"))
     plan.sizes.push_back(parse_integer("--sizes", size, 0, 1000));
-  const check::Table table = check::run_checks(check::library_routines(), plan);
+  const grading::Table table = grading::run_checks(grading::library_routines(), plan);
   Printout printout;
   printout.say(table.text());
   printout.set("message", table.summary());
@@ -35,5 +35,5 @@ homework::Command homework::check_command() {
            {"--sizes", "N,N,...", "The sizes of the random matrices, up to 1000", "0,1,2,3,5,10,50"},
            {"--count", "N", "How many matrices of each type and size", "3"},
            {"--json", "", "Print one JSON object"}},
-          lu::run};
+          lu::execute_check};
 }

@@ -13,7 +13,7 @@
 namespace homework {
 namespace {
 
-constexpr double span = 600;
+constexpr double compared_span = 600;
 constexpr std::size_t most_steps_compared = 100;
 
 std::vector<std::string> read_methods(const Arguments& arguments, bool stiff = false) {
@@ -44,20 +44,14 @@ std::vector<Number> read_steps(const Arguments& arguments) {
 }
 
 Study on_pendulum(const Arguments& arguments, const Output& output) {
-  if (arguments.given("--set")) throw UsageError("--set changes a model file; add --model MODEL");
   const DoublePendulum pendulum = read_double_pendulum(arguments);
-  return study(
-      pendulum.model(),
-      Comparison{read_methods(arguments), read_steps(arguments), span, 100 * pendulum.available_energy()},
-      output);
+  return study(pendulum.model(),
+               Comparison{read_methods(arguments), read_steps(arguments), compared_span,
+                          100 * pendulum.available_energy()},
+               output);
 }
 
-Study on_model(const Arguments& arguments, const Output& output) {
-  for (const Option& option : double_pendulum_options()) {
-    if (arguments.given(option.name))
-      throw UsageError(option.name + " belongs to the built-in pendulum; with --model, use --set NAME=EXPR");
-  }
-  const TextModel text = load_model(arguments.text("--model"), arguments.all("--set"));
+Study on_model(const TextModel& text, const Arguments& arguments, const Output& output) {
   if (text.span() <= 0) throw UsageError("compare needs a model whose t_end is positive");
   Model model = text.model();
   const Survey first = survey(model, text.span());
@@ -70,10 +64,10 @@ Study on_model(const Arguments& arguments, const Output& output) {
                output);
 }
 
-ExitCode execute(const Arguments& arguments) {
+ExitCode execute_compare(const Arguments& arguments) {
   const Output output = read_output(arguments);
-  const Study table =
-      arguments.given("--model") ? on_model(arguments, output) : on_pendulum(arguments, output);
+  const std::optional<TextModel> text = read_model_option(arguments);
+  const Study table = text ? on_model(*text, arguments, output) : on_pendulum(arguments, output);
   table.summary.print(output.json);
   for (const Figure& figure : table.figures) output.save(figure);
   return ExitCode::done;
@@ -86,13 +80,11 @@ Command compare_command() {
       {"--methods", "NAMES", "Those of --method to compare, with commas between, or all",
        "gauss,rk4,dopri5,radau,euler,midpoint"},
       {"--steps", "H1,H2,...",
-       "The steps of the convergence table, in seconds, if they are not to be chosen"},
-      {"--model", "MODEL", "A file of equations or an example, in place of the double pendulum"},
-      set_option()};
+       "The steps of the convergence table, in seconds, if they are not to be chosen"}};
   return {"compare",
           "Compare the methods on the double pendulum or a model: order, energy drift, horizon and cost",
           "pendula compare --methods euler,heun,rk4 --steps 0.02,0.01,0.005",
-          double_pendulum_options() + own + output_options(), execute};
+          double_pendulum_options() + own + model_options() + output_options(), execute_compare};
 }
 
 }  // namespace homework

@@ -10,7 +10,7 @@
 namespace homework {
 namespace {
 
-constexpr double longest_span = 1e7;
+constexpr double longest_double_pendulum_span = 1e7;
 constexpr std::uint64_t most_starts = 20;
 
 void add_chaos(const Arguments& arguments, const DoublePendulum& pendulum, double t_end, const Output& output,
@@ -31,10 +31,10 @@ void add_chaos(const Arguments& arguments, const DoublePendulum& pendulum, doubl
   }
 }
 
-ExitCode execute(const Arguments& arguments) {
+ExitCode execute_double_pendulum(const Arguments& arguments) {
   const DoublePendulum pendulum = read_double_pendulum(arguments);
   const Model model = pendulum.model();
-  Request request = read_request(arguments, longest_span);
+  Request request = read_request(arguments, longest_double_pendulum_span);
   const Output output = read_output(arguments);
   const double t_end = request.t_end.value();
   const std::optional<Animation> blank_film = read_film(arguments, t_end);
@@ -90,7 +90,7 @@ Command double_pendulum_command() {
       {"--spread", "RADIANS", "How far apart they are in theta2", "0.001"}};
   return {"double-pendulum", "Simulate the double pendulum, and draw its path, phase plot and energy",
           "pendula double-pendulum --l1 1 --y0 pi/2,2.5,0,0 --t-end 20 --sample 0.01",
-          double_pendulum_options() + request_options({.t_end = 60}, "gauss") + own, execute};
+          double_pendulum_options() + request_options({.t_end = 60}, "gauss") + own, execute_double_pendulum};
 }
 
 }  // namespace homework

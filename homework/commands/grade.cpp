@@ -24,10 +24,10 @@ std::vector<fs::path> existing(const std::vector<std::string>& names, bool may_b
   return {names.begin(), names.end()};
 }
 
-check::Grading read_grading(const Arguments& arguments) {
+grading::Grading read_grading(const Arguments& arguments) {
   const bool strict = arguments.given("--strict");
-  check::Grading grading{
-      .criteria = check::make_criteria(
+  grading::Grading grading{
+      .criteria = grading::make_criteria(
           arguments.integer("--seed", 0, std::numeric_limits<std::uint64_t>::max()), strict),
       .strict = strict,
       .timeout = arguments.positive("--timeout"),
@@ -36,13 +36,13 @@ check::Grading read_grading(const Arguments& arguments) {
       .jobs = arguments.given("--threads") ? arguments.integer("--threads", 1, 256)
                                            : std::max(1U, std::thread::hardware_concurrency())};
   if (grading.timeout > 3600) throw UsageError("--timeout is past the limit of 3600 seconds");
-  if (arguments.given("--rubric")) check::apply_rubric(arguments.text("--rubric"), grading.criteria);
+  if (arguments.given("--rubric")) grading::apply_rubric(arguments.text("--rubric"), grading.criteria);
   grading.confinement.memory_bytes = arguments.integer("--memory", 16, 1 << 20) << 20;
   grading.confinement.processor_seconds = static_cast<std::size_t>(120 * std::max(grading.timeout, 1.0));
   return grading;
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode execute_grade(const Arguments& arguments) {
   const std::vector<fs::path> paths = existing(arguments.all("PATH"), true);
   for (const char* const option : {"--out", "--gradescope", "--command"}) {
     if (arguments.given(option) && arguments.text(option).empty())
@@ -52,7 +52,7 @@ ExitCode run(const Arguments& arguments) {
   const fs::path results = arguments.text("--gradescope");
   if (!results.empty() && paths.size() > 1)
     throw UsageError("--gradescope holds the result of one submission, but several are given");
-  check::Grading grading = read_grading(arguments);
+  grading::Grading grading = read_grading(arguments);
 
   make_folder(out);
   if (results.has_parent_path()) make_folder(results.parent_path());
@@ -65,10 +65,10 @@ ExitCode run(const Arguments& arguments) {
     print_note(fmt::format("the submissions are not isolated, and can reach your files and the network: {}",
                            obstacle));
 
-  const std::vector<check::Grade> grades = check::grade_all(paths, grading);
-  check::write_reports(grades, out);
-  if (!results.empty()) write_file(results, check::gradescope_results(grades[0]));
-  Printout printout = check::class_printout(grades);
+  const std::vector<grading::Grade> grades = grading::grade_all(paths, grading);
+  grading::write_reports(grades, out);
+  if (!results.empty()) write_file(results, grading::gradescope_results(grades[0]));
+  Printout printout = grading::class_printout(grades);
   printout.set("isolated", grading.confinement.isolated);
   printout.say(fmt::format("\nWrote grades.csv, summary.html and feedback/ in {}\n", out.string()));
   printout.print(arguments.given("--json"));
@@ -100,7 +100,7 @@ Command grade_command() {
             .help = "A file of yours to put in each submission's copy",
             .repeats = true},
            {"--json", "", "Print one JSON object"}},
-          run};
+          execute_grade};
 }
 
 }  // namespace homework

@@ -8,7 +8,7 @@
 namespace homework {
 namespace {
 
-ExitCode execute(const Arguments& arguments) {
+ExitCode execute_homework(const Arguments& arguments) {
   const DoublePendulum pendulum = read_double_pendulum(arguments);
   const Output output = read_output(arguments);
   const double budget = read_budget(arguments);
@@ -35,7 +35,7 @@ Command homework_command() {
       grey_option()};
   return {"homework", "Do the whole assignment: every figure, the data, and report.html",
           "pendula homework --l1 1 --m2 0.5 --author \"A. Student\" --assignment-only --out hand-in",
-          double_pendulum_options() + own + output_options(), execute};
+          double_pendulum_options() + own + output_options(), execute_homework};
 }
 
 }  // namespace homework

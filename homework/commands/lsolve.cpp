@@ -14,16 +14,16 @@ namespace homework::lu {
 namespace {
 
 /// As the library stores them. A P that does not fit becomes rows out of range, for the library to flag.
-check::Factors library_factors(Matrix LU, const Matrix& P, const Arguments& arguments) {
-  using Record = check::Convention::Record;
+grading::Factors library_factors(Matrix LU, const Matrix& P, const Arguments& arguments) {
+  using Record = grading::Convention::Record;
   const bool permutation = arguments.given("--permutation");
-  const std::vector<double> p = check::Array{P}.values();
-  check::Convention convention{.base = arguments.given("--zero-based") ? 0U : 1U,
-                               .whole_rows = !arguments.given("--linpack")};
+  const std::vector<double> p = grading::Array{P}.values();
+  grading::Convention convention{.base = arguments.given("--zero-based") ? 0U : 1U,
+                                 .whole_rows = !arguments.given("--linpack")};
   for (const Record record : {Record::swaps, Record::short_swaps, Record::swaps_ending_in_zero}) {
     convention.record = permutation ? Record::permutation : record;
     if (!convention.swaps(p, LU.rows())) continue;
-    if (std::optional<check::Factors> factors = convention.decode(LU, {P})) return std::move(*factors);
+    if (std::optional<grading::Factors> factors = convention.decode(LU, {P})) return std::move(*factors);
   }
   convention.record = Record::permutation;
   if (P.cols() > 1) {
@@ -35,10 +35,10 @@ check::Factors library_factors(Matrix LU, const Matrix& P, const Arguments& argu
   }
   const bool is_short = !permutation && p.size() + 1 == LU.rows();
   return {std::move(LU),
-          check::Swaps(p.size() + (is_short ? 1 : 0), std::numeric_limits<std::size_t>::max())};
+          grading::Swaps(p.size() + (is_short ? 1 : 0), std::numeric_limits<std::size_t>::max())};
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode execute_lsolve(const Arguments& arguments) {
   Inputs inputs(arguments, {"LU", "P", "B"});
   Matrix stored = inputs.matrix("LU", {"LU", "L"});
   const Matrix P = inputs.columns("P", {"p"});
@@ -65,5 +65,5 @@ homework::Command homework::lsolve_command() {
                {"--permutation", "", "P is a permutation: row k of PA is row P(k) of A"},
                {"--zero-based", "", "P counts rows from 0"},
                {"--linpack", "", "Step k swapped only the columns from k on"}}),
-          lu::run};
+          lu::execute_lsolve};
 }

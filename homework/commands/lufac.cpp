@@ -23,7 +23,7 @@ Matrix as_row_from_1(const std::vector<std::size_t>& indices) {
 /// What it cost to leave out the pivoting.
 std::string compare_with_pivoting(const Matrix& A, const Matrix& LU, const std::vector<std::size_t>& p) {
   const auto describe = [&](const Matrix& factors, const std::vector<std::size_t>& swaps) {
-    const double error = check::factor_ratio(A, factors, swaps) * static_cast<double>(A.rows()) * 0x1p-53;
+    const double error = grading::factor_ratio(A, factors, swaps) * static_cast<double>(A.rows()) * 0x1p-53;
     return fmt::format("growth {:.3g}, |PA - LU| / |A| = {:.3g}", lufac::growth_factor(A, factors), error);
   };
   Matrix pivoted = A;
@@ -31,14 +31,14 @@ std::string compare_with_pivoting(const Matrix& A, const Matrix& LU, const std::
   const lufac::Flag flag = lufac::LUfac(pivoted, swaps);
   std::string text = fmt::format("without pivoting: {}\nwith pivoting:    {}\n", describe(LU, p),
                                  flag.ok() ? describe(pivoted, swaps) : flag.message());
-  if (!(check::factor_ratio(A, LU, p) < check::ratio_limit)) {
+  if (!(grading::factor_ratio(A, LU, p) < grading::ratio_limit)) {
     text +=
         "warning: without pivoting, a small pivot has spoilt the factors: LU is not A to working precision\n";
   }
   return text;
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode execute_lufac(const Arguments& arguments) {
   Matrix LU = Inputs(arguments, {"A"}).matrix("A", {"A"});
   const bool tracing = arguments.given("--trace");
   const bool pivoting = !arguments.given("--no-pivot");
@@ -85,5 +85,5 @@ homework::Command homework::lufac_command() {
           lu::with_common_options({lu::matrix_argument("A", "The matrix"),
                                    {"--trace", "", "Show each pivot, swap and elimination, then P, L and U"},
                                    {"--no-pivot", "", "Never swap rows, and show what that costs"}}),
-          lu::run};
+          lu::execute_lufac};
 }

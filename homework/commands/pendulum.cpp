@@ -6,16 +6,16 @@ namespace homework {
 namespace {
 
 /// In the pendulum's time units.
-constexpr double longest_span = 1e6;
+constexpr double longest_pendulum_span = 1e6;
 
-ExitCode execute(const Arguments& arguments) {
+ExitCode execute_pendulum(const Arguments& arguments) {
   const Pendulum pendulum{static_cast<int>(arguments.integer("--index", 0, 3)),
                           read_quantity(arguments, "--mass"), read_quantity(arguments, "--length"),
                           read_quantity(arguments, "--g", true),
                           Number("--theta0", arguments.text("--theta0"))};
   const Output output = read_output(arguments);
-  return present(study(pendulum, read_request(arguments, longest_span * pendulum.time_unit()), output),
-                 output);
+  return present(
+      study(pendulum, read_request(arguments, longest_pendulum_span * pendulum.time_unit()), output), output);
 }
 
 }  // namespace
@@ -29,7 +29,7 @@ Command pendulum_command() {
       {"--theta0", "RADIANS", "Angle of release, from the downward vertical", "pi/2"}};
   return {"pendulum", "Simulate a pendulum in Cartesian coordinates, as a DAE of index 3, 2, 1 or 0",
           "pendula pendulum --index 2 --theta0 3 --sample 0.01",
-          own + request_options(pendulum_request, "radau"), execute};
+          own + request_options(pendulum_request, "radau"), execute_pendulum};
 }
 
 }  // namespace homework

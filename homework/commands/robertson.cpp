@@ -5,13 +5,13 @@
 namespace homework {
 namespace {
 
-constexpr double longest_span = 1e20;
+constexpr double longest_robertson_span = 1e20;
 
-ExitCode execute(const Arguments& arguments) {
+ExitCode execute_robertson(const Arguments& arguments) {
   const Robertson reactions{arguments.text("--form") == "dae", read_quantity(arguments, "--k1", true),
                             read_quantity(arguments, "--k2", true), read_quantity(arguments, "--k3", true)};
   const Output output = read_output(arguments);
-  return present(study(reactions, read_request(arguments, longest_span), output), output);
+  return present(study(reactions, read_request(arguments, longest_robertson_span), output), output);
 }
 
 }  // namespace
@@ -24,7 +24,7 @@ Command robertson_command() {
       {"--k3", "RATE", "Rate of B + C -> A + C", "1e4"}};
   return {"robertson", "Solve Robertson's stiff reactions, and compare the steps with an explicit method's",
           "pendula robertson --form dae --at 0.4,40,4e5", own + request_options(robertson_request, "radau"),
-          execute};
+          execute_robertson};
 }
 
 }  // namespace homework

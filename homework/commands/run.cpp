@@ -13,7 +13,7 @@
 namespace homework {
 namespace {
 
-constexpr double longest_span = 1e100;
+constexpr double longest_run_span = 1e100;
 
 ExitCode show(const Arguments& arguments) {
   using Notation = odes::Equations::Notation;
@@ -51,10 +51,10 @@ void add_files(const Output& output, Study& study) {
   study.summary.add("", "files", fmt::format("{} in {}", fmt::join(files, ", "), output.folder.string()));
 }
 
-ExitCode execute(const Arguments& arguments) {
+ExitCode execute_run(const Arguments& arguments) {
   if (arguments.given("--show")) return show(arguments);
   const TextModel text = load_model(arguments.text("MODEL"), arguments.all("--set"));
-  const Request request = read_request(arguments, longest_span, text.span());
+  const Request request = read_request(arguments, longest_run_span, text.span());
   const Output output = read_output(arguments);
   const std::optional<Animation> blank_film =
       read_film(arguments, request.t_end.value(), arguments.positive("--slowdown"));
@@ -118,7 +118,7 @@ Command run_command() {
   std::vector<Option> shared = request_options({.t_end = 0}, "auto");
   shared.front() = {"--t-end", "TIME", "End of the run, if not the last time of --at or the model's t_end"};
   return {"run", "Solve the equations in a text file, and draw the solution",
-          "pendula run lorenz --set rho=20 --t-end 50 --plot x,z", own + shared, execute};
+          "pendula run lorenz --set rho=20 --t-end 50 --plot x,z", own + shared, execute_run};
 }
 
 }  // namespace homework

@@ -108,7 +108,7 @@ std::string diagnostics_text(const Solution& s) {
                                                        : fmt::format(" (sign {:+})\n", s.det_sign));
 }
 
-ExitCode run(const Arguments& arguments) {
+ExitCode execute_solve(const Arguments& arguments) {
   Inputs inputs(arguments, {"A", "B"});
   Matrix A = inputs.matrix("A", {"A"});
   if (arguments.given("--transpose")) A = matrix_files::transposed(A);
@@ -152,5 +152,5 @@ homework::Command homework::solve_command() {
                {"--no-refine", "", "Leave out iterative refinement"},
                {"--transpose", "", "Solve with the transpose of A"},
                {"--no-pivot", "", "Never swap rows, and do not refine, to see what that costs"}}),
-          lu::run};
+          lu::execute_solve};
 }

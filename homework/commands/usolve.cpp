@@ -7,7 +7,7 @@
 namespace homework::lu {
 namespace {
 
-ExitCode run(const Arguments& arguments) {
+ExitCode execute_usolve(const Arguments& arguments) {
   Inputs inputs(arguments, {"LU", "C"});
   const Matrix LU = inputs.matrix("LU", {"LU", "U"});
   Matrix c = inputs.columns("C", {"c"});
@@ -23,5 +23,5 @@ homework::Command homework::usolve_command() {
   return {"usolve", "Solve Ux = c by back substitution", "pendula usolve lu.txt c.txt",
           lu::with_common_options({lu::matrix_argument("LU", "The factors from lufac, or U alone"),
                                    lu::matrix_argument("C", "The result of lsolve")}),
-          lu::run};
+          lu::execute_usolve};
 }

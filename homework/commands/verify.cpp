@@ -1,4 +1,7 @@
+#include <algorithm>
 #include <map>
+
+#include <fmt/format.h>
 
 #include "homework/cli/matrix_arguments.hpp"
 #include "homework/cli/simulation_options.hpp"
@@ -16,8 +19,17 @@ struct Subject {
   std::string invariant;
 };
 
-Subject pendulum_subject(const Arguments& arguments) {
-  const DoublePendulum pendulum = read_double_pendulum(arguments);
+Subject text_subject(const TextModel& text) {
+  const auto change = [text](const std::string& parameter, double value) {
+    return text.with({parameter, fmt::format("{}", value)}).model();
+  };
+  const std::vector<odes::Equations::Column> columns = text.equations.columns();
+  const auto conserved =
+      std::find_if(columns.begin(), columns.end(), [](const auto& column) { return column.conserved; });
+  return {text.model(), change, conserved == columns.end() ? "" : conserved->name};
+}
+
+Subject pendulum_subject(const DoublePendulum& pendulum) {
   const auto change = [pendulum](const std::string& parameter, double value) {
     if (!(value > 0) && parameter != "g") throw UsageError(parameter + " must be positive");
     DoublePendulum other = pendulum;
@@ -42,8 +54,9 @@ TableSource read_source(const Arguments& arguments) {
   return source;
 }
 
-ExitCode execute(const Arguments& arguments) {
-  const Subject subject = pendulum_subject(arguments);
+ExitCode execute_verify(const Arguments& arguments) {
+  const std::optional<TextModel> text = read_model_option(arguments);
+  const Subject subject = text ? text_subject(*text) : pendulum_subject(read_double_pendulum(arguments));
   const Output output = read_output(arguments);
   Trajectory table = read_trajectory(read_source(arguments), subject.model);
   undo_conventions(subject.model, table);
@@ -69,5 +82,6 @@ homework::Command homework::verify_command() {
       {"--max-size", "N", "Refuse a table with more rows", "1000000"}};
   return {"verify", "Say when your own trajectory leaves the true orbit, and why",
           "pendula verify mine.csv --l1 1 --y0 pi/2,2.5,0,0",
-          own + double_pendulum_options() + lu::dialect_options() + output_options(), verification::execute};
+          own + double_pendulum_options() + model_options() + lu::dialect_options() + output_options(),
+          verification::execute_verify};
 }

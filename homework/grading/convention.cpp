@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-namespace homework::check {
+namespace homework::grading {
 namespace {
 
 /// Gives the multipliers of the columns before k the swap of step k, which LINPACK withholds.
@@ -108,4 +108,4 @@ std::vector<Convention> conventions(Convention::Shape shape) {
   return all;
 }
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -9,7 +9,7 @@
 
 #include "homework/grading/protocol.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 
 /// Factors as the library stores them: whole rows swapped, and a swap record that counts from 0.
 struct Factors {
@@ -44,4 +44,4 @@ struct Convention {
 /// Those with a p of this shape, the commonest first.
 [[nodiscard]] std::vector<Convention> conventions(Convention::Shape shape);
 
-}  // namespace homework::check
+}  // namespace homework::grading

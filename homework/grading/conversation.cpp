@@ -13,7 +13,7 @@
 
 #include "homework/grading/submission.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -168,4 +168,4 @@ Reply Conversation::ask(const Call& call) {
   }
 }
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -9,7 +9,7 @@
 #include "homework/grading/protocol.hpp"
 #include "homework/processes/process.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 
 /// Puts calls to a program that speaks the protocol. After a call that ends the program or breaks a limit,
 /// the next call starts it again.
@@ -35,4 +35,4 @@ class Conversation {
   std::set<std::pair<Routine, std::string>> builtins_;
 };
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -8,7 +8,7 @@
 
 #include "homework/grading/test_matrices.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 namespace {
 
 using Matrices = std::vector<Matrix>;
@@ -216,4 +216,4 @@ std::vector<Criterion> make_criteria(std::uint64_t seed, bool strict) {
   return criteria;
 }
 
-}  // namespace homework::check
+}  // namespace homework::grading

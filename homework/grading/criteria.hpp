@@ -9,7 +9,7 @@
 #include "homework/grading/convention.hpp"
 #include "homework/grading/flag_cases.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 
 /// One call. LUfac gets `input.LU` as its matrix. The solves get correct factors, and b.
 struct Case {
@@ -52,4 +52,4 @@ void apply_rubric(const std::filesystem::path& file, std::vector<Criterion>& cri
 /// The case of Lsolve or Usolve on the factors of A, with the solution 1, 2, ..., n.
 [[nodiscard]] Case solve_case(Routine routine, const Matrix& A);
 
-}  // namespace homework::check
+}  // namespace homework::grading

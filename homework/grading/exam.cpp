@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace homework::check {
+namespace homework::grading {
 namespace {
 
 using Shape = Convention::Shape;
@@ -158,4 +158,4 @@ Exam examine(const Caller& call, const std::vector<Criterion>& criteria, bool st
   return exam;
 }
 
-}  // namespace homework::check
+}  // namespace homework::grading

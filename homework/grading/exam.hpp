@@ -8,7 +8,7 @@
 
 #include "homework/grading/judge.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 
 using Caller = std::function<Reply(const Call&)>;
 
@@ -38,4 +38,4 @@ struct Exam {
 /// The result points into `criteria`.
 [[nodiscard]] Exam examine(const Caller& call, const std::vector<Criterion>& criteria, bool strict);
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-namespace homework::check {
+namespace homework::grading {
 namespace {
 
 Matrix upper_with_zeros(const std::vector<std::size_t>& places) {
@@ -65,4 +65,4 @@ std::vector<FlagCase> flag_cases() {
   };
 }
 
-}  // namespace homework::check
+}  // namespace homework::grading

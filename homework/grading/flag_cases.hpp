@@ -6,7 +6,7 @@
 
 #include "homework/grading/protocol.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 
 /// Who is held to a case: every submission, those graded with --strict, or only our library.
 enum class Scope { assignment, strict, library };
@@ -28,4 +28,4 @@ struct FlagCase {
 
 [[nodiscard]] std::vector<FlagCase> flag_cases();
 
-}  // namespace homework::check
+}  // namespace homework::grading

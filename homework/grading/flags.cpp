@@ -4,7 +4,7 @@
 #include "homework/grading/flag_cases.hpp"
 #include "homework/grading/table.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 namespace {
 
 /// As an argument of a command.
@@ -87,4 +87,4 @@ void check_flags(const Routines& routines, Table& table) {
   check.all_three("[1 2; 3 6] is singular", 3, {{1, 2}, {3, 6}});
 }
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -14,7 +14,7 @@
 #include "homework/output/html.hpp"
 #include "homework/output/progress.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 namespace {
 
 namespace fs = std::filesystem;
@@ -102,4 +102,4 @@ std::vector<Grade> grade_all(const std::vector<fs::path>& paths, const Grading& 
   return grades;
 }
 
-}  // namespace homework::check
+}  // namespace homework::grading

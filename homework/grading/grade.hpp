@@ -10,7 +10,7 @@
 #include "homework/grading/languages.hpp"
 #include "homework/processes/confinement.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 
 struct Grading {
   std::vector<Criterion> criteria;
@@ -37,4 +37,4 @@ struct Grade {
 [[nodiscard]] std::vector<Grade> grade_all(const std::vector<std::filesystem::path>& paths,
                                            const Grading& grading);
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -9,7 +9,7 @@
 
 #include "homework/grading/test_matrices.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 namespace {
 
 constexpr int shown_digits = 6;
@@ -206,4 +206,4 @@ std::optional<Fault> judge(const Case& test, const Reply& reply, const Conventio
                test.iflag == 0};
 }
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -6,7 +6,7 @@
 
 #include "homework/grading/criteria.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 
 /// The first step with a multiplier above 1, whose pivot was therefore not the largest.
 [[nodiscard]] std::optional<std::size_t> step_with_small_pivot(const Matrix& LU);
@@ -29,4 +29,4 @@ struct Fault {
 [[nodiscard]] std::optional<Fault> judge(const Case& test, const Reply& reply, const Convention& convention,
                                          bool strict);
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -14,7 +14,7 @@
 #include "homework/processes/process.hpp"
 #include "homework/reading/tokens.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 namespace {
 
 namespace fs = std::filesystem;
@@ -178,4 +178,4 @@ std::string line_to_paste(const Call& call, Language language) {
   return fmt::format("[{}, iflag] = {}", results.at(static_cast<std::size_t>(call.routine)), text);
 }
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -7,7 +7,7 @@
 
 #include "homework/grading/protocol.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 
 enum class Language { octave, python };
 
@@ -37,4 +37,4 @@ struct Interpreter {
 /// A line that repeats the call at the language's prompt.
 [[nodiscard]] std::string line_to_paste(const Call& call, Language language);
 
-}  // namespace homework::check
+}  // namespace homework::grading

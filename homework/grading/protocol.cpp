@@ -6,11 +6,11 @@
 
 #include <fmt/format.h>
 
-namespace homework::check {
+namespace homework::grading {
 namespace {
 
 /// More rows or columns than any case has, and few enough to allocate without a thought.
-constexpr std::size_t largest_size = 1000;
+constexpr std::size_t largest_reply_size = 1000;
 
 template <class Number>
 bool parse(std::string_view word, Number& value) {
@@ -26,7 +26,7 @@ std::optional<Array> read_array(std::istream& words) {
   std::size_t rows = 0;
   std::size_t cols = 1;
   if (!parse(word.substr(0, cross), rows) || (!flat && !parse(word.substr(cross + 1), cols))) return {};
-  if (std::max(rows, cols) > largest_size) return {};
+  if (std::max(rows, cols) > largest_reply_size) return {};
   Array array{Matrix(rows, cols), flat};
   for (std::size_t i = 0; i < rows; ++i) {
     for (std::size_t j = 0; j < cols; ++j) {
@@ -89,4 +89,4 @@ std::string literal(const Matrix& A, std::optional<int> digits) {
   return text + ']';
 }
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -10,7 +10,7 @@
 
 #include <lufac/matrix.hpp>
 
-namespace homework::check {
+namespace homework::grading {
 
 using Matrix = lufac::Matrix<double>;
 using Swaps = std::vector<std::size_t>;
@@ -56,4 +56,4 @@ struct Reply {
 /// As Octave writes it, such as "[1 2; 3 4]", with the digits that read back exactly or with `digits`.
 [[nodiscard]] std::string literal(const Matrix& A, std::optional<int> digits = {});
 
-}  // namespace homework::check
+}  // namespace homework::grading

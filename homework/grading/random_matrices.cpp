@@ -7,7 +7,7 @@
 #include "homework/grading/table.hpp"
 #include "homework/grading/test_matrices.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 namespace {
 
 constexpr std::array<std::string_view, 4> ratio_names{"factor", "residual", "error", "rcond"};
@@ -93,4 +93,4 @@ void check_random_matrices(const Routines& routines, const Plan& plan, Table& ta
   }
 }
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -11,7 +11,7 @@
 #include "homework/output/csv_writer.hpp"
 #include "homework/output/html.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 namespace {
 
 constexpr std::size_t faults_on_screen = 5;
@@ -195,4 +195,4 @@ Printout class_printout(const std::vector<Grade>& grades) {
   return printout;
 }
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -8,7 +8,7 @@
 #include "homework/grading/grade.hpp"
 #include "homework/output/printout.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 
 /// grades.csv, summary.html and a page for each in feedback/.
 void write_reports(const std::vector<Grade>& grades, const std::filesystem::path& folder);
@@ -19,4 +19,4 @@ void write_reports(const std::vector<Grade>& grades, const std::filesystem::path
 /// The scores, and the commonest faults.
 [[nodiscard]] Printout class_printout(const std::vector<Grade>& grades);
 
-}  // namespace homework::check
+}  // namespace homework::grading

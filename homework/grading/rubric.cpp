@@ -6,7 +6,7 @@
 #include "homework/errors.hpp"
 #include "homework/grading/criteria.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 namespace {
 
 double points_in(const nlohmann::json& value, const std::string& what) {
@@ -60,4 +60,4 @@ void apply_rubric(const std::filesystem::path& file, std::vector<Criterion>& cri
   }
 }
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -16,7 +16,7 @@
 #include "homework/errors.hpp"
 #include "homework/reading/tokens.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 namespace {
 
 namespace fs = std::filesystem;
@@ -203,4 +203,4 @@ std::string valid_utf8(std::string_view bytes) {
   return boost::locale::conv::utf_to_utf<char>(bytes.data(), bytes.data() + bytes.size());
 }
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace homework::check {
+namespace homework::grading {
 
 /// That of the folder, or of the archive or file without its extension.
 [[nodiscard]] std::string submission_name(const std::filesystem::path& path);
@@ -22,4 +22,4 @@ namespace homework::check {
 /// Without the bytes that are not UTF-8, such as those of a comment in Latin-1.
 [[nodiscard]] std::string valid_utf8(std::string_view bytes);
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -4,7 +4,7 @@
 
 #include <lufac/lu.hpp>
 
-namespace homework::check {
+namespace homework::grading {
 
 Routines library_routines() {
   return {[](Matrix& A, Swaps& p) { return lufac::LUfac(A, p); },
@@ -28,4 +28,4 @@ Table run_checks(const Routines& routines, const Plan& plan) {
   return table;
 }
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -11,7 +11,7 @@
 
 #include "homework/grading/protocol.hpp"
 
-namespace homework::check {
+namespace homework::grading {
 
 struct Routines {
   std::function<lufac::Flag(Matrix& A, Swaps& p)> LUfac;
@@ -43,4 +43,4 @@ void check_random_matrices(const Routines& routines, const Plan& plan, Table& ta
 /// Both of the above.
 [[nodiscard]] Table run_checks(const Routines& routines, const Plan& plan);
 
-}  // namespace homework::check
+}  // namespace homework::grading

@@ -15,7 +15,7 @@
 
 #include <lufac/lufac.hpp>
 
-namespace homework::check {
+namespace homework::grading {
 
 enum class MatrixType {
   diagonal,
@@ -320,4 +320,4 @@ inline double rcond_ratio(double estimate, double truth) {
   return estimate == truth ? 1 : detail::worse(estimate / truth, truth / estimate);
 }
 
-}  // namespace homework::check
+}  // namespace homework::grading

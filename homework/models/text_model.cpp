@@ -67,6 +67,16 @@ std::string describe(const Fields& values, const std::vector<Setting>& settings)
   return fmt::format("{}", fmt::join(items, ", "));
 }
 
+TextModel parsed(const std::string& name, const std::string& text, const std::vector<Setting>& settings) {
+  try {
+    return {name, text, settings, odes::Equations::parse(text, settings)};
+  } catch (const odes::EquationError& error) {
+    const std::string place =
+        error.line() == 0 ? "--set" : fmt::format("{}:{}:{}", name, error.line(), error.column());
+    throw UsageError(place + ": " + error.cause(), error.excerpt());
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> example_names() {
@@ -100,14 +110,14 @@ std::string model_text(const std::string& source) {
 TextModel load_model(const std::string& source, const std::vector<std::string>& settings) {
   std::vector<Setting> parts(settings.size());
   std::transform(settings.begin(), settings.end(), parts.begin(), setting_of);
-  const std::string name = source == "-" ? "standard input" : source;
-  try {
-    return {name, parts, odes::Equations::parse(model_text(source), parts)};
-  } catch (const odes::EquationError& error) {
-    const std::string place =
-        error.line() == 0 ? "--set" : fmt::format("{}:{}:{}", name, error.line(), error.column());
-    throw UsageError(place + ": " + error.cause(), error.excerpt());
-  }
+  return parsed(source == "-" ? "standard input" : source, model_text(source), parts);
+}
+
+TextModel TextModel::with(const Setting& setting) const {
+  std::vector<Setting> all = settings;
+  std::erase_if(all, [&](const Setting& other) { return other.name == setting.name; });
+  all.push_back(setting);
+  return parsed(name, text, all);
 }
 
 double TextModel::span() const { return equations.problem<double>().t_end; }

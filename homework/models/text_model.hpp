@@ -14,6 +14,8 @@ namespace homework {
 
 struct TextModel {
   [[nodiscard]] Model model() const;
+  /// With one more setting. Throws UsageError.
+  [[nodiscard]] TextModel with(const odes::Equations::Setting& setting) const;
   /// The model's own t_end.
   [[nodiscard]] double span() const;
 
@@ -23,6 +25,7 @@ struct TextModel {
 
   /// The file as the user named it, or the example.
   std::string name;
+  std::string text;
   std::vector<odes::Equations::Setting> settings;
   odes::Equations equations;
 

@@ -17,7 +17,7 @@ namespace {
 
 namespace io = boost::iostreams;
 
-constexpr std::streamsize chunk_bytes = 1 << 14;
+constexpr std::streamsize buffer_bytes = 1 << 14;
 constexpr std::streamsize head_bytes = 4;
 
 struct Device : io::source {
@@ -76,13 +76,13 @@ const char* wide_encoding(const std::string& head) {
 /// Each layer reads from the one before, whose first bytes decide what it has to do.
 struct Layers {
   explicit Layers(ByteSource raw) {
-    bytes.push(Device{{}, std::move(raw)}, chunk_bytes, head_bytes);
-    if (peek(bytes).starts_with("\x1F\x8B")) unzipped.push(io::gzip_decompressor(), chunk_bytes, head_bytes);
-    unzipped.push(bytes, chunk_bytes, head_bytes);
+    bytes.push(Device{{}, std::move(raw)}, buffer_bytes, head_bytes);
+    if (peek(bytes).starts_with("\x1F\x8B")) unzipped.push(io::gzip_decompressor(), buffer_bytes, head_bytes);
+    unzipped.push(bytes, buffer_bytes, head_bytes);
     if (const char* const encoding = wide_encoding(peek(unzipped))) {
-      text.push(io::symmetric_filter<Decoder>(chunk_bytes, encoding));
+      text.push(io::symmetric_filter<Decoder>(buffer_bytes, encoding));
     }
-    text.push(unzipped, chunk_bytes);
+    text.push(unzipped, buffer_bytes);
   }
 
   io::filtering_istreambuf bytes, unzipped, text;

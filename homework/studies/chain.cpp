@@ -13,7 +13,7 @@ namespace {
 using Links = odes::models::Chain<double>;
 
 /// The figures show the fall, and not the chaos long after it.
-constexpr double longest_drawn_span = 2;
+constexpr double longest_drawn_fall = 2;
 constexpr double longest_snapshot_span = 0.6;
 /// A free mass is drawn down to here, a little below the chain's reach.
 constexpr double lowest_drawn = -1.1;
@@ -134,7 +134,7 @@ Study study(const Chain& chain, Request request, const Output& output, Animation
   Race race(links, links.folded(chain.gap.value()), std::clamp(10 * tolerance, 1e-9, 1e-3));
   request.observers.emplace_back([&](const Step& step) { race.add(step); });
 
-  const double drawn_span = std::min(t_end, longest_drawn_span);
+  const double drawn_span = std::min(t_end, longest_drawn_fall);
   Series tip{.title = "tip of the chain", .width = 2};
   Snapshots snapshots;
   if (output.plot) {

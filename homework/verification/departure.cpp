@@ -66,7 +66,7 @@ double row_error(const Model& model, const Vector& truth, const Vector& row) {
 
 Departure find_departure(const Model& model, const Trajectory& table) {
   Departure found;
-  for (const int digits : {double_digits, quad_digits, 76, most_digits}) {
+  for (const int digits : {double_digits, 40, 100, 280}) {
     const double horizon_before = found.horizon;
     found = compare(model, table, digits);
     const bool settled = table.t[found.row.value_or(found.errors.size() - 1)] <= found.horizon;

@@ -9,6 +9,23 @@ function(pendula_configure target)
                          -fno-math-errno $<$<BOOL:${PENDULA_WERROR}>:-Werror>)
 endfunction()
 
+# Compiles the target's sources that match the patterns as one unit, with the release build's optimisation `level`.
+# Most of the compiler's time goes into the templates that they share, so this halves the build. CMake's own
+# unity groups cannot have a level each. The sources must not give one name to two things of their own.
+function(pendula_compile_together target name level)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  if(PENDULA_UNITY)
+    set_source_files_properties(${sources} PROPERTIES HEADER_FILE_ONLY ON)
+    list(JOIN sources "\"\n#include \"" lines)
+    set(sources ${CMAKE_CURRENT_BINARY_DIR}/units/${name}.cpp)
+    file(CONFIGURE OUTPUT ${sources} CONTENT "#include \"@lines@\"\n" @ONLY)
+    target_sources(${target} PRIVATE ${sources})
+  endif()
+  # GCC takes an included source for a header, and version 12 wrongly finds overlapping copies in sums of strings.
+  set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:${level}>
+               "$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage;-Wno-restrict>")
+endfunction()
+
 # Compiles each source once per instruction set and adds the objects to `target`; see lufac/simd/isa.hpp.
 function(pendula_add_simd_sources target)
   set(instruction_sets baseline)

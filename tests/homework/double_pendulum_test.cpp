@@ -190,9 +190,13 @@ TEST(DoublePendulumCommand, FindsTheDigitsThatMakeItTrue) {
     EXPECT_EQ(run.summary["horizon"], 60);
     expect_rows(run.rows, support::reference(c.reference), 1e-6);
   }
-  EXPECT_THAT(simulate("--digits auto --t-end 5").summary["method"].get<std::string>(), testing::Not(testing::HasSubstr("digits")));
-  for (const auto& [options, cause] : {std::pair{"--t-end 6000 --budget 60", "past the budget"}, {"--t-end 1e6", "past the limit"}, {"--method rk4", "taylor"}}) {
-    const auto refused = support::Sandbox().shell(std::string("\"$PENDULA\" double-pendulum --digits auto ") + options);
+  EXPECT_THAT(simulate("--digits auto --t-end 5").summary["method"].get<std::string>(),
+              testing::Not(testing::HasSubstr("digits")));
+  for (const auto& [options, cause] : {std::pair{"--t-end 6000 --budget 60", "past the budget"},
+                                       {"--t-end 1e6", "past the limit"},
+                                       {"--method rk4", "taylor"}}) {
+    const auto refused =
+        support::Sandbox().shell(std::string("\"$PENDULA\" double-pendulum --digits auto ") + options);
     EXPECT_EQ(refused.exit_code, 2);
     EXPECT_THAT(refused.err, testing::HasSubstr(cause));
   }

@@ -24,7 +24,7 @@ using Words = std::vector<std::string>;
 namespace check = homework::check;
 namespace fs = std::filesystem;
 
-const std::string samples = PENDULA_SOURCE_DIR "/tests/data/matrices/";
+const std::string matrix_samples = PENDULA_SOURCE_DIR "/tests/data/matrices/";
 
 class LuCommands : public testing::Test {
  protected:
@@ -52,12 +52,12 @@ class LuCommands : public testing::Test {
 
 TEST_F(LuCommands, SolveEverySavedSample) {
   std::size_t count = 0;
-  for (const fs::directory_entry& entry : fs::directory_iterator(samples)) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(matrix_samples)) {
     const std::string name = entry.path().filename();
     const std::string path = entry.path();
     Words words;
-    if (name.starts_with("A_")) words = {"solve", path, samples + "b_plain.txt"};
-    if (name.starts_with("b_")) words = {"solve", samples + "A_excel_sep_line.csv", path};
+    if (name.starts_with("A_")) words = {"solve", path, matrix_samples + "b_plain.txt"};
+    if (name.starts_with("b_")) words = {"solve", matrix_samples + "A_excel_sep_line.csv", path};
     if (name.starts_with("Ab_")) words = {"solve", path, path + ":b"};
     if (name.starts_with("mm_") && name.ends_with(".mtx"))
       words = {"solve", path, fs::path(path).replace_extension("b.txt")};
@@ -67,10 +67,10 @@ TEST_F(LuCommands, SolveEverySavedSample) {
     ++count;
   }
   EXPECT_EQ(count, 46U);
-  EXPECT_EQ(run({"lufac", samples + "other_octave_eye.txt"}), run({"lufac", "eye(4)"}));
-  EXPECT_EQ(run({"lufac", samples + "other_fortran_no_E.txt"}), run({"lufac", "[1e-120 1; 2 1e120]"}));
-  EXPECT_EQ(run({"lufac", samples + "other_numpy_print_wrapped.txt"}),
-            run({"lufac", samples + "other_numpy_print_wrapped.dense.txt"}));
+  EXPECT_EQ(run({"lufac", matrix_samples + "other_octave_eye.txt"}), run({"lufac", "eye(4)"}));
+  EXPECT_EQ(run({"lufac", matrix_samples + "other_fortran_no_E.txt"}), run({"lufac", "[1e-120 1; 2 1e120]"}));
+  EXPECT_EQ(run({"lufac", matrix_samples + "other_numpy_print_wrapped.txt"}),
+            run({"lufac", matrix_samples + "other_numpy_print_wrapped.dense.txt"}));
 }
 
 TEST_F(LuCommands, RefuseUnreadableSamplesByCause) {
@@ -86,7 +86,7 @@ TEST_F(LuCommands, RefuseUnreadableSamplesByCause) {
                                           {"octave_v7.mat", "-ascii"},
                                           {"ragged.txt", "row 3 has 3 entries"},
                                           {"absent.txt", "cannot open"}}) {
-    const support::Outcome outcome = box.pendula({"solve", fmt::format("{}refuse_{}", samples, name)});
+    const support::Outcome outcome = box.pendula({"solve", fmt::format("{}refuse_{}", matrix_samples, name)});
     EXPECT_EQ(outcome.exit_code, 2) << name;
     EXPECT_THAT(outcome.err, HasSubstr(cause));
     EXPECT_EQ(outcome.out, "");
@@ -94,9 +94,10 @@ TEST_F(LuCommands, RefuseUnreadableSamplesByCause) {
 }
 
 TEST_F(LuCommands, LetTheMatrixSettleACommaOnlyWhereItIsEvidence) {
-  const std::string b = samples + "b_excel_decimalcomma.csv";
-  EXPECT_THAT(box.pendula({"solve", samples + "A_excel_bom_crlf.csv", b}).err, HasSubstr("is ambiguous"));
-  expect_near(run({"solve", samples + "A_plain.txt", b, "--decimal", "comma"})["x"], {1, -2, 3, 0.5});
+  const std::string b = matrix_samples + "b_excel_decimalcomma.csv";
+  EXPECT_THAT(box.pendula({"solve", matrix_samples + "A_excel_bom_crlf.csv", b}).err,
+              HasSubstr("is ambiguous"));
+  expect_near(run({"solve", matrix_samples + "A_plain.txt", b, "--decimal", "comma"})["x"], {1, -2, 3, 0.5});
   box.write("A.csv", "2,0\n0,4\n");
   EXPECT_EQ(run({"solve", "A.csv", "A.csv"})["x"], json({{1, 0}, {0, 1}}));
 }
@@ -124,10 +125,10 @@ TEST_F(LuCommands, SolveThePublicMatrices) {
 }
 
 TEST_F(LuCommands, ChainThroughSavedFiles) {
-  EXPECT_EQ(run({"lufac", samples + "A_plain.txt", "--save", "lu"})["p"], json({2, 3, 4, 4}));
-  run({"lsolve", "lu", "lu", samples + "b_row.txt", "--save", "c"});
+  EXPECT_EQ(run({"lufac", matrix_samples + "A_plain.txt", "--save", "lu"})["p"], json({2, 3, 4, 4}));
+  run({"lsolve", "lu", "lu", matrix_samples + "b_row.txt", "--save", "c"});
   expect_near(run({"usolve", "lu", "c"})["x"], {1, -2, 3, 0.5});
-  EXPECT_THAT(box.pendula({"lufac", samples + "A_plain.txt"}).out,
+  EXPECT_THAT(box.pendula({"lufac", matrix_samples + "A_plain.txt"}).out,
               HasSubstr("row order of PA =\n  2  3  4  1\n"));
 
   const std::string saved = box.read("lu");
@@ -203,10 +204,10 @@ TEST_F(LuCommands, TraceTheTextbooksSteps) {
   }
   EXPECT_THAT(box.pendula({"lufac", "[1e-20 1; 1 1]", "--no-pivot"}).out, HasSubstr("warning"));
 
-  check::Matrix traced = check::random_matrix<double>(9, 9, 1);
-  check::Matrix textbook = traced;
-  check::Swaps p;
-  check::Swaps textbook_p(9);
+  grading::Matrix traced = grading::random_matrix<double>(9, 9, 1);
+  grading::Matrix textbook = traced;
+  grading::Swaps p;
+  grading::Swaps textbook_p(9);
   ASSERT_TRUE(homework::lu::eliminate(traced, p, {}).ok());
   lufac::textbook::LUfac(textbook, textbook_p);
   EXPECT_EQ(traced, textbook);
@@ -220,15 +221,15 @@ TEST_F(LuCommands, CheckPassesTheLibrary) {
   EXPECT_EQ(run({"check"})["failed"], 0);
 }
 
-Words failures_of(const std::function<void(check::Routines&)>& damage) {
-  check::Routines routines = check::library_routines();
+Words failures_of(const std::function<void(grading::Routines&)>& damage) {
+  grading::Routines routines = grading::library_routines();
   damage(routines);
-  return check::run_checks(routines, {.seed = 4, .sizes = {5}}).failures;
+  return grading::run_checks(routines, {.seed = 4, .sizes = {5}}).failures;
 }
 
 TEST(Check, CatchesEliminationWithoutPivoting) {
-  const Words failures = failures_of([](check::Routines& routines) {
-    routines.LUfac = [](check::Matrix& A, check::Swaps& p) {
+  const Words failures = failures_of([](grading::Routines& routines) {
+    routines.LUfac = [](grading::Matrix& A, grading::Swaps& p) {
       return homework::lu::eliminate(A, p, {.pivot = false});
     };
   });
@@ -237,8 +238,8 @@ TEST(Check, CatchesEliminationWithoutPivoting) {
 }
 
 TEST(Check, CatchesAnUntestedFirstPivot) {
-  const Words failures = failures_of([](check::Routines& routines) {
-    routines.Usolve = [](const check::Matrix& LU, check::Matrix& c) {
+  const Words failures = failures_of([](grading::Routines& routines) {
+    routines.Usolve = [](const grading::Matrix& LU, grading::Matrix& c) {
       const lufac::Flag flag = lufac::Usolve(LU, c);
       return flag.iflag() == 2 ? lufac::Flag() : flag;
     };
@@ -247,8 +248,8 @@ TEST(Check, CatchesAnUntestedFirstPivot) {
 }
 
 TEST(Check, CatchesSwapsNotAppliedToB) {
-  const Words failures = failures_of([](check::Routines& routines) {
-    routines.Lsolve = [](const check::Matrix& LU, check::Swaps p, check::Matrix& b) {
+  const Words failures = failures_of([](grading::Routines& routines) {
+    routines.Lsolve = [](const grading::Matrix& LU, grading::Swaps p, grading::Matrix& b) {
       for (std::size_t k = 0; k < p.size(); ++k) p[k] = k;
       return lufac::Lsolve(LU, p, b);
     };

@@ -9,6 +9,7 @@
 #include "homework/output/plot/render.hpp"
 #include "tests/support/program.hpp"
 
+using support::count;
 using support::Sandbox;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -20,12 +21,6 @@ std::set<std::string> files_in(const std::filesystem::path& folder) {
   std::set<std::string> names;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) names.insert(entry.path().filename());
   return names;
-}
-
-std::size_t count(const std::string& text, const std::string& piece) {
-  std::size_t found = 0;
-  for (std::size_t at = text.find(piece); at != std::string::npos; at = text.find(piece, at + 1)) ++found;
-  return found;
 }
 
 }  // namespace

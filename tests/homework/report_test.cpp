@@ -11,19 +11,12 @@
 #include "tests/support/program.hpp"
 #include "tests/support/table.hpp"
 
+using support::count;
 using support::Sandbox;
 using testing::HasSubstr;
 using testing::Not;
 
-namespace {
-
-std::size_t count(const std::string& text, const std::string& piece) {
-  std::size_t found = 0;
-  for (std::size_t at = text.find(piece); at != std::string::npos; at = text.find(piece, at + 1)) ++found;
-  return found;
-}
-
-}  // namespace
+namespace {}  // namespace
 
 TEST(Homework, LeavesTheTrueOrbitAndASelfContainedReport) {
   const Sandbox box;

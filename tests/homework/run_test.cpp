@@ -196,7 +196,8 @@ TEST(CompareCommand, TakesAModel) {
 }
 
 TEST(RunCommand, HoldsHundredsOfDigitsOnEachInstructionSet) {
-  // MPFR's own functions give the truth. The terms of s swell before they fall, and p has none before the ninth.
+  // MPFR's own functions give the truth. The terms of s swell before they fall, and p has none before the
+  // ninth.
   const support::Sandbox box;
   box.write("m.ode", R"(u = 0.6*sin(t) + 0.3; w = tan(u)*exp(u)/sqrt(2 + u) + atan2(u, 2)^3 + (1 + u)^u - u
       (2 + u)*y' + u*z' = (2 + u)*w' + u/z/2; u*y' - 3*z' = u*w' - 3/z/2; s'' = -900*s; p' = 9*t^8
@@ -204,7 +205,9 @@ TEST(RunCommand, HoldsHundredsOfDigitsOnEachInstructionSet) {
       output error = 10^digits*(abs(y - w) + abs(z - sqrt(1 + t)) + abs(s - sin(30*t)) + abs(p - t^9))
       digits = 0; t_end = 2/3)");
   for (const auto& [isa, digits] : {std::pair{"baseline", "60"}, {"avx2", "150"}, {"avx512", "330"}}) {
-    const auto outcome = box.shell(std::string("PENDULA_ISA=") + isa + " \"$PENDULA\" run m.ode --json --no-plot --method taylor --digits " + digits + " --set digits=" + digits);
+    const auto outcome = box.shell(std::string("PENDULA_ISA=") + isa +
+                                   " \"$PENDULA\" run m.ode --json --no-plot --method taylor --digits " +
+                                   digits + " --set digits=" + digits);
     EXPECT_LT(nlohmann::json::parse(outcome.out).at("final").at("error").get<double>(), 1) << isa;
   }
 }
@@ -212,5 +215,6 @@ TEST(RunCommand, HoldsHundredsOfDigitsOnEachInstructionSet) {
 TEST(RunCommand, FindsTheDigitsThatLorenzNeeds) {
   const Ran run("lorenz", "--no-plot --digits auto --at 25,50,100");
   EXPECT_EQ(run.number("horizon"), 100);
-  for (const auto& row : run.table().rows) EXPECT_NEAR(row[1], support::reference("lorenz").at(row[0])[1], 1e-6);
+  for (const auto& row : run.table().rows)
+    EXPECT_NEAR(row[1], support::reference("lorenz").at(row[0])[1], 1e-6);
 }

@@ -66,11 +66,11 @@ TEST(TransposedSolve, ConjugatesOnlyWhenAsked) {
 }
 
 TEST(ConditionEstimate, IsCloseAboveTheTruthOnEveryType) {
-  for (const auto& [type, name] : check::matrix_types) {
-    for (const std::size_t n : check::matrix_sizes) {
-      const Factored<double> f(check::test_matrix<double>(type, n, 5));
+  for (const auto& [type, name] : grading::matrix_types) {
+    for (const std::size_t n : grading::matrix_sizes) {
+      const Factored<double> f(grading::test_matrix<double>(type, n, 5));
       const double estimate = lufac::estimate_condition(f.A, f.LU, f.p).rcond;
-      const double truth = check::is_singular(type, n) ? 0 : check::true_rcond(f.A);
+      const double truth = grading::is_singular(type, n) ? 0 : grading::true_rcond(f.A);
       EXPECT_GE(estimate, 0.9 * truth) << name << n;
       EXPECT_LE(estimate, 10 * truth) << name << n;
     }

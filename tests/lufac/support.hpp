@@ -18,7 +18,7 @@
 
 namespace lufac_test {
 
-using namespace homework::check;
+using namespace homework::grading;
 using lufac::Matrix;
 using Swaps = std::vector<std::size_t>;
 using TunedTypes = testing::Types<float, double, std::complex<double>>;

@@ -20,10 +20,6 @@ odes::Event<double> bounce(double restitution, Direction direction = Direction::
           .action = [restitution](double, Out y) { y[1] *= -restitution; }};
 }
 
-Problem rod(double t_end) {
-  return odes::models::CartesianPendulum<double>{}.problem(3, std::numbers::pi / 2, t_end);
-}
-
 }  // namespace
 
 FOR_SOLVERS(Actions, all_solvers());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <numbers>
 #include <ostream>
 #include <span>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include <gmock/gmock.h>
 
+#include <odes/models/cartesian_pendulum.hpp>
 #include <odes/odes.hpp>
 
 using In = std::span<const double>;
@@ -18,6 +20,11 @@ using Options = odes::Options<double>;
 using Solution = odes::Solution<double>;
 using Integrator = odes::Integrator<double>;
 using odes::Status;
+
+/// The pendulum as a DAE of index 3, released from the horizontal.
+inline Problem rod(double t_end) {
+  return odes::models::CartesianPendulum<double>{}.problem(3, std::numbers::pi / 2, t_end);
+}
 
 struct Solver {
   std::string name;

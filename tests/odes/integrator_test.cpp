@@ -14,10 +14,6 @@ using testing::HasSubstr;
 
 namespace {
 
-Problem rod(double t_end) {
-  return odes::models::CartesianPendulum<double>{}.problem(3, std::numbers::pi / 2, t_end);
-}
-
 std::vector<double> copy(In y) { return {y.begin(), y.end()}; }
 
 }  // namespace

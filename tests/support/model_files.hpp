@@ -15,11 +15,14 @@ inline std::string model_text(const std::string& name) {
 
 /// The heat equation on n inner points of [0, 1], from its slowest mode, which decays at the rate pi^2.
 inline std::string heat_equation(int n) {
-  const auto u = [&](int i) { return i < 1 || i > n ? std::string("0") : std::string("u").append(std::to_string(i)); };
+  const auto u = [&](int i) {
+    return i < 1 || i > n ? std::string("0") : std::string("u").append(std::to_string(i));
+  };
   std::ostringstream text;
   text << "h = 1/" << n + 1 << '\n';
   for (int i = 1; i <= n; ++i) {
-    text << u(i) << "' = (" << u(i - 1) << " - 2*" << u(i) << " + " << u(i + 1) << ")/h^2; " << u(i) << "(0) = sin(pi*h*" << i << ")\n";
+    text << u(i) << "' = (" << u(i - 1) << " - 2*" << u(i) << " + " << u(i + 1) << ")/h^2; " << u(i)
+         << "(0) = sin(pi*h*" << i << ")\n";
   }
   return text.str();
 }

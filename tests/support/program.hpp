@@ -37,4 +37,11 @@ class Sandbox {
 
 std::string read_file(const std::filesystem::path& path);
 
+/// How often `piece` stands in `text`.
+inline std::size_t count(const std::string& text, const std::string& piece) {
+  std::size_t found = 0;
+  for (std::size_t at = text.find(piece); at != std::string::npos; at = text.find(piece, at + 1)) ++found;
+  return found;
+}
+
 }  // namespace support

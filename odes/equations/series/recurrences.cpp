@@ -4,8 +4,6 @@
 namespace odes::equations {
 namespace {
 
-using Kind = Recurrence::Kind;
-
 class Finder {
  public:
   Finder(const System& system, std::span<const std::uint32_t> symbol_numbers) : g_(system.graph) {
@@ -78,18 +76,19 @@ class Finder {
     const Slot b = slot(parts.back());
     switch (op) {
       case Op::add:
-        return found_.rules.push_back({Kind::add, to, a, b});
+        return found_.rules.push_back({Recurrence::Kind::add, to, a, b});
       case Op::subtract:
-        return found_.rules.push_back({Kind::subtract, to, a, b});
+        return found_.rules.push_back({Recurrence::Kind::subtract, to, a, b});
       case Op::negate:
-        return found_.rules.push_back({Kind::negate, to, a});
+        return found_.rules.push_back({Recurrence::Kind::negate, to, a});
       case Op::select:
-        return found_.rules.push_back({Kind::select, to, a, slot(parts[1]), b});
+        return found_.rules.push_back({Recurrence::Kind::select, to, a, slot(parts[1]), b});
       case Op::multiply:
         return add_product(to, a, b);
       case Op::divide:
         if (!steady_[b]) convolved(b, to);
-        return found_.rules.push_back({steady_[b] ? Kind::divide : Kind::quotient, to, a, b});
+        return found_.rules.push_back(
+            {steady_[b] ? Recurrence::Kind::divide : Recurrence::Kind::quotient, to, a, b});
       case Op::integer_power:
         return add_power(to, parts[0], g_.data(id));
       default:
@@ -99,8 +98,8 @@ class Finder {
 
   void add_product(Slot to, Slot a, Slot b) {
     if (steady_[a]) std::swap(a, b);
-    found_.rules.push_back(
-        {steady_[b] ? Kind::scale : Kind::product, to, a, steady_[b] ? b : convolved(a, b)});
+    found_.rules.push_back({steady_[b] ? Recurrence::Kind::scale : Recurrence::Kind::product, to, a,
+                            steady_[b] ? b : convolved(a, b)});
   }
 
   /// By products, which are right where the base is zero too.
@@ -124,7 +123,8 @@ class Finder {
                                                         : partial_derivative(g_, id, k);
       const bool is_negative = g_.op(slope) == Op::negate;
       slopes_.emplace_back(found_.rules.size(), is_negative ? g_.operand(slope) : slope);
-      found_.rules.push_back({is_negative ? Kind::negative_chain : Kind::chain, to, rate, none, first_term});
+      found_.rules.push_back({is_negative ? Recurrence::Kind::negative_chain : Recurrence::Kind::chain, to,
+                              rate, none, first_term});
       first_term = to;
     }
   }
@@ -132,7 +132,7 @@ class Finder {
   Slot rate_of(Slot series) {
     if (rates_[series] != none) return rates_[series];
     const Slot rate = fresh(Graph::zero);
-    found_.rules.push_back({Kind::rate, rate, series});
+    found_.rules.push_back({Recurrence::Kind::rate, rate, series});
     return rates_[series] = rate;
   }
 
@@ -151,7 +151,7 @@ class Finder {
       convolved(slot(entry), system.u[k / n]);
     }
     slots_[solve] = system.u[0];  // as a mark that it is done
-    found_.rules.push_back({Kind::solve, none, static_cast<Slot>(found_.systems.size())});
+    found_.rules.push_back({Recurrence::Kind::solve, none, static_cast<Slot>(found_.systems.size())});
     found_.systems.push_back(std::move(system));
     matrices_.push_back(matrix);
   }

@@ -22,10 +22,12 @@ int main(int argc, char** argv) {
   std::map<std::string, double> seconds = bench::run(argc, argv, 3, 0.01);
   for (const auto& [bits, result] : results) {
     const double ours = seconds[std::to_string(bits)];
-    std::printf("%d bits to t = 5: %.3f s, %.2f ms a step\n", bits, ours, 1e3 * ours / static_cast<double>(result.stats.accepted));
+    std::printf("%d bits to t = 5: %.3f s, %.2f ms a step\n", bits, ours,
+                1e3 * ours / static_cast<double>(result.stats.accepted));
     const std::vector<double> peer = bench::heyoka("digits " + std::to_string(bits) + " 5");
     if (peer.empty()) continue;
-    std::printf("heyoka: %.3f s, and theta1 differs by %.0e\n", peer[0], std::abs(peer[1] - result.final_state[0]));
+    std::printf("heyoka: %.3f s, and theta1 differs by %.0e\n", peer[0],
+                std::abs(peer[1] - result.final_state[0]));
     bench::print_ratio("speed over heyoka", peer[0] / ours, 5);
   }
 }

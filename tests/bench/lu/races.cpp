@@ -22,7 +22,7 @@ class Pool {
 
   /// Made at the first use, so that a filter saves their time and memory.
   lufac::Matrix<T>& inputs() {
-    if (inputs_.cols() == 0) inputs_ = homework::check::random_matrix<T>(length_, count_, length_);
+    if (inputs_.cols() == 0) inputs_ = homework::grading::random_matrix<T>(length_, count_, length_);
     return inputs_;
   }
   [[nodiscard]] std::size_t count() const { return count_; }
@@ -111,7 +111,7 @@ Race solve_race(std::size_t n, std::size_t cols) {
   Race race{"solve " + std::to_string(n) + " x " + std::to_string(cols)};
   use_threads(1);
   for (const Contender& contender : contenders()) {
-    lufac::Matrix<double> LU = homework::check::random_matrix<double>(n, n, n);
+    lufac::Matrix<double> LU = homework::grading::random_matrix<double>(n, n, n);
     Pivots p(n);
     contender.factor(LU.data(), n, p);
     enter(race, contender, [=] { contender.solve(LU.data(), n, p, pool->copy_of_next(), cols); });

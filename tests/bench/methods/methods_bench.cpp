@@ -24,12 +24,14 @@ int main(int argc, char** argv) {
       {"vdpol", support::van_der_pol()},
       {"amplifier", support::amplifier()},
       {"pendulum", odes::models::CartesianPendulum<double>{}.problem(3, std::numbers::pi / 2, 10)}};
-  const auto add = [](const std::string& name, const odes::Problem<double>& problem, const char* method, const odes::Options<double>& options) {
+  const auto add = [](const std::string& name, const odes::Problem<double>& problem, const char* method,
+                      const odes::Options<double>& options) {
     const auto work = [=] { return odes::solve(problem, odes::find_method(method)->method, options).ok(); };
     if (work()) bench::add(name, work);
   };
   for (const auto& [name, problem] : problems) {
-    for (const char* const method : {"auto", "dopri8", "radau"}) add(name + "/" + method, problem, method, {.max_steps = 20000, .save = false});
+    for (const char* const method : {"auto", "dopri8", "radau"})
+      add(name + "/" + method, problem, method, {.max_steps = 20000, .save = false});
   }
   for (const std::string name : {"vdpol", "pendulum"}) {
     const odes::Problem<double>& problem = problems.at(name);
@@ -45,8 +47,10 @@ int main(int argc, char** argv) {
     const std::string& name = entry.first;
     double best = seconds[name + "/radau"];
     if (seconds.contains(name + "/dopri8")) best = std::min(best, seconds[name + "/dopri8"]);
-    std::printf("%-10s Automatic takes %.2f times the better of the two (target 1.5)\n", name.c_str(), seconds[name + "/auto"] / best);
+    std::printf("%-10s Automatic takes %.2f times the better of the two (target 1.5)\n", name.c_str(),
+                seconds[name + "/auto"] / best);
     if (!seconds.contains(name + "/legs")) continue;
-    std::printf("%-10s 10^4 legs take %.2f times one run with steps no longer than a leg (target 1.5)\n", name.c_str(), seconds[name + "/legs"] / seconds[name + "/short"]);
+    std::printf("%-10s 10^4 legs take %.2f times one run with steps no longer than a leg (target 1.5)\n",
+                name.c_str(), seconds[name + "/legs"] / seconds[name + "/short"]);
   }
 }
