@@ -132,10 +132,9 @@ Model TextModel::model() const {
   for (const auto& parameter : equations.parameters())
     result.parameters.push_back({parameter.name, parameter.value});
   for (std::size_t i = 0; i < problem.y0.size(); ++i) {
-    using Judged = Variable::Judged;
-    const Judged judged = equations.is_algebraic(i) ? Judged::not_at_all
-                          : equations.is_angle(i)   ? Judged::as_angle
-                                                    : Judged::as_size;
+    const auto judged = equations.is_algebraic(i) ? Variable::Judged::not_at_all
+                        : equations.is_angle(i)   ? Variable::Judged::as_angle
+                                                  : Variable::Judged::as_size;
     result.variables.push_back({.judged = judged, .discrete = equations.is_discrete(i)});
     result.parameters.push_back({result.columns[i] + "(0)", problem.y0[i]});
   }

@@ -23,6 +23,12 @@ double natural_step(const Model& model, const Request& request) {
   return request.t_end.value() > 0 ? round_step(request.t_end.value() / 200) : 1;
 }
 
+/// See Model::least_reference_steps.
+std::optional<double> longest_looking_step(const Model& model, const Request& request) {
+  if (model.least_reference_steps == 0 || request.t_end.value() == 0) return {};
+  return request.t_end.value() / (request.digits > double_digits ? 100 : model.least_reference_steps);
+}
+
 std::vector<double> absolute_tolerances(const Model& model, const Request& request) {
   std::vector<double> atol;
   atol.reserve(model.variables.size());
@@ -140,6 +146,10 @@ Plan Plan::of(const Model& model, const Request& request) {
   plan.digits = {request.digits,
                  plan.in_roundings ? request.last_digits.value_or(request.digits) : request.digits};
   plan.max_steps = plan.step ? static_cast<std::uint64_t>(2 * most_steps) : model.most_adaptive_steps;
+  // A run that was left to us looks for narrow features of f too, at other times than its check does.
+  const bool left_to_us = choice.name.starts_with("auto") && !plan.step && !request.rtol && !request.atol;
+  if (const auto longest = longest_looking_step(model, request); longest && left_to_us && !model.dae)
+    plan.max_step = std::numbers::sqrt2 * *longest;
   if (plan.step) check_step_count(request, plan.step->value());
   if (!plan.step && !model.canonical_sizes.empty()) check_step_count(request, model.natural_step / 4);
 
@@ -162,11 +172,7 @@ int Plan::bits_at(double done) const {
 }
 
 Plan Plan::reference(const Model& model, const Request& request) {
-  std::optional<double> max_step;
-  if (model.least_reference_steps > 0 && request.t_end.value() > 0) {
-    const double steps = request.digits > double_digits ? 100 : model.least_reference_steps;
-    max_step = request.t_end.value() / steps;
-  }
+  const std::optional<double> max_step = longest_looking_step(model, request);
   const bool series = request.method == "taylor" || request.method == automatic_series.name;
   if (series || (model.default_method == "gauss" && request.digits > double_digits)) {
     // Its coarser rounding and truncation make it err more than a run that is right to rounding.

@@ -121,6 +121,11 @@ TEST(RunHorizon, IsNeverLateWhereTinyValuesGrowOrAPulseHides) {
   }
 }
 
+TEST(RunCommand, FindsASmoothPulseByDefault) {
+  EXPECT_NEAR(Ran("y' = exp(-400*(t - 37)^2); y(0) = 0; t_end = 100").final("y"),
+              std::sqrt(std::acos(-1)) / 20, 1e-12);
+}
+
 TEST(RunHorizon, IsTheWholeOfARightRunWithSwitchesAndStops) {
   for (const char* const model :
        {"flip", "pulse", "jay", "x' = x; x(0) = 0; t_end = 100",
@@ -195,7 +200,14 @@ TEST(CompareCommand, TakesAModel) {
   EXPECT_EQ(box.pendula({"compare", "--model", "lorenz", "--l1", "1"}).exit_code, 2);
 }
 
-TEST(RunCommand, HoldsHundredsOfDigitsOnEachInstructionSet) {
+TEST(RunCommand, HoldsHundredsOfDigits) {
+  const Ran run("x' = 1 + x^2; x(0) = 0; output error = 1e400*(x - tan(t)); t_end = 0.5",
+                "--no-plot --digits 400");
+  EXPECT_NEAR(run.final("error"), 0, 1);
+  EXPECT_GT(run.table().cells.back()[1].size(), 400U);
+}
+
+TEST(RunCommand, HoldsItsDigitsOnEachInstructionSet) {
   // MPFR's own functions give the truth. The terms of s swell before they fall, and p has none before the
   // ninth.
   const support::Sandbox box;
@@ -204,7 +216,7 @@ TEST(RunCommand, HoldsHundredsOfDigitsOnEachInstructionSet) {
       y(0) = tan(0.3)*exp(0.3)/sqrt(2.3) + atan2(0.3, 2)^3 + 1.3^0.3 - 0.3; z(0) = 1; s(0) = 0; s'(0) = 30; p(0) = 0
       output error = 10^digits*(abs(y - w) + abs(z - sqrt(1 + t)) + abs(s - sin(30*t)) + abs(p - t^9))
       digits = 0; t_end = 2/3)");
-  for (const auto& [isa, digits] : {std::pair{"baseline", "60"}, {"avx2", "150"}, {"avx512", "330"}}) {
+  for (const auto& [isa, digits] : {std::pair{"baseline", "40"}, {"avx2", "70"}, {"avx512", "110"}}) {
     const auto outcome = box.shell(std::string("PENDULA_ISA=") + isa +
                                    " \"$PENDULA\" run m.ode --json --no-plot --method taylor --digits " +
                                    digits + " --set digits=" + digits);

@@ -55,9 +55,11 @@ class GaussStepper final : public Stepper<T> {
   /// Between the step's ends the polynomial has only order s, so it serves as the guess for a shorter step.
   bool side_step(const Point<T>& from, const Stride<T>& part, std::span<T> change) override {
     solver_.guess(from, modes_, false, part.h / h_);
-    const bool solved = solver_.solve(from, part, true, false) == Status::success;
+    const Status status = solver_.solve(from, part, true, false);
+    // The whole step converged, so only noise in f can stall a part of it. The polynomial is then no worse.
+    if (status == Status::no_convergence) return false;
     for (std::size_t i = 0; i < n_; ++i) {
-      change[i] = solved ? T(0) : not_a_number<T>();
+      change[i] = status == Status::success ? T(0) : not_a_number<T>();
       for (std::size_t k = 0; k < s_; ++k) change[i] += solver_.contributions()[i * s_ + k];
     }
     return true;
