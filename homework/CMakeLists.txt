@@ -52,7 +52,7 @@ pendula_compile_together(pendula_homework grading -Og grading/*.cpp)
 pendula_compile_together(pendula_homework verification -Og verification/*.cpp)
 pendula_compile_together(pendula_homework reading -O2 reading/*.cpp)
 pendula_compile_together(pendula_homework output -O1 output/*.cpp)
-pendula_compile_together(pendula_homework plumbing -O0 cli/*.cpp processes/*.cpp)
+pendula_compile_together(pendula_homework plumbing -Og cli/*.cpp processes/*.cpp)
 target_precompile_headers(pendula_homework PRIVATE <filesystem> <fmt/format.h> <lufac/lufac.hpp> <odes/odes.hpp>)
 
 add_executable(pendula main.cpp)

@@ -92,7 +92,8 @@ Printout summary_of(const Model& model, const Result& result) {
   }
   const std::string verdict = result.horizon < result.t_final ? "later rows may be over 0.001 wrong; " +
                                                                     result.horizon_advice + " goes further"
-                                                              : "right to 0.001 throughout";
+                              : result.complete ? "right to 0.001 throughout"
+                                                : "right to 0.001 until the run ended";
   summary.add("horizon", "horizon (an estimate)", result.horizon,
               model.has_units ? "s: " + verdict : "(" + verdict + ")");
   summary.set("description", model.description);

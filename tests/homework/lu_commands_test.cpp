@@ -21,7 +21,7 @@ using nlohmann::json;
 using testing::Contains;
 using testing::HasSubstr;
 using Words = std::vector<std::string>;
-namespace check = homework::check;
+namespace grading = homework::grading;
 namespace fs = std::filesystem;
 
 const std::string matrix_samples = PENDULA_SOURCE_DIR "/tests/data/matrices/";

@@ -126,6 +126,14 @@ TEST(RunCommand, FindsASmoothPulseByDefault) {
               std::sqrt(std::acos(-1)) / 20, 1e-12);
 }
 
+TEST(RunCommand, DoesNotLingerWhereATankRunsDry) {
+  for (const char* const method : {"auto", "taylor"}) {
+    const Ran run("x' = -sqrt(x); x(0) = 1; t_end = 4", std::string("--no-plot --method ") + method);
+    EXPECT_LT(run.number("steps"), 1e4);
+    EXPECT_NEAR(run.final("x"), 0, 1e-12);
+  }
+}
+
 TEST(RunHorizon, IsTheWholeOfARightRunWithSwitchesAndStops) {
   for (const char* const model :
        {"flip", "pulse", "jay", "x' = x; x(0) = 0; t_end = 100",

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <odes/detail/limits.hpp>
@@ -31,14 +32,17 @@ class TaylorStepper final : public Stepper<T> {
     log2_scale_ = std::min(log2_ceiling_, 0.0);
   }
 
-  Outcome start(Point<T>& point, const Start<T>& /*start*/) override { return task_.first_slope(point, f_); }
+  Outcome start(Point<T>& point, const Start<T>& /*start*/) override {
+    misled_steps_ = 0;
+    return task_.first_slope(point, f_);
+  }
 
   std::optional<T> foresee(const Point<T>& from) override {
     if (task_.options.fixed_step) return std::nullopt;
     // The scale is guessed from the last two steps. If it proves far off, the terms have lost range or
     // digits.
     const double leeway = Elastic<T> ? 1 : 8;
-    for (int tries = 0; tries < most_tries; ++tries) {
+    for (int tries = 0; tries < most_tries && misled_steps_ < most_misled_steps; ++tries) {
       if (!expand(from, task_.direction() * from_log2(log2_scale_))) {
         if (!has_finite_start()) break;
         log2_scale_ -= bits_after_overflow;
@@ -76,9 +80,12 @@ class TaylorStepper final : public Stepper<T> {
     const T middle = stride.time(from.t, T(0.5));
     const double on_the_way =
         2 * blind_steps * abs(h_) > span_ ? defect(from, {middle - from.t, middle}, change) : 0;
-    return {
-        .error = std::max(on_the_way, defect(from, stride, change)), .error_order = 4, .greatest_growth = 1};
+    const double error = std::max(on_the_way, defect(from, stride, change));
+    was_misled_ = was_misled_ || error > 1;
+    return {.error = error, .error_order = 4, .greatest_growth = 1};
   }
+
+  void accept() override { misled_steps_ = std::exchange(was_misled_, false) ? misled_steps_ + 1 : 0; }
 
   /// To the digits of a double, which is enough for a sketch.
   void polynomial(const T& theta, std::span<T> change) override {
@@ -105,6 +112,8 @@ class TaylorStepper final : public Stepper<T> {
 
  private:
   static constexpr int most_tries = 24;
+  /// If f denies the series in so many steps running, they follow another branch, as at a zero of sqrt.
+  static constexpr int most_misled_steps = 64;
   static constexpr double greatest_trend = 0.3;
   static constexpr double bits_after_overflow = 24;
   /// For the rounding errors of all the orders together.
@@ -198,6 +207,8 @@ class TaylorStepper final : public Stepper<T> {
   double log2_longest_ = 0;  // that the last series allowed
   Expansion<T> series_;
   bool is_finite_ = true;
+  bool was_misled_ = false;
+  int misled_steps_ = 0;
   T h_ = 0;
   std::vector<T> allowed_, y_, slope_, f_;
 };
