@@ -209,7 +209,7 @@ TEST(CompareCommand, TakesAModel) {
 }
 
 TEST(RunCommand, HoldsHundredsOfDigits) {
-  const Ran run("x' = 1 + x^2; x(0) = 0; output error = 1e400*(x - tan(t)); t_end = 0.5",
+  const Ran run("x' = 1 + x^2; x(0) = 0; output error = 1e200*sqrt(abs(x - tan(t))); t_end = 0.5",
                 "--no-plot --digits 400");
   EXPECT_NEAR(run.final("error"), 0, 1);
   EXPECT_GT(run.table().cells.back()[1].size(), 400U);
