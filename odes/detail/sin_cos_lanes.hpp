@@ -21,6 +21,11 @@ struct SinCos<lufac::simd::Lanes> {
     if (lufac::simd::any(abs(x).v > largest_angle)) [[unlikely]] {
       return one_by_one(x);
     }
+    return of_small(x);
+  }
+
+ private:
+  [[gnu::always_inline]] static SinAndCos<Lanes> of_small(Lanes x) {
     // x = r + k pi/2 with |r| <= pi/4. Adding 1.5 * 2^52 rounds k and leaves it in the lowest bits.
     const Lanes shifted = multiply_add(x, 2 / std::numbers::pi, 0x1.8p52);
     const Lanes k = shifted - 0x1.8p52;
@@ -37,7 +42,6 @@ struct SinCos<lufac::simd::Lanes> {
     return {flip(sine, exchange ^ (quarters & 2) << 62), flip(cosine, exchange ^ ((quarters + 1) & 2) << 62)};
   }
 
- private:
   // pi/2 in two parts (Cody and Waite). The first has 33 bits, so its product with k is exact.
   static constexpr double half_pi_high = 0x1.921fb544p0;
   static constexpr double half_pi_low = 0x1.0b4611a626331p-34;
@@ -70,9 +74,11 @@ struct SinCos<lufac::simd::Lanes> {
     return Lanes(reinterpret_cast<lufac::simd::Vector<double>>(reinterpret_cast<Bits>(x.v) ^ bits));
   }
 
+  /// The other lanes get the same bits as they would beside small angles.
   [[gnu::noinline, gnu::cold]] static SinAndCos<Lanes> one_by_one(Lanes x) {
-    SinAndCos<Lanes> result{x, x};
+    SinAndCos<Lanes> result = of_small(x);
     for (std::size_t k = 0; k < lufac::simd::LanePacks::width; ++k) {
+      if (!(__builtin_fabs(x.v[k]) > largest_angle)) continue;
       result.sin.v[k] = std::sin(x.v[k]);
       result.cos.v[k] = std::cos(x.v[k]);
     }

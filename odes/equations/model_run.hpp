@@ -129,9 +129,10 @@ class ModelRun final : public detail::RunEquations<T> {
     model_.reword(outcome, first_event);
   }
 
- private:
+  /// The branch of each switch, or null if none has been chosen.
   [[nodiscard]] const T* held() const { return branches_.empty() ? nullptr : branches_.data(); }
 
+ private:
   T margin(std::size_t k, const T& t, std::span<const T> y) {
     Evaluator<T>& operand = operands_[k];
     operand.run(t, y, held());

@@ -87,6 +87,11 @@ class EventFinder {
     return {};
   }
 
+  /// Whether the path has yet to leave a root on which it restarted.
+  [[nodiscard]] bool is_on_a_root() const {
+    return std::any_of(watches_.begin(), watches_.end(), [](const Watch& watch) { return watch.on_root; });
+  }
+
   /// For the step after a restart.
   [[nodiscard]] T longest_next_step() const {
     T longest = infinity<T>();

@@ -54,7 +54,7 @@ template <Real T>
 bool looks_stiff(const Expansion<T>& series, std::span<const T> allowed, double stretch) {
   constexpr double slowest_healthy_decay = 0.45 * (1 + bits_per_order<T>);
   const auto largest = [&](std::size_t order) {
-    double size = -INFINITY;
+    double size = -infinity<double>();
     for (const std::size_t k : {order - 1, order}) {
       T norm = 0;
       for (std::size_t i = 0; i < allowed.size(); ++i) {

@@ -8,7 +8,7 @@
 #include <odes/detail/expansion.hpp>
 #include <odes/equations/evaluation/evaluator.hpp>
 #include <odes/equations/series/limb_sums.hpp>
-#include <odes/equations/series/recurrences.hpp>
+#include <odes/equations/series/rules.hpp>
 
 namespace odes::equations {
 
@@ -23,8 +23,13 @@ class Expander {
   /// Fills in the coefficients. See `interpret` for the branches.
   void expand(const T& t, std::span<const T> y, const T* branches, detail::Expansion<T>& result);
 
- private:
-  T* of(Slot series) { return coefficients_.data() + series * length_; }
+  // What apply_rule needs.
+  const T& term(Slot series, std::size_t k) { return of(series)[k]; }
+  const T& select(Slot condition, Slot a, Slot b, std::size_t k) {
+    return of(of(condition)[0] == 0 ? b : a)[k];
+  }
+  T times_order(const T& x) const { return x * order_; }
+  T over_order(const T& x, bool negative) const { return x / (negative ? negative_order_ : order_); }
 
   void set(Slot series, std::size_t k, const T& value) {
     if constexpr (Elastic<T>) sums_.record(series, k, value.binary());
@@ -45,8 +50,10 @@ class Expander {
     }
   }
 
-  void apply(const Recurrence& rule, std::size_t k);
-  void solve(const Recurrences::LinearSystem& system, std::size_t k);
+  void solve(Slot number, std::size_t k);
+
+ private:
+  T* of(Slot series) { return coefficients_.data() + series * length_; }
 
   const Recurrences& rules_;
   Evaluator<T> constant_terms_;
@@ -74,48 +81,16 @@ void Expander<T>::expand(const T& t, std::span<const T> y, const T* branches, de
     negative_order_ = -(order_ = T(k));
     for (Slot i = 0; i < y.size(); ++i) set(i, k, of(rules_.f[i])[k - 1] * result.scale / order_);
     if (k == result.order) break;
-    for (const Recurrence& rule : rules_.rules) apply(rule, k);
+    for (const Recurrence& rule : rules_.rules) apply_rule(rule, k, *this);
   }
   result.coefficients.assign(of(0), of(static_cast<Slot>(y.size())));
-}
-
-template <Real T>
-[[gnu::always_inline]] inline void Expander<T>::apply(const Recurrence& rule, std::size_t k) {
-  using Kind = Recurrence::Kind;
-  const auto [kind, to, a, b, c] = rule;
-  switch (kind) {
-    case Kind::add:
-      return set(to, k, of(a)[k] + of(b)[k]);
-    case Kind::subtract:
-      return set(to, k, of(a)[k] - of(b)[k]);
-    case Kind::negate:
-      return set(to, k, -of(a)[k]);
-    case Kind::scale:
-      return set(to, k, of(a)[k] * of(b)[0]);
-    case Kind::divide:
-      return set(to, k, of(a)[k] / of(b)[0]);
-    case Kind::select:
-      return set(to, k, of(of(a)[0] == 0 ? c : b)[k]);
-    case Kind::product:
-      return set(to, k, convolve(a, b, k, 0));
-    case Kind::quotient:
-      return set(to, k, (of(a)[k] - convolve(b, to, k, 1)) / of(b)[0]);
-    case Kind::rate:
-      return set(to, k, of(a)[k] * order_);
-    case Kind::chain:
-    case Kind::negative_chain: {
-      const T term = convolve(a, b, k, 1) / (kind == Kind::chain ? order_ : negative_order_);
-      return c == none ? set(to, k, term) : set(to, k, term + of(c)[k]);
-    }
-    case Kind::solve:
-      return solve(rules_.systems[a], k);
-  }
 }
 
 /// M[0] u[k] = f[k] - M[1] u[k - 1] - ... - M[k] u[0], with the factors that LUfac gave for the constant
 /// terms.
 template <Real T>
-void Expander<T>::solve(const Recurrences::LinearSystem& system, std::size_t k) {
+void Expander<T>::solve(Slot number, std::size_t k) {
+  const Recurrences::LinearSystem& system = rules_.systems[number];
   const std::size_t n = system.u.size();
   unknowns_.resize(n);
   for (std::size_t i = 0; i < n; ++i) unknowns_[i] = of(system.f[i])[k];

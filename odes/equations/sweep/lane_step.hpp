@@ -1,0 +1,96 @@
+// One step of Taylor's method for a different run in each SIMD lane. All is bare pointers; see
+// lufac/simd/isa.hpp.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <odes/equations/evaluation/lane_evaluator.hpp>
+#include <odes/equations/series/recurrences.hpp>
+
+namespace odes::equations {
+
+/// A pack is a register's worth of lanes. Two are expanded together, which halves the cost of reading each
+/// rule, and gives the processor work while one waits for a result.
+inline constexpr std::size_t lane_packs = 2;
+
+/// A pack's memory is rows of one number for each lane. These are the rows' numbers.
+struct LaneRows {
+  /// `longest` limits the next step alone, and `ceiling` all. `scale` is the unit of time of the next series.
+  enum : std::size_t { t, t_before, t_end, longest, ceiling, scale, last_scale, rtol, atol, count };
+
+  /// These have a row for each variable: the three parts of a detail::Point, and then the same before the
+  /// step.
+  std::size_t y, carry, turns, y_before, carry_before, turns_before;
+  std::size_t allowed, slope;
+  /// Of the constant terms' program.
+  std::size_t registers, swaps, branches;
+  /// The registers of the screen, each a middle and a radius.
+  std::size_t ranges;
+  std::size_t all;
+};
+
+/// The parts of a Program that change from call to call.
+struct LaneProgram {
+  Code code;
+  Slot time;
+  const Program::Input* states;
+  std::size_t state_count;
+  const Slot* results;
+  std::size_t result_count;
+};
+
+struct LaneSystem {
+  const Instruction* factoring;
+  /// Row by row.
+  const Recurrences::LinearSystem::Entry* varying;
+  std::size_t varying_count;
+  const Slot* f;
+  const Slot* u;
+  /// The inverse of M's constant term, column by column, for all packs.
+  double* inverse;
+};
+
+struct LaneStepJob {
+  std::size_t n, order, series_count;
+  LaneRows rows;
+  double* memory;  // of each pack in turn
+  const std::uint8_t* is_angle;
+
+  LaneProgram constant_terms;
+  /// The series whose constant terms the rules read.
+  const Slot* seeds;
+  std::size_t seed_count;
+  const Recurrence* rules;
+  std::size_t rule_count;
+  const LaneSystem* systems;
+  std::size_t system_count;
+  const Slot* f;
+  Slot time;
+  /// Term k of series s, for all packs, is at terms[k * series_count + s].
+  double* const* terms;
+
+  /// Its results are the margins of the events, and then the switches.
+  LaneProgram screen;
+  std::size_t margin_count;
+};
+
+/// A bit for each lane.
+struct LaneNews {
+  std::uint32_t at_end = 0;
+  /// An event or a switch may lie in the step.
+  std::uint32_t eventful = 0;
+  /// The step is not to be trusted, or none could be made.
+  std::uint32_t in_trouble = 0;
+};
+
+struct LaneStepKernel {
+  std::size_t width;
+  /// `changed` has the lanes that were written to since the last step.
+  LaneNews (*step)(const LaneStepJob& job, std::uint32_t changed);
+};
+
+template <lufac::simd::Isa isa>
+LaneStepKernel lane_step_kernel();
+
+}  // namespace odes::equations

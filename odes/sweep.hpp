@@ -1,0 +1,76 @@
+// Many runs of one model, across SIMD lanes and threads. docs/sweeps.md describes it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <odes/equations.hpp>
+#include <odes/method_list.hpp>
+
+namespace odes {
+
+struct SweepOptions {
+  /// Automatic and Taylor go across SIMD lanes where the model allows it. Other methods use threads alone.
+  AnyMethod method = Automatic{};
+  /// With neither, those two methods hold an ODE's steps to about rounding. Otherwise they default to 1e-10,
+  /// and atol to no more than rtol.
+  std::optional<double> rtol{};
+  std::optional<double> atol{};
+  std::optional<double> fixed_step{};
+  /// In place of the model's own.
+  std::optional<double> t_end{};
+
+  /// 0 for one on each core.
+  unsigned threads = 0;
+  /// Whether each run keeps the hits of its events.
+  bool keep_events = false;
+  /// If set, each run is repeated in shorter steps, from a start that differs by this fraction.
+  std::optional<double> nudge{};
+  /// Called on the caller's thread after each batch of runs, and at least ten times a second.
+  std::function<Action()> poll{};
+};
+
+/// How one run ended. It depends on its own values alone, not on the other runs or the threads.
+struct SweepRun {
+  [[nodiscard]] bool ok() const { return status == Status::success || status == Status::stopped; }
+
+  /// From 0.
+  std::uint64_t number = 0;
+  /// Of the model's open names.
+  std::vector<double> values{};
+  Status status = Status::success;
+  /// Empty if ok(). Otherwise what happened and when, what to try, and the kind of that advice.
+  std::string cause{};
+  std::string advice{};
+  Remedy remedy = Remedy::none;
+
+  double t_final = 0;
+  /// The state there, and the values of Equations::columns().
+  std::vector<double> y_final{};
+  std::vector<double> columns{};
+  std::vector<EventHit<double>> events{};
+  /// False if the nudged repeat ended with another status, or over 0.001 away, relative to t_final and to
+  /// each variable that is larger than 1 and no angle.
+  bool agrees = true;
+};
+
+/// Writes the value of each open name for a run.
+using SweepValues = std::function<void(std::uint64_t number, std::span<double> values)>;
+
+/// Makes `count` runs of a model that was parsed with open names, in memory that does not grow with the
+/// count. Both callbacks are called on the caller's thread, in the order of the runs, and their exceptions
+/// pass through. A run's failure is its status. Returns how many runs `on_run` has been given, which is fewer
+/// only if `poll` has said to stop.
+std::uint64_t sweep(const Equations& model, std::uint64_t count, const SweepValues& values,
+                    const std::function<void(SweepRun&& run)>& on_run, const SweepOptions& options = {});
+
+/// The same for a table that has a row for each run, and in it a value for each open name. Throws
+/// std::invalid_argument if the table is not whole rows.
+[[nodiscard]] std::vector<SweepRun> sweep(const Equations& model, std::span<const double> table,
+                                          const SweepOptions& options = {});
+
+}  // namespace odes
