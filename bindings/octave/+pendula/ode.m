@@ -1,0 +1,130 @@
+function varargout = ode(f, tspan, y0, options, varargin)
+% PENDULA.ODE  Solve an ODE or a DAE, stiff or not. It is called as ode45 is.
+%
+%   [t, y] = pendula.ode(f, tspan, y0)
+%   [t, y, te, ye, ie] = pendula.ode(f, tspan, y0, options, p1, p2, ...)
+%   sol = pendula.ode(...)
+%
+%   solves M y' = f(t, y, p1, p2, ...) from y0. With tspan = [t0, t_end] there are rows at and between the
+%   steps; with more times, exactly at those. sol has the steps as sol.x and sol.y, and xe, ye, ie and stats.
+%   A run that fails is an error, which gives the cause and the time.
+%
+%   The options are those of odeset:
+%     RelTol, AbsTol   1e-3 and 1e-6. AbsTol may have a value for each variable
+%     MaxStep          a tenth of the span
+%     InitialStep
+%     Refine           rows for each step: 4
+%     Mass             a constant matrix, which may be singular; or a function M(t, y), which may not.
+%                      With MStateDependence 'none' it is M(t)
+%     Jacobian         df/dy: a matrix, or a function of t and y
+%     Events           [value, isterminal, direction] = events(t, y)
+%   and these, which are set as in options.Index = [1 1 2 2 3]:
+%     Index            each variable's index in a DAE: 1, 2 or 3
+%     Method           'auto', 'dopri5', 'dopri8' or 'radau'; for a model file also 'taylor'
+%   An option that cannot be honoured is an error.
+%
+%   [t, y] = pendula.ode('lorenz.ode')
+%   [t, y] = pendula.ode('lorenz.ode', tspan, y0, options)
+%
+%   solves a model file, at the speed of compiled code. An empty tspan or y0 is the file's own. RelTol and AbsTol
+%   are 1e-10, and there is no MaxStep. options.Parameters = struct('rho', 20) sets parameters, and sol.names
+%   names the entries of y.
+%
+%   See also odeset, ode45.
+  narginchk(1, Inf);
+  if nargin < 2, tspan = []; end
+  if nargin < 3, y0 = []; end
+  if nargin < 4, options = []; end
+  if isa(f, 'string'), f = char(f); end
+  request.tspan = full(real_numbers('tspan', tspan(:)));
+  request.y0 = full(real_numbers('y0', y0(:)));
+  steps = diff(request.tspan);
+  if isscalar(tspan) || ~(all(steps > 0) || all(steps < 0))
+    refuse('tspan must have two or more times, which rise or fall throughout');
+  end
+
+  defaults = struct('RelTol', 1e-3, 'AbsTol', 1e-6, 'MaxStep', [], 'InitialStep', [], 'Refine', 4, 'Method', 'auto');
+  if ischar(f) && (isfile(f) || ~isvarname(f)) && ~is_function_name(f)
+    command = 'model';
+    [defaults.RelTol, defaults.AbsTol, defaults.Parameters] = deal(1e-10, 1e-10, struct());
+    options = read_options(options, defaults);
+    request = describe_model(request, f, options.Parameters, varargin);
+  else
+    command = 'ode';
+    if isempty(tspan) || isempty(y0)
+      refuse('a function needs tspan and y0');
+    end
+    defaults.MaxStep = abs(request.tspan(end) - request.tspan(1)) / 10;
+    for name = {'Mass', 'MassSingular', 'MStateDependence', 'Jacobian', 'Events', 'Index'}
+      defaults.(name{1}) = [];
+    end
+    options = read_options(options, defaults);
+    request = describe_functions(request, f, options, varargin);
+  end
+
+  result = call_gateway(command, describe_run(request, options, nargout > 1));
+  if ~any(strcmp(result.status, {'success', 'stopped'}))
+    error(['pendula:' result.status], 'pendula.ode: %s', reworded(result.message));
+  elseif nargout > 1
+    varargout = {result.x.', result.y.', result.xe.', result.ye.', result.ie.'};
+  else
+    result.solver = 'pendula.ode';
+    varargout = {result};
+  end
+end
+
+function yes = is_function_name(name)
+  yes = ~isfile(name) && ~isempty(which(name));
+end
+
+function request = describe_model(request, file, parameters, extra)
+  if ~isfile(file)
+    refuse('there is no model file or function ''%s''', file);
+  elseif ~isempty(extra) || ~isstruct(parameters)
+    refuse('give a model''s parameters as options.Parameters = struct(name, value, ...)');
+  elseif isempty(request.y0) && ~isempty(request.tspan) && request.tspan(1) ~= 0
+    refuse('the model''s start is at t = 0; begin tspan there, or give y0');
+  end
+  request.model = fileread(file);
+  if any(request.model == 0)
+    refuse('''%s'' is not plain text; save it as UTF-8', file);
+  end
+  request.settings = {};
+  for name = fieldnames(parameters)'
+    value = parameters.(name{1});
+    if ~ischar(value)
+      value = sprintf('%.17g', one_number(name{1}, value));
+    end
+    request.settings(end + 1:end + 2) = {name{1}, value};
+  end
+end
+
+function request = describe_run(request, options, refines)
+  request.method = options.Method;
+  request.rtol = one_number('RelTol', options.RelTol);
+  request.atol = full(real_numbers('AbsTol', options.AbsTol));
+  request.first_step = one_number('InitialStep', options.InitialStep);
+  request.max_step = one_number('MaxStep', options.MaxStep);
+  request.refine = one_number('Refine', options.Refine);
+  if ~ismember(request.refine, 1:1000)
+    refuse('Refine must be a whole number from 1 to 1000');
+  elseif ~refines
+    request.refine = 1;
+  end
+  request.poll = @(t, y) deal([], []);  % any call lets Ctrl-C through
+end
+
+function x = one_number(name, x)
+  x = full(real_numbers(name, x));
+  if numel(x) > 1
+    refuse('%s must be one number', name);
+  end
+end
+
+% The library's messages name its own arguments.
+function message = reworded(message)
+  message = regexprep(message, ...
+    {'problem\.index', 'problem\.jacobian', '\<rtol\>', '\<atol\>', '\<first_step\>', '\<max_step\>', ...
+     'raise max_steps, ', ', or set max_steps .*', 'use RadauIIA( or Automatic)?'}, ...
+    {'options.Index', 'the Jacobian', 'RelTol', 'AbsTol', 'InitialStep', 'MaxStep', '', '', 'use the Method ''radau'''});
+end

@@ -1,0 +1,7 @@
+function result = call_gateway(command, request)
+% Calls the compiled part, and raises the error that it hands back.
+  result = gateway(command, request);
+  if isfield(result, 'error')
+    rethrow(result.error);
+  end
+end

@@ -1,0 +1,50 @@
+// result = gateway(command, request), which the functions in +pendula call. Both are structs.
+// An error comes back as the field `error`, so that none is raised while C++ objects are alive.
+#include <complex>
+#include <new>
+#include <stdexcept>
+#include <string>
+
+#include "lu.hpp"
+#include "ode.hpp"
+
+namespace bindings::octave {
+namespace {
+
+Value obey(const std::string& command, const mxArray* request) {
+  if (command == "ode") return solve_functions(request);
+  if (command == "model") return solve_model(request);
+  const bool is_complex = mxIsComplex(field(request, "A")) || mxIsComplex(field(request, "b"));
+  return is_complex ? lu_routine<std::complex<double>>(command, request)
+                    : lu_routine<double>(command, request);
+}
+
+Value failure(const std::string& identifier, const std::string& message) {
+  Value error =
+      Record().add("identifier", string("pendula:" + identifier)).add("message", string(message)).take();
+  return Record().add("error", std::move(error)).take();
+}
+
+/// Octave's Ctrl-C is a std::exception too, and must pass.
+Value answer(const mxArray* command, const mxArray* request) {
+  try {
+    return obey(text(command), request);
+  } catch (const CallbackError& thrown) {
+    return Record().add("error", Value(mxDuplicateArray(thrown.error.get()))).take();
+  } catch (const odes::EquationError& error) {
+    return failure("model", error.what());
+  } catch (const std::logic_error& error) {
+    return failure("invalid_input", error.what());
+  } catch (const std::bad_alloc&) {
+    return failure("out_of_memory", "there is not enough memory");
+  }
+}
+
+}  // namespace
+}  // namespace bindings::octave
+
+void mexFunction(int /*nlhs*/, mxArray* plhs[], int nrhs, const mxArray* prhs[]) {
+  if (nrhs != 2 || !mxIsStruct(prhs[1]))
+    mexErrMsgIdAndTxt("pendula:invalid_input", "expected a command and a struct");
+  plhs[0] = bindings::octave::answer(prhs[0], prhs[1]).release();
+}

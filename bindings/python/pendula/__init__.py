@@ -1,0 +1,29 @@
+"""LU factorization, and solvers for ODEs and DAEs.
+
+LUfac, Lsolve, Usolve
+    Gaussian elimination with partial pivoting, with flags.
+RadauIIA, DormandPrince5, DormandPrince8, Automatic
+    Methods for `scipy.integrate.solve_ivp`. RadauIIA and Automatic take a mass matrix.
+Model
+    Equations from text, which are solved without calling Python.
+"""
+
+from ._core import version as __version__
+from ._ivp import Automatic, DormandPrince5, DormandPrince8, RadauIIA
+from ._lu import Lsolve, LUfac, Usolve
+from ._model import EquationError, Event, Model, Solution
+
+__all__ = [
+    "Automatic",
+    "DormandPrince5",
+    "DormandPrince8",
+    "EquationError",
+    "Event",
+    "LUfac",
+    "Lsolve",
+    "Model",
+    "RadauIIA",
+    "Solution",
+    "Usolve",
+    "__version__",
+]

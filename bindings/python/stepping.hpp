@@ -1,0 +1,125 @@
+// An Integrator whose f and Jacobian are Python's. _ivp.py makes an OdeSolver of it.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include <bindings/runs.hpp>
+
+#include "request.hpp"
+#include "values.hpp"
+
+namespace bindings::python {
+
+/// The rows, columns and values of a matrix's entries.
+using Entries = std::tuple<Array<std::size_t>, Array<std::size_t>, Array<double>>;
+
+template <class Visit>
+void for_each_entry(const Entries& entries, Visit visit) {
+  const auto& [rows, cols, values] = entries;
+  for (py::ssize_t k = 0; k < values.size(); ++k) visit(rows.at(k), cols.at(k), values.at(k));
+}
+
+/// Reads the usual results of f without NumPy's help, which would cost as much as a small f itself.
+inline bool read_plain_floats(const py::handle& result, std::span<double> values) {
+  if (PyList_CheckExact(result.ptr()) || PyTuple_CheckExact(result.ptr())) {
+    const std::span items(PySequence_Fast_ITEMS(result.ptr()),
+                          static_cast<std::size_t>(PySequence_Fast_GET_SIZE(result.ptr())));
+    if (items.size() != values.size()) return false;
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      if (!PyFloat_Check(items[i])) return false;
+      values[i] = PyFloat_AS_DOUBLE(items[i]);
+    }
+    return true;
+  }
+  if (!py::isinstance<Array<double>>(result)) return false;
+  const auto array = py::reinterpret_borrow<Array<double>>(result);
+  if (array.ndim() != 1 || to_span(array).size() != values.size()) return false;
+  std::copy_n(array.data(), values.size(), values.begin());
+  return true;
+}
+
+/// `as_slope` turns any other result of f into an array of floats, or raises.
+inline auto right_side(py::object f, py::object as_slope) {
+  return [f = std::move(f), as_slope = std::move(as_slope)](double t, std::span<const double> y,
+                                                            std::span<double> dy) {
+    const py::object result = f(t, to_array(y));
+    if (!read_plain_floats(result, dy) && !read_plain_floats(as_slope(result), dy)) {
+      throw py::value_error("fun must return one number for each variable");
+    }
+  };
+}
+
+/// `jacobian` returns Entries, or a whole matrix.
+inline auto jacobian_from(py::object jacobian) {
+  return [jacobian = std::move(jacobian)](double t, std::span<const double> y, odes::JacobianRef<double> J) {
+    const py::object result = jacobian(t, to_array(y));
+    if (py::isinstance<py::tuple>(result)) {
+      for_each_entry(result.cast<Entries>(), [&](std::size_t i, std::size_t j, double x) { J(i, j) += x; });
+      return;
+    }
+    const auto matrix = result.cast<Array<double>>();
+    const auto entry = matrix.unchecked<2>();
+    for (py::ssize_t i = 0; i < entry.shape(0); ++i) {
+      for (py::ssize_t j = 0; j < entry.shape(1); ++j) J(i, j) = entry(i, j);
+    }
+  };
+}
+
+inline void define_stepping(py::module_& module) {
+  using Problem = odes::Problem<double>;
+  py::class_<Problem>(module, "Problem")
+      .def(py::init([](py::object f, py::object as_slope, double t0, std::vector<double> y0, double t_end) {
+        return Problem{.f = right_side(std::move(f), std::move(as_slope)),
+                       .y0 = std::move(y0),
+                       .t0 = t0,
+                       .t_end = t_end};
+      }))
+      .def_readwrite("index", &Problem::index)
+      .def("set_jacobian",
+           [](Problem& problem, py::object f) { problem.jacobian = jacobian_from(std::move(f)); })
+      .def("set_band",
+           [](Problem& problem, std::size_t lower, std::size_t upper) {
+             problem.band = lufac::Band{lower, upper};
+           })
+      .def("set_mass", [](Problem& problem, const Entries& entries) {
+        std::vector<odes::Mass<double>::Entry> mass;
+        for_each_entry(entries, [&](std::size_t i, std::size_t j, double x) { mass.push_back({i, j, x}); });
+        problem.mass = odes::Mass<double>::sparse(problem.y0.size(), std::move(mass));
+      });
+
+  using Run = odes::Integrator<double>;
+  py::class_<Run>(module, "Integrator")
+      .def(py::init([](const Problem& problem, const std::string& method, const Request& request) {
+        odes::Options<double> options = request.options<double>();
+        options.save = false;
+        return Run(problem, method_named(method), std::move(options));
+      }))
+      .def("step",
+           [](Run& run) -> py::object {
+             if (!run.step() && !run.ok()) return py::none();
+             const odes::Stats& work = run.stats();
+             return py::make_tuple(run.t(), to_array(run.y()), work.f_calls, work.jacobians,
+                                   work.factorizations);
+           })
+      .def("status", [](const Run& run) { return odes::name(run.status()); })
+      .def("message", &Run::message)
+      .def("stats", [](const Run& run) { return to_dict(run.stats()); })
+      .def("last_degree", &Run::last_degree)
+      .def("states_at", [](const Run& run, const std::vector<double>& times) {
+        std::vector<double> states;
+        for (const double t : times) {
+          const std::vector<double> y = run.last_step().at(t);
+          states.insert(states.end(), y.begin(), y.end());
+        }
+        return to_array<double>(states);
+      });
+}
+
+}  // namespace bindings::python
