@@ -1,7 +1,9 @@
 // What the two bindings share: the methods that they offer, and a way to interrupt a run.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <functional>
 #include <optional>
 #include <stdexcept>
@@ -50,12 +52,19 @@ inline Poll now_and_then(Poll poll) {
   };
 }
 
+/// odes::solve, with a poll between steps.
 template <odes::Real T>
-std::function<odes::Action(const odes::Step<T>&)> polling_observer(Poll poll) {
-  return [poll = now_and_then(std::move(poll))](const odes::Step<T>& /*step*/) {
-    poll();
-    return odes::Action::proceed;
-  };
+odes::Solution<T> solve_and_poll(const odes::Problem<T>& problem, const Method& method,
+                                 odes::Options<T> options, Poll poll) {
+  // `solve` refuses an endless run that nothing can stop, but would take any observer for a way to stop it.
+  const auto stops = [](const odes::Event<T>& event) { return event.stop_after > 0; };
+  if (std::isfinite(problem.t_end) || std::any_of(problem.events.begin(), problem.events.end(), stops)) {
+    options.observer = [poll = now_and_then(std::move(poll))](const odes::Step<T>& /*step*/) {
+      poll();
+      return odes::Action::proceed;
+    };
+  }
+  return odes::solve(problem, method, options);
 }
 
 }  // namespace bindings

@@ -70,6 +70,8 @@ if(PENDULA_PROGRAM)
   add_test(NAME docs.command_examples COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/docs/run_commands $<TARGET_FILE:pendula> ${pages})
 endif()
 
+add_subdirectory(bindings)
+
 # Built on request by scripts/fuzz. Each compiles the folders that it tests itself, as libFuzzer needs them instrumented.
 function(pendula_add_fuzzer name)
   add_executable(${name}_fuzz EXCLUDE_FROM_ALL fuzz/${name}_fuzz.cpp)

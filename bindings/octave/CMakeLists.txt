@@ -9,10 +9,10 @@ target_include_directories(pendula_octave SYSTEM PRIVATE ${octave_headers})
 target_link_libraries(pendula_octave PRIVATE pendula::odes)
 target_compile_options(pendula_octave PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(pendula_octave PROPERTIES OUTPUT_NAME gateway PREFIX "" SUFFIX .mex
-                      LIBRARY_OUTPUT_DIRECTORY +pendula/private)
-pendula_copy_scripts(+pendula/*.m +pendula/private/*.m)
+                      LIBRARY_OUTPUT_DIRECTORY +pendula/+internal)
+pendula_copy_scripts(+pendula/*.m +pendula/+internal/*.m)
 
 if(PENDULA_INSTALL)
   install(DIRECTORY +pendula DESTINATION ${CMAKE_INSTALL_DATADIR}/pendula/octave)
-  install(TARGETS pendula_octave DESTINATION ${CMAKE_INSTALL_DATADIR}/pendula/octave/+pendula/private)
+  install(TARGETS pendula_octave DESTINATION ${CMAKE_INSTALL_DATADIR}/pendula/octave/+pendula/+internal)
 endif()

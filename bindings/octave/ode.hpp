@@ -134,15 +134,14 @@ inline Record run(odes::Problem<double> problem, const mxArray* request) {
   if (!span.empty()) problem.t0 = span.front(), problem.t_end = span.back();
   if (!mxIsEmpty(field(request, "y0"))) problem.y0 = to_vector(field(request, "y0"));
   const int refine = span.size() > 2 ? 1 : static_cast<int>(numbers(field(request, "refine"))[0]);
-  const odes::Options<double> options{
-      .rtol = numbers(field(request, "rtol"))[0],
-      .atol = to_vector(field(request, "atol")),
-      .first_step = number_if_any(field(request, "first_step")),
-      .max_step = number_if_any(field(request, "max_step")),
-      .save_at = span.size() > 2 ? span : std::vector<double>(),
-      .dense = refine > 1,
-      .observer = polling_observer<double>([poll = field(request, "poll")] { call(poll, 0, {}); })};
-  const auto solution = odes::solve(problem, method_named(text(field(request, "method"))), options);
+  const odes::Options<double> options{.rtol = numbers(field(request, "rtol"))[0],
+                                      .atol = to_vector(field(request, "atol")),
+                                      .first_step = number_if_any(field(request, "first_step")),
+                                      .max_step = number_if_any(field(request, "max_step")),
+                                      .save_at = span.size() > 2 ? span : std::vector<double>(),
+                                      .dense = refine > 1};
+  const auto solution = solve_and_poll(problem, method_named(text(field(request, "method"))), options,
+                                       [poll = field(request, "poll")] { call(poll, 0, {}); });
 
   Record result;
   result.add("status", string(std::string(odes::name(solution.status()))));

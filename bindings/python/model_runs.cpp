@@ -12,7 +12,6 @@ ModelSolution<T> solve_model(const odes::Equations& model, const Method& method,
   problem.t_end = t_end.value_or(problem.t_end);
   odes::Options<T> options = request.options<T>();
   options.save_at = at;
-  options.observer = polling_observer<T>(poll);
 
   std::vector<T> outputs;
   if (const std::size_t count = model.columns().size(); count > 0) {
@@ -21,7 +20,7 @@ ModelSolution<T> solve_model(const odes::Equations& model, const Method& method,
       formulas(row, std::span(outputs).last(count));
     };
   }
-  odes::Solution<T> solution = odes::solve(problem, method, options);
+  odes::Solution<T> solution = solve_and_poll(problem, method, std::move(options), poll);
   return {std::move(solution), std::move(outputs)};
 }
 

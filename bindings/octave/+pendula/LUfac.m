@@ -12,7 +12,7 @@ function [LU, p, iflag] = LUfac(A)
 %
 %   See also pendula.Lsolve, pendula.Usolve.
   narginchk(1, 1);
-  result = lu_routine('LUfac', A, [], []);
+  result = pendula.internal.lu_routine('LUfac', A, [], []);
   LU = result.x;
   p = result.p;
   iflag = result.iflag;

@@ -12,7 +12,7 @@ function [c, iflag] = Lsolve(LU, p, b)
 %
 %   See also pendula.LUfac, pendula.Usolve.
   narginchk(3, 3);
-  result = lu_routine('Lsolve', LU, p, b);
+  result = pendula.internal.lu_routine('Lsolve', LU, p, b);
   c = result.x;
   iflag = result.iflag;
 end

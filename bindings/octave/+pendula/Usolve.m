@@ -13,7 +13,7 @@ function [x, iflag] = Usolve(LU, c)
 %
 %   See also pendula.LUfac, pendula.Lsolve.
   narginchk(2, 2);
-  result = lu_routine('Usolve', LU, [], c);
+  result = pendula.internal.lu_routine('Usolve', LU, [], c);
   x = result.x;
   iflag = result.iflag;
 end

@@ -36,33 +36,33 @@ function varargout = ode(f, tspan, y0, options, varargin)
   if nargin < 3, y0 = []; end
   if nargin < 4, options = []; end
   if isa(f, 'string'), f = char(f); end
-  request.tspan = full(real_numbers('tspan', tspan(:)));
-  request.y0 = full(real_numbers('y0', y0(:)));
+  request.tspan = full(pendula.internal.real_numbers('tspan', tspan(:)));
+  request.y0 = full(pendula.internal.real_numbers('y0', y0(:)));
   steps = diff(request.tspan);
   if isscalar(tspan) || ~(all(steps > 0) || all(steps < 0))
-    refuse('tspan must have two or more times, which rise or fall throughout');
+    pendula.internal.refuse('tspan must have two or more times, which rise or fall throughout');
   end
 
   defaults = struct('RelTol', 1e-3, 'AbsTol', 1e-6, 'MaxStep', [], 'InitialStep', [], 'Refine', 4, 'Method', 'auto');
   if ischar(f) && (isfile(f) || ~isvarname(f)) && ~is_function_name(f)
     command = 'model';
     [defaults.RelTol, defaults.AbsTol, defaults.Parameters] = deal(1e-10, 1e-10, struct());
-    options = read_options(options, defaults);
+    options = pendula.internal.read_options(options, defaults);
     request = describe_model(request, f, options.Parameters, varargin);
   else
     command = 'ode';
     if isempty(tspan) || isempty(y0)
-      refuse('a function needs tspan and y0');
+      pendula.internal.refuse('a function needs tspan and y0');
     end
     defaults.MaxStep = abs(request.tspan(end) - request.tspan(1)) / 10;
     for name = {'Mass', 'MassSingular', 'MStateDependence', 'Jacobian', 'Events', 'Index'}
       defaults.(name{1}) = [];
     end
-    options = read_options(options, defaults);
-    request = describe_functions(request, f, options, varargin);
+    options = pendula.internal.read_options(options, defaults);
+    request = pendula.internal.describe_functions(request, f, options, varargin);
   end
 
-  result = call_gateway(command, describe_run(request, options, nargout > 1));
+  result = pendula.internal.call_gateway(command, describe_run(request, options, nargout > 1));
   if ~any(strcmp(result.status, {'success', 'stopped'}))
     error(['pendula:' result.status], 'pendula.ode: %s', reworded(result.message));
   elseif nargout > 1
@@ -79,15 +79,15 @@ end
 
 function request = describe_model(request, file, parameters, extra)
   if ~isfile(file)
-    refuse('there is no model file or function ''%s''', file);
+    pendula.internal.refuse('there is no model file or function ''%s''', file);
   elseif ~isempty(extra) || ~isstruct(parameters)
-    refuse('give a model''s parameters as options.Parameters = struct(name, value, ...)');
+    pendula.internal.refuse('give a model''s parameters as options.Parameters = struct(name, value, ...)');
   elseif isempty(request.y0) && ~isempty(request.tspan) && request.tspan(1) ~= 0
-    refuse('the model''s start is at t = 0; begin tspan there, or give y0');
+    pendula.internal.refuse('the model''s start is at t = 0; begin tspan there, or give y0');
   end
   request.model = fileread(file);
   if any(request.model == 0)
-    refuse('''%s'' is not plain text; save it as UTF-8', file);
+    pendula.internal.refuse('''%s'' is not plain text; save it as UTF-8', file);
   end
   request.settings = {};
   for name = fieldnames(parameters)'
@@ -102,12 +102,12 @@ end
 function request = describe_run(request, options, refines)
   request.method = options.Method;
   request.rtol = one_number('RelTol', options.RelTol);
-  request.atol = full(real_numbers('AbsTol', options.AbsTol));
+  request.atol = full(pendula.internal.real_numbers('AbsTol', options.AbsTol));
   request.first_step = one_number('InitialStep', options.InitialStep);
   request.max_step = one_number('MaxStep', options.MaxStep);
   request.refine = one_number('Refine', options.Refine);
   if ~ismember(request.refine, 1:1000)
-    refuse('Refine must be a whole number from 1 to 1000');
+    pendula.internal.refuse('Refine must be a whole number from 1 to 1000');
   elseif ~refines
     request.refine = 1;
   end
@@ -115,16 +115,22 @@ function request = describe_run(request, options, refines)
 end
 
 function x = one_number(name, x)
-  x = full(real_numbers(name, x));
+  x = full(pendula.internal.real_numbers(name, x));
   if numel(x) > 1
-    refuse('%s must be one number', name);
+    pendula.internal.refuse('%s must be one number', name);
   end
 end
 
 % The library's messages name its own arguments.
 function message = reworded(message)
-  message = regexprep(message, ...
-    {'problem\.index', 'problem\.jacobian', '\<rtol\>', '\<atol\>', '\<first_step\>', '\<max_step\>', ...
-     'raise max_steps, ', ', or set max_steps .*', 'use RadauIIA( or Automatic)?'}, ...
-    {'options.Index', 'the Jacobian', 'RelTol', 'AbsTol', 'InitialStep', 'MaxStep', '', '', 'use the Method ''radau'''});
+  words = {'problem\.index', 'options.Index'
+           'problem\.jacobian', 'the Jacobian'
+           '\<rtol\>', 'RelTol'
+           '\<atol\>', 'AbsTol'
+           '\<first_step\>', 'InitialStep'
+           '\<max_step\>', 'MaxStep'
+           'raise max_steps, |, or set max_steps .*', ''
+           'an event with stop_after', 'a terminal event'
+           'use RadauIIA( or Automatic)?', 'use the Method ''radau'''};
+  message = regexprep(message, words(:, 1), words(:, 2));
 end

@@ -13,6 +13,7 @@ _PYTHON_WORDS = {
     "problem.jacobian": "jac",
     "problem.band": "the band of jac_sparsity",
     "save_at": "at",
+    "an event with stop_after": "a when statement that stops it",
 }
 
 

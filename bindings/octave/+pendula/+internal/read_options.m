@@ -3,7 +3,7 @@ function options = read_options(given, options)
   if isempty(given)
     return
   elseif ~isstruct(given) || ~isscalar(given)
-    refuse('the options must be a struct, as odeset makes');
+    pendula.internal.refuse('the options must be a struct, as odeset makes');
   end
   known = fieldnames(options);
   hints = {'JConstant', 'Vectorized'};  % they allow a shortcut, and do not change the problem
@@ -16,7 +16,8 @@ function options = read_options(given, options)
     elseif any(match)
       options.(known{match}) = value;
     elseif ~(any(strcmpi(name{1}, switches)) && isequal(value, 'off'))
-      refuse('the option %s cannot be honoured here; the options are %s', name{1}, strjoin(known', ', '));
+      pendula.internal.refuse('the option %s cannot be honoured here; the options are %s', ...
+                              name{1}, strjoin(known', ', '));
     end
   end
 end

@@ -7,7 +7,7 @@ function result = lu_routine(name, A, p, b)
   if is_row
     request.b = request.b(:);
   end
-  result = call_gateway(name, request);
+  result = pendula.internal.call_gateway(name, request);
   if is_row
     result.x = result.x.';
   end

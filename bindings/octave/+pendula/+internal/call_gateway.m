@@ -1,6 +1,6 @@
 function result = call_gateway(command, request)
 % Calls the compiled part, and raises the error that it hands back.
-  result = gateway(command, request);
+  result = pendula.internal.gateway(command, request);
   if isfield(result, 'error')
     rethrow(result.error);
   end

@@ -1,7 +1,7 @@
 function x = real_numbers(name, x)
 % x in double, or an error that names it.
   if ~(isnumeric(x) || islogical(x)) || ~isreal(x)
-    refuse('%s must hold real numbers', name);
+    pendula.internal.refuse('%s must hold real numbers', name);
   end
   x = double(x);
 end

@@ -23,9 +23,9 @@ function request = describe_functions(request, f, options, extra)
     request.jacobian = @(t, y) deal(constant, []);
   end
 
-  request.index = full(real_numbers('Index', options.Index));
+  request.index = full(pendula.internal.real_numbers('Index', options.Index));
   if ~all(ismember(request.index, 1:3))
-    refuse('Index must be 1, 2 or 3 for each variable');
+    pendula.internal.refuse('Index must be 1, 2 or 3 for each variable');
   end
 
   [request.events, request.terminal, request.direction] = deal([]);
@@ -46,7 +46,7 @@ function f = with_extra(f, extra)
   if ischar(f)
     f = str2func(f);
   elseif ~is_function(f)
-    refuse('expected a function handle, not a %s', class(f));
+    pendula.internal.refuse('expected a function handle, not a %s', class(f));
   end
   if ~isempty(extra)
     f = @(varargin) f(varargin{:}, extra{:});
@@ -69,7 +69,7 @@ function [slope, failure] = guarded_slope(f, t, y)
   try
     slope = f(t, y);
     if ~isreal(slope) || ~isa(slope, 'double') || issparse(slope)
-      slope = full(real_numbers('the result of f', slope));
+      slope = full(pendula.internal.real_numbers('the result of f', slope));
     end
   catch caught
     slope = [];
@@ -83,24 +83,24 @@ end
 
 function list = entries(name, A, n)
   if ~isequal(size(A), [n, n])
-    refuse('%s must be %d x %d', name, n, n);
+    pendula.internal.refuse('%s must be %d x %d', name, n, n);
   end
-  [rows, cols, values] = find(real_numbers(name, A));
+  [rows, cols, values] = find(pendula.internal.real_numbers(name, A));
   list = full([rows(:), cols(:), values(:)].');
 end
 
 function [values, kinds] = event_values(event_function, t, y, first_kinds)
   [values, terminal, direction] = event_function(t, y);
-  values = full(real_numbers('the value of Events', values(:)));
+  values = full(pendula.internal.real_numbers('the value of Events', values(:)));
   if isempty(direction)
     direction = zeros(size(values));
   end
   if numel(terminal) ~= numel(values) || numel(direction) ~= numel(values)
-    refuse('Events must return value, isterminal and direction of one length');
+    pendula.internal.refuse('Events must return value, isterminal and direction of one length');
   end
   kinds = full([double(terminal(:)), double(direction(:))]);
   if nargin > 3 && ~(size(kinds, 1) == size(first_kinds, 1) && all(kinds(:) == first_kinds(:)))
-    refuse('Events changed its isterminal or direction at t = %g; they must stay as at the start', t);
+    pendula.internal.refuse('Events changed its isterminal or direction at t = %g; they must stay as at the start', t);
   end
 end
 
@@ -111,13 +111,13 @@ function f = with_mass_function(f, options, extra, t0, y0)
     mass = @(t, y) mass(t);
   end
   if ~isempty(options.Jacobian)
-    refuse('a Jacobian cannot go with a Mass that is a function');
+    pendula.internal.refuse('a Jacobian cannot go with a Mass that is a function');
   end
   M = mass(t0, y0);
   entries('Mass', M, numel(y0));
   M = full(double(M));
   if strcmpi(options.MassSingular, 'yes') || ~(rcond(M ./ max(abs(M), [], 2)) > eps)
-    refuse('a singular Mass must be a constant matrix, not a function');
+    pendula.internal.refuse('a singular Mass must be a constant matrix, not a function');
   end
   f = @(t, y) solve_for_slope(mass(t, y), f(t, y));
 end

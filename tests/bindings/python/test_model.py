@@ -1,0 +1,111 @@
+import doctest
+import os
+import pickle
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from support import model, reference
+
+import pendula
+from pendula import EquationError, Model
+
+DECAY = Model("k = 1; x' = -k*x; x(0) = 1; output square = x^2; t_end = 2")
+
+
+@pytest.mark.parametrize("method", ["auto", "dopri5", "dopri8", "radau", "taylor"])
+def test_rows_by_name(method):
+    s = DECAY.solve(at=[1, 3], set={"k": np.float64(0.5), "x(0)": "2*pi"}, method=method)
+    assert s.ok and s.status == "success" and s.t_final == 3 and list(s.columns) == ["t", "x", "square"]
+    assert_allclose(s["x"], 2 * np.pi * np.exp(-s.t / 2), rtol=1e-8)
+    assert_allclose(s["square"], s.y[0] ** 2)
+
+
+def test_the_model_describes_itself():
+    assert (DECAY.names, DECAY.outputs, DECAY.parameters, DECAY.index) == (["x"], ["square"], {"k": 1}, 0)
+    assert (DECAY.solve().t[-1], DECAY.solve(-1).t[-1]) == (2, -1)
+    with pytest.raises(KeyError, match="only t, x, square"):
+        DECAY.solve()["y"]
+
+
+@pytest.mark.parametrize("name", ["hires", "vdpol", "transamp"])
+def test_the_stiff_set(name):
+    times, truth = reference(name)
+    assert_allclose(model(name).solve(at=times).y, truth, rtol=1e-7)
+
+
+def test_events():
+    first, second = model("ball").solve(1.5).events
+    fall = np.sqrt(2 / 9.81)
+    assert_allclose([first.t, second.t, first.y[1], first.line], [fall, 2.6 * fall, -9.81 * fall, 5])
+
+
+@pytest.mark.skipif(np.finfo(np.longdouble).precision < 18, reason="long double is double here")
+def test_digits():
+    s = DECAY.solve(at=[0.1], set={"k": 0.3}, digits=19)
+    assert abs(s["x"][0] - np.exp(-np.longdouble("0.03"))) < 1e-18
+    assert abs(DECAY.solve(1, digits=16).y_final[0] - np.exp(-1)) < 1e-15
+
+
+def test_a_failure_keeps_the_path():
+    s = Model("x' = x^2; x(0) = 1").solve(at=[0.5, 2])
+    assert not s.ok and "blow up" in s.message and s.t_final == pytest.approx(1)
+    assert_allclose(s["x"], [2])
+
+
+@pytest.mark.parametrize(
+    "arguments, words",
+    [
+        ({"digits": 100}, "pendula run"),
+        ({"method": "rk4"}, "choose from auto, dopri5"),
+        ({"set": {"kk": 1}}, "kk"),
+        ({"set": {"k": np.nan}}, "nan"),
+        ({"at": [2, 1]}, "^at has"),
+        ({"at": []}, "one or more"),
+        ({"t_end": np.inf}, "finite"),
+        ({"rtol": 1e-30}, "digits"),
+    ],
+)
+def test_bad_arguments(arguments, words):
+    with pytest.raises(ValueError, match=words):
+        DECAY.solve(**arguments)
+
+
+def test_an_error_in_the_text_has_its_place():
+    with pytest.raises(EquationError) as caught:
+        Model("x(0) = 1\nx' = -kk*x")
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.line, error.column) == (2, 7) and "kk" in str(error)
+
+
+def test_pickles_and_threads():
+    copy = pickle.loads(pickle.dumps(DECAY))
+    with ThreadPoolExecutor(3) as pool:
+        runs = list(pool.map(lambda end: copy.solve(end), range(1, 9)))
+    assert_allclose([pickle.loads(pickle.dumps(s))["x"][-1] for s in runs], np.exp(-np.arange(1, 9)), atol=1e-9)
+
+
+def test_ctrl_c_ends_a_long_run():
+    # The timer's thread runs only because the GIL is released.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
+        model("lorenz").solve(at=[1e9], max_steps=10**12)
+    signal.signal(signal.SIGINT, previous)
+
+
+def test_a_dask_cluster():
+    distributed = pytest.importorskip("distributed", reason="Dask is not installed")
+    with distributed.LocalCluster(n_workers=2, host="127.0.0.1", dashboard_address=None) as cluster:
+        with distributed.Client(cluster) as client:
+            runs = client.gather([client.submit(DECAY.solve, 1, set={"k": k}) for k in range(4)])
+    assert_allclose([s["x"][-1] for s in runs], np.exp(-np.arange(4)), atol=1e-9)
+
+
+def test_docstrings():
+    assert all(getattr(pendula, name).__doc__ for name in pendula.__all__)
+    failed, attempted = doctest.testmod(pendula._model)
+    assert attempted > 0 and failed == 0

@@ -1,0 +1,24 @@
+% What Octave programs may rely on. Every later release must run this file as it is.
+[LU, p, iflag] = pendula.LUfac([1 2; 4 2]);
+assert(isequal(LU, [4 2; 0.25 1.5]) && isequal(p, [2; 2]) && iflag == 0);
+[c, iflag] = pendula.Lsolve(LU, p, [5; 8]);
+[x, iflag] = pendula.Usolve(LU, c);
+assert(isequal(x, [1; 2]) && iflag == 0);
+
+J = [0 -1; 1 -1];
+options = odeset('RelTol', 1e-10, 'AbsTol', 1e-10, 'MaxStep', 0.5, 'InitialStep', 0.01, 'Refine', 2, ...
+                 'Mass', diag([1 0]), 'Jacobian', J, 'Events', @(t, y) deal(y(1) - 0.5, 1, -1));
+options.Index = [1 1];
+options.Method = 'radau';
+[t, y, te, ye, ie] = pendula.ode(@(t, y) J * y, [0 1], [1 1], options);
+assert(y, exp(-[t, t]), 1e-8);
+assert([te, ye, ie], [log(2), 0.5, 0.5, 1], 1e-8);
+
+file = [tempname() '.ode'];
+id = fopen(file, 'w');
+fputs(id, "k = 1; x' = -k*x; x(0) = 1; when x < 0.5: mark; t_end = 1");
+fclose(id);
+sol = pendula.ode(file, [], [], struct('Parameters', struct('k', 2)));
+delete(file);
+assert([sol.x(end), sol.y(1, end), sol.xe, sol.ye, sol.ie], [1, exp(-2), log(2) / 2, 0.5, 1], 1e-8);
+assert(isequal(sol.names, {'x'}) && sol.stats.nsteps > 0 && sol.stats.nfevals > 0);
