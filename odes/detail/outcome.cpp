@@ -33,7 +33,8 @@ Outcome stepping_failure(Status status, double t, bool fixed_step) {
               "raise max_steps, loosen the tolerances, or use RadauIIA if the problem is stiff"};
     case Status::no_convergence:
       return {status, "the stage equations did not converge" + however, remedy,
-              fixed_step ? "try a shorter step" : "check f and its Jacobian there"};
+              fixed_step ? "try a shorter step"
+                         : "the solution may blow up there; if not, check f and its Jacobian"};
     case Status::singular_matrix:
       return {status, "the Newton matrix is singular" + when, Remedy::check_equations,
               "check that the equations are independent and that each variable appears in them"};

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -49,6 +50,7 @@ class detail::DormandPrince8Stepper final : public Stepper<T> {
     y_ = from.y;
     stride_ = stride;
     has_dense_ = false;
+    stiffness_before_refit_.reset();
     evaluate<1, end_stage>();
     std::swap(Y_, last_stage_);
 
@@ -79,12 +81,8 @@ class detail::DormandPrince8Stepper final : public Stepper<T> {
 
   void polynomial(const T& theta, std::span<T> change) override {
     if (!std::exchange(has_dense_, true)) prepare_dense_output();
-    const T rest = 1 - theta;
-    for (std::size_t i = 0; i < n_; ++i) {
-      const std::array<T, 7>& d = dense_[i];
-      const T high = d[3] + theta * (d[4] + rest * (d[5] + theta * d[6]));
-      change[i] = theta * (d[0] + rest * (d[1] + theta * (d[2] + rest * high)));
-    }
+    const Terms x = factors(theta);
+    for (std::size_t i = 0; i < n_; ++i) change[i] = nested(dense_[i], x);
   }
 
   [[nodiscard]] std::size_t degree() const override { return 7; }
@@ -92,6 +90,7 @@ class detail::DormandPrince8Stepper final : public Stepper<T> {
   /// Stages 11 and 12 share their time, so f's change between them shows its largest eigenvalue (Hairer and
   /// Wanner, Solving ODEs II, IV.2).
   [[nodiscard]] double stiffness() const override {
+    if (stiffness_before_refit_) return *stiffness_before_refit_;
     T slopes = 0;
     T states = 0;
     for (std::size_t i = 0; i < n_; ++i) {
@@ -106,6 +105,23 @@ class detail::DormandPrince8Stepper final : public Stepper<T> {
  private:
   using Tableau = DormandPrince8Tableau<T>;
   static constexpr std::size_t end_stage = 12;
+  /// A sound polynomial's defect is up to a few dozen tolerances.
+  static constexpr int largest_defect = 100;
+
+  /// The dense output is in Newton's form, with a factor for each of nodes_.
+  using Terms = std::array<T, 7>;
+
+  [[nodiscard]] Terms factors(const T& theta) const {
+    Terms x;
+    for (std::size_t j = 0; j < x.size(); ++j)
+      x[j] = j % 2 == 0 ? T(theta - nodes_[j]) : T(nodes_[j] - theta);
+    return x;
+  }
+
+  static T nested(const Terms& d, const Terms& x) {
+    const T high = d[3] + x[4] * (d[4] + x[5] * (d[5] + x[6] * d[6]));
+    return x[0] * (d[0] + x[1] * (d[1] + x[2] * (d[2] + x[3] * high)));
+  }
 
   static double square(const T& x) { return static_cast<double>(x) * static_cast<double>(x); }
 
@@ -131,12 +147,50 @@ class detail::DormandPrince8Stepper final : public Stepper<T> {
   void prepare_dense_output() {
     evaluate<end_stage + 1, Tableau::stages>();
     for (std::size_t i = 0; i < n_; ++i) {
-      std::array<T, 7>& d = dense_[i];
+      Terms& d = dense_[i];
       d[0] = combine<end_stage>(tableau_.a[end_stage], i);
       d[1] = stride_.h * k_[i] - d[0];
       d[2] = d[0] - stride_.h * k_[end_stage * n_ + i] - d[1];
       for (std::size_t m = 0; m < 4; ++m) d[3 + m] = combine<Tableau::stages>(tableau_.dense[m], i);
     }
+    for (std::size_t j = 0; j < nodes_.size(); ++j) nodes_[j] = T(j % 2);
+    if (!task_.options.fixed_step && !satisfies_equation_midway()) refit_to_side_steps();
+  }
+
+  /// Once a fast mode has died out, a step can be far beyond its stability and still end well. But the extra
+  /// stages then magnify what is left of that mode, to thousands of tolerances.
+  bool satisfies_equation_midway() {
+    const T half = T(1) / 2;
+    const Terms x = factors(half);
+    for (std::size_t i = 0; i < n_; ++i) Y_[i] = y_[i] + nested(dense_[i], x);
+    const std::span<T> slope = k(Tableau::stages - 1);
+    task_.f(stride_.time(t_, half), Y_, slope);
+    for (std::size_t i = 0; i < n_; ++i) {
+      const Terms& d = dense_[i];
+      const T defect = d[0] + d[2] / 4 + d[4] / 16 + d[6] / 64 - stride_.h * slope[i];
+      const T size = std::max<T>({abs(y_[i]), abs(Y_[i]), abs(y_[i] + d[0])});
+      if (!(abs(defect) <= largest_defect * task_.tolerance(i, size))) return false;
+    }
+    return true;
+  }
+
+  /// Interpolates the ends of shorter steps, which go to Chebyshev points.
+  void refit_to_side_steps() {
+    stiffness_before_refit_ = stiffness();
+    const Stride<T> whole = stride_;
+    for (std::size_t m = 1; m < nodes_.size(); ++m) {
+      const T theta = (1 - cos(pi<T>() * T(m) / T(nodes_.size()))) / 2;
+      stride_ = {theta * whole.h, whole.time(t_, theta)};
+      evaluate<1, end_stage>();
+      const Terms x = factors(theta);
+      for (std::size_t i = 0; i < n_; ++i) {
+        T rest = combine<end_stage>(tableau_.a[end_stage], i);
+        for (std::size_t j = 0; j < m; ++j) rest = rest / x[j] - dense_[i][j];
+        dense_[i][m] = rest / x[m];
+      }
+      if (m + 1 < nodes_.size()) nodes_[m + 1] = theta;
+    }
+    stride_ = whole;
   }
 
   Task<T>& task_;
@@ -145,7 +199,9 @@ class detail::DormandPrince8Stepper final : public Stepper<T> {
   T t_ = 0;
   Stride<T> stride_{};
   std::vector<T> y_, Y_, last_stage_, k_;
-  std::vector<std::array<T, 7>> dense_;
+  std::vector<Terms> dense_;
+  Terms nodes_{};
+  std::optional<double> stiffness_before_refit_;
   bool accepted_ = false;
   bool has_dense_ = false;
 };

@@ -32,6 +32,21 @@ Options one_step(const Solver& solver, double span) {
 FOR_SOLVERS(Output, all_solvers());
 FOR_SOLVERS(Events, all_solvers());
 
+TEST(MildStiffness, RowsStayAccurateInStepsBeyondStability) {
+  for (int rate = 10; rate < 60; ++rate) {
+    Problem problem{.y0 = {1, 2}, .t_end = 5};
+    problem.f = [rate](double, auto y, auto dy) { dy[0] = -y[0] / 2, dy[1] = rate * (y[0] - y[1]) + dy[0]; };
+    const Options options{.rtol = 1e-9, .atol = 1e-9, .save_interval = 0.05};
+    for (const Solution& s : {odes::solve(problem, odes::DormandPrince8{}, options),
+                              odes::solve(problem, odes::Automatic{}, options)}) {
+      ASSERT_EQ(s.size(), 101U);
+      for (std::size_t k = 0; k < s.size(); ++k) {
+        ASSERT_NEAR(s.y(k)[1], std::exp(-s.t(k) / 2) + std::exp(-rate * s.t(k)), 3e-7) << rate;
+      }
+    }
+  }
+}
+
 TEST_P(Output, RowsAreAccurateAndLeaveTheStepsAlone) {
   for (const double sign : {1.0, -1.0}) {
     const std::vector<double> times{0, sign * 0.1234, sign * 0.1234, sign * 2.71828};
