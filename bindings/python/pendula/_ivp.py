@@ -94,14 +94,17 @@ class _Solver(OdeSolver):  # type: ignore[misc]
         reached = self._run.step()
         self._in_step = False
         if reached is None:
-            work = self._run.stats()
-            self.nfev, self.njev, self.nlu = work["f_calls"], work["jacobians"], work["factorizations"]
+            self._count_work()
             return False, reworded(self._run.message())
         if self._start_may_move:
             self._warn_if_start_moved()
         self.t, y, self.nfev, self.njev, self.nlu = reached
         self.y = self._system.state(y)
         return True, None
+
+    def _count_work(self) -> None:
+        work = self._run.stats()
+        self.nfev, self.njev, self.nlu = work["f_calls"], work["jacobians"], work["factorizations"]
 
     def _warn_if_start_moved(self) -> None:
         """solve_ivp copies y0 into its result without asking the solver."""
@@ -121,7 +124,10 @@ class _Solver(OdeSolver):  # type: ignore[misc]
             raise RuntimeError("there is no dense output inside a step, or after one has failed")
         points, _ = _chebyshev(self._run.last_degree())
         inside = np.clip(self.t_old + (self.t - self.t_old) * points[1:-1], *sorted((self.t_old, self.t)))
+        self._in_step = True  # it may call fun
         states = self._system.state(self._run.states_at([self.t_old, *inside.tolist(), self.t]))
+        self._in_step = False
+        self._count_work()
         return _StepPolynomial(self.t_old, self.t, states.reshape(-1, self.n))
 
 

@@ -12,7 +12,7 @@ _WRONG_SHAPE = 1
 
 
 def _working_type(*arrays: NDArray[Any]) -> np.dtype[Any]:
-    common = np.result_type(*(array.dtype if array.dtype.kind in "fc" else float for array in arrays))
+    common = np.result_type(*(array.dtype if array.dtype.kind in "fc" else np.dtype(float) for array in arrays))
     if common.kind == "f":
         return np.promote_types(common, np.float32)
     if common.itemsize > np.dtype(complex).itemsize:

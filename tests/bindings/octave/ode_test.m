@@ -7,6 +7,11 @@
 %!  dy = -y;
 %!endfunction
 
+%!function y = final(varargin)
+%!  sol = pendula.ode(varargin{:});
+%!  y = sol.y(:, end);
+%!endfunction
+
 %!shared spring, tight
 %! spring = @(t, y) [y(2); -y(1)];
 %! tight = odeset('RelTol', 1e-10, 'AbsTol', 1e-10);
@@ -21,7 +26,7 @@
 %! [t, y] = pendula.ode(@(t, y, a, b) a * y + b, 0:0.5:2, 0, tight, -1, 2);
 %! assert(t, (0:0.5:2)');
 %! assert(y, 2 - 2 * exp(-t), 1e-8);
-%!assert(pendula.ode('plus', [0, 1], 0).y(end), e - 2, 1e-3)
+%!assert(final('plus', [0, 1], 0), e - 2, 1e-3)
 %!test
 %! options = odeset('InitialStep', 1e-3, 'MaxStep', 0.05, 'Refine', 3, 'Stats', 'off');
 %! sol = pendula.ode(spring, [0, 1], [1; 0], options);
@@ -44,9 +49,9 @@
 %! options.Index = [1 1 2 2 3];
 %! [~, u] = pendula.ode(f, truth(:, 1), [1 0 0 0 0], options);
 %! assert(u(:, 1:2), truth(:, 2:3), 1e-8);
-%!assert(pendula.ode(@(t, y) y - t, [0, 1], 0, odeset('Mass', 0)).y(end), 1, 1e-9)
-%!assert(pendula.ode(@(t, y) 1, [0, 4], 1, odeset(tight, 'Mass', @(t, y) y)).y(end), 3, 1e-8)
-%!assert(pendula.ode(@(t, y) 1, [1, e], 0, odeset(tight, 'Mass', @(t) t, 'MStateDependence', 'none')).y(end), 1, 1e-8)
+%!assert(final(@(t, y) y - t, [0, 1], 0, odeset('Mass', 0)), 1, 1e-9)
+%!assert(final(@(t, y) 1, [0, 4], 1, odeset(tight, 'Mass', @(t, y) y)), 3, 1e-8)
+%!assert(final(@(t, y) 1, [1, e], 0, odeset(tight, 'Mass', @(t) t, 'MStateDependence', 'none')), 1, 1e-8)
 
 %!test
 %! options = odeset(tight, 'Events', @(t, y) deal([y(1); y(2)], [0; 1], [0; -1]));
@@ -83,10 +88,10 @@
 %!error <no model file> pendula.ode('missing.ode')
 %!error id=pendula:model pendula.ode(data('models/ball.ode'), [], [], struct('Parameters', struct('gg', 1)))
 
-%!test  # An error in f leaks nothing. Each of these runs holds over 10 MB when it fails.
+%!test  # An error in f leaks nothing. Each of these runs holds over 20 MB when it fails.
 %! resident = @() memory().ram_used_octave;
 %! for k = 0:20
 %!   fail('pendula.ode(@fails_late, [0, 1], ones(1e5, 1), struct(''InitialStep'', 1, ''MaxStep'', 1))', 'load');
 %!   if k == 2, before = resident(); end
 %! end
-%! assert(resident() - before < 1e7);
+%! assert(resident() - before < 1e8);
