@@ -4,8 +4,12 @@
 #include <exception>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
+
+#include <odes/sweep.hpp>
 
 #include "model_runs.hpp"
 #include "values.hpp"
@@ -45,6 +49,45 @@ py::dict solve(const odes::Equations& model, const std::string& method, const Re
                   "hits"_a = to_array<T>(hits));
 }
 
+/// `table` has a row for each run, with a value for each open name.
+inline py::dict sweep(const odes::Equations& model, const Array<double>& table, const std::string& method,
+                      std::optional<double> t_end, std::optional<double> rtol, std::optional<double> atol,
+                      unsigned threads) {
+  const odes::SweepOptions options{
+      .method = std::visit([](const auto& one) { return odes::AnyMethod(one); }, method_named(method)),
+      .rtol = rtol,
+      .atol = atol,
+      .t_end = t_end,
+      .threads = threads,
+      .poll = [poll = now_and_then(check_signals)] {
+        poll();
+        return odes::Action::proceed;
+      }};
+  const auto given = table.unchecked<2>();
+  const auto values = [&](std::uint64_t number, std::span<double> row) {
+    std::copy_n(given.data(number, 0), row.size(), row.begin());
+  };
+  std::vector<double> finals;
+  std::vector<std::size_t> stopped;
+  std::vector<std::tuple<std::uint64_t, std::string_view, std::string>> failures;
+  const auto keep = [&](odes::SweepRun&& run) {
+    finals.push_back(run.t_final);
+    finals.insert(finals.end(), run.y_final.begin(), run.y_final.end());
+    finals.insert(finals.end(), run.columns.begin(), run.columns.end());
+    if (run.status == odes::Status::stopped) stopped.push_back(run.number);
+    if (run.ok()) return;
+    failures.emplace_back(run.number, odes::name(run.status),
+                          run.cause + (run.advice.empty() ? "" : "; ") + run.advice);
+  };
+  {
+    const py::gil_scoped_release release;
+    odes::sweep(model, given.shape(0), values, keep, options);
+  }
+  using namespace py::literals;
+  return py::dict("finals"_a = to_array<double>(finals), "stopped"_a = to_array<std::size_t>(stopped),
+                  "failures"_a = failures);
+}
+
 inline void define_models(py::module_& module) {
   // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature
   py::register_local_exception_translator([](std::exception_ptr thrown) {
@@ -59,11 +102,11 @@ inline void define_models(py::module_& module) {
   using odes::Equations;
   using Settings = std::vector<std::pair<std::string, std::string>>;
   py::class_<Equations>(module, "Equations")
-      .def(py::init([](const std::string& text, const Settings& pairs) {
+      .def(py::init([](const std::string& text, const Settings& pairs, const std::vector<std::string>& open) {
         const py::gil_scoped_release release;
         std::vector<Equations::Setting> settings;
         for (const auto& [name, expression] : pairs) settings.push_back({name, expression});
-        return Equations::parse(text, settings);
+        return Equations::parse(text, settings, open);
       }))
       .def("names", &Equations::names)
       .def("index", &Equations::index)
@@ -79,6 +122,7 @@ inline void define_models(py::module_& module) {
              for (const auto& [name, value] : model.parameters()) values[py::str(name)] = value;
              return values;
            })
+      .def("sweep", &sweep)
       .def("solve", &solve<double>)
       .def("solve_extended", &solve<long double>);
 }

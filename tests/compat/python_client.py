@@ -31,6 +31,11 @@ assert np.allclose([s["x"], s.y[0], s.columns["u"] / 2], math.exp(-2))
 assert s.t_final == 2 and np.allclose(s.y_final, math.exp(-4))
 assert np.allclose([s.events[0].t, s.events[0].line, s.events[0].y[0]], [math.log(2) / 2, 1, 0.5])
 
+for runs in {"vary": {"k": [1, 2]}}, {"cases": {"k": [1, 2]}}:
+    ends = model.sweep(**runs, t_end=1, set={"x(0)": 3}, method="auto", digits=12, rtol=1e-12, atol=1e-12, threads=1)
+    assert ends.ok.all() and ends.messages == {} and ends.shape == (2,) and list(ends["status"]) == ["success"] * 2
+    assert np.allclose(ends["x"], 3 * np.exp(-ends["k"])) and np.allclose(ends.columns["t_final"], 1)
+
 try:
     pendula.Model("x(0) = 1\nx' = k")
     raise AssertionError("k is not defined")

@@ -5,13 +5,14 @@ LUfac, Lsolve, Usolve
 RadauIIA, DormandPrince5, DormandPrince8, Automatic
     Methods for `scipy.integrate.solve_ivp`. RadauIIA and Automatic take a mass matrix.
 Model
-    Equations from text, which are solved without calling Python.
+    Equations from text, which are solved and swept without calling Python.
 """
 
 from ._core import version as __version__
 from ._ivp import Automatic, DormandPrince5, DormandPrince8, RadauIIA
 from ._lu import Lsolve, LUfac, Usolve
-from ._model import EquationError, Event, Model, Solution
+from ._model import EquationError, Model
+from ._results import Event, Solution, Sweep
 
 __all__ = [
     "Automatic",
@@ -24,6 +25,7 @@ __all__ = [
     "Model",
     "RadauIIA",
     "Solution",
+    "Sweep",
     "Usolve",
     "__version__",
 ]

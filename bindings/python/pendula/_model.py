@@ -1,7 +1,9 @@
 """Equations from text."""
 
+import math
+import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -9,10 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arguments import reals, request, reworded
+from ._results import Event, Solution, Sweep
 
 Settings = Mapping[str, float | str]
 
 _DEFAULT_TOLERANCE = 1e-10
+_MOST_RUNS = 10**8
+_MOST_THREADS = 1024
 _DOUBLE_DIGITS = 16
 _MOST_DIGITS = np.finfo(np.longdouble).precision + 1
 
@@ -24,57 +29,6 @@ class EquationError(ValueError):
         super().__init__(message)
         self.line = line
         self.column = column
-
-
-@dataclass(frozen=True, eq=False)
-class Event:
-    """A firing of the `when` statement on a line, with the state before its action."""
-
-    t: float
-    line: int
-    y: NDArray[Any]
-
-
-@dataclass(frozen=True, eq=False)
-class Solution:
-    """A run of a `Model`. After a failure it holds the path so far, so look at `ok`.
-
-    Attributes
-    ----------
-    ok, status, message
-        Whether the run reached its end or was stopped by an event; the status's name; and for a failure the
-        cause, the time and what to try.
-    t : (rows,) ndarray
-    y : (variables, rows) ndarray
-        Laid out as by solve_ivp. ``solution["x"]`` is one variable or output, by name.
-    columns : dict
-        The time, the variables and the outputs by name, as `pandas.DataFrame` takes them.
-    t_final, y_final
-        Where the run ended, whether or not there is a row.
-    events : list of Event
-    stats : dict
-        The counts accepted, rejected, f_calls, jacobians and factorizations.
-    """
-
-    ok: bool
-    status: str
-    message: str
-    t: NDArray[Any] = field(repr=False)
-    y: NDArray[Any] = field(repr=False)
-    columns: dict[str, NDArray[Any]] = field(repr=False)
-    t_final: float
-    y_final: NDArray[Any]
-    events: list[Event] = field(repr=False)
-    stats: dict[str, int] = field(repr=False)
-
-    def __getitem__(self, name: str) -> NDArray[Any]:
-        return _column(self.columns, name)
-
-
-def _column(columns: Mapping[str, NDArray[Any]], name: str) -> NDArray[Any]:
-    if name not in columns:
-        raise KeyError(f"there is no column {name!r}, only {', '.join(columns)}")
-    return columns[name]
 
 
 def _number_type(digits: int | None) -> Any:
@@ -108,6 +62,27 @@ def _settings(settings: Settings | None) -> list[tuple[str, str]]:
     return [(name, str(value)) for name, value in (settings or {}).items()]
 
 
+def _runs(
+    vary: Mapping[str, ArrayLike] | None, cases: Mapping[str, ArrayLike] | None, number_type: Any
+) -> tuple[dict[str, NDArray[Any]], tuple[int, ...]]:
+    """Each name's value in each run, and the shape of the grid."""
+    given = cases if vary is None else vary
+    lists = {name: _decimals(name, given[name], number_type) for name in given} if given is not None else {}
+    if not lists or (vary is not None and cases is not None):
+        raise ValueError("give either vary or cases, with at least one name")
+    for name, values in lists.items():
+        if not np.isfinite(values).all():
+            raise ValueError(f"{name} has a value that is NaN or infinite")
+    lengths = tuple(len(values) for values in lists.values())
+    if vary is None:
+        if min(lengths) != max(lengths):
+            raise ValueError(f"the columns of cases differ in length: {lengths}")
+        return lists, lengths[:1]
+    if math.prod(lengths) > _MOST_RUNS:
+        raise ValueError(f"{math.prod(lengths)} runs are too many to keep; the most is {_MOST_RUNS}")
+    return dict(zip(lists, map(np.ravel, np.meshgrid(*lists.values(), indexing="ij")))), lengths
+
+
 class Model:
     """Equations from the text of a model file. Runs call no Python, and release the GIL.
 
@@ -134,7 +109,7 @@ class Model:
         if not isinstance(text, str):
             raise TypeError("a Model is made from a str; for a file, use Model(Path(name).read_text())")
         self.text = text
-        self._equations = _core.Equations(text, [])
+        self._equations = _core.Equations(text, [], [])
         self.names = self._equations.names()
         self.outputs = self._equations.outputs()
         self.parameters = self._equations.parameters()
@@ -183,7 +158,7 @@ class Model:
         options = request(rtol, min(rtol, _tolerance(digits)) if atol is None else atol, None, max_step, max_steps, ())
         times = np.empty(0, number_type) if at is None else _decimals("at", at, number_type)
         end = times[-1:] if t_end is None else _decimals("t_end", [t_end], number_type)
-        equations = _core.Equations(self.text, _settings(set)) if set else self._equations
+        equations = _core.Equations(self.text, _settings(set), []) if set else self._equations
         solve: Any = equations.solve if number_type is np.float64 else equations.solve_extended
         run = solve(method, options, end, times)
         if run["status"] == "invalid_input":
@@ -206,3 +181,77 @@ class Model:
             events=[Event(hit[0], line, hit[1:]) for line, hit in zip(run["lines"], hits)],
             stats=run["stats"],
         )
+
+    def sweep(
+        self,
+        vary: Mapping[str, ArrayLike] | None = None,
+        *,
+        cases: Mapping[str, ArrayLike] | None = None,
+        t_end: float | None = None,
+        set: Settings | None = None,
+        method: str = "auto",
+        digits: int | None = None,
+        rtol: float | None = None,
+        atol: float | None = None,
+        threads: int | None = None,
+    ) -> Sweep:
+        """Make many runs, across threads and SIMD lanes, and keep how each ends.
+
+        Parameters
+        ----------
+        vary : dict
+            Values for parameters and starts. There is a run for each combination; the last name changes fastest.
+        cases : dict or DataFrame
+            In place of `vary`: columns of one length, with a run for each row.
+        t_end, set, method, digits, rtol, atol
+            As for `solve`. But with none of the last three, "auto" and "taylor" hold an ODE's steps to about
+            rounding, which costs little across lanes. Above 16 digits there are no lanes.
+        threads : int
+            By default one on each core. The results do not depend on it.
+        """
+        number_type = _number_type(digits)
+        runs, shape = _runs(vary, cases, number_type)
+        if both := runs.keys() & (set or {}).keys():
+            raise ValueError(f"{min(both)} is both set and varied")
+        if threads is not None and threads not in range(1, _MOST_THREADS + 1):
+            raise ValueError(f"threads must be a whole number from 1 to {_MOST_THREADS}")
+        equations = _core.Equations(self.text, _settings(set), list(runs))
+        names = ["t_final", *equations.names(), *equations.outputs()]
+        if len({"status", *names}) <= len(names) or runs.keys() & {"status", "t_final"}:
+            raise ValueError("a sweep has its own columns status and t_final; give the model's another name")
+
+        if number_type is np.float64:
+            rtol = _tolerance(digits) if rtol is None and digits is not None else rtol
+            table = np.stack(list(runs.values()), axis=1).astype(float, order="C", copy=False)
+            ends = equations.sweep(table, method, t_end, rtol, atol, threads or 0)
+        else:
+            options = {"t_end": t_end, "method": method, "digits": digits, "rtol": rtol, "atol": atol}
+            ends = self._solve_each(runs, set or {}, options, threads)
+
+        status = np.full(math.prod(shape), "success", object)
+        status[ends["stopped"]] = "stopped"
+        ok, messages = np.ones(len(status), bool), {}
+        for number, name, message in ends["failures"]:
+            ok[number], status[number], messages[number] = False, name, reworded(message)
+        if np.all(status == "invalid_input"):
+            raise ValueError(messages[0])
+        finals = ends["finals"].reshape(len(status), len(names)).T
+        return Sweep(ok, {**runs, "status": status, **dict(zip(names, finals))}, messages, shape)
+
+    def _solve_each(
+        self, runs: Mapping[str, NDArray[Any]], settings: Settings, options: dict[str, Any], threads: int | None
+    ) -> dict[str, Any]:
+        """What the library's sweep gives, in a precision that it lacks."""
+
+        def end_of(*values: float) -> tuple[bool, str, str, list[float]]:
+            s = self.solve(set={**settings, **dict(zip(runs, values))}, **options)
+            outputs = [s[name][-1] if len(s.t) > 0 else np.nan for name in self.outputs]
+            return s.ok, s.status, s.message, [s.t_final, *s.y_final, *outputs]
+
+        with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
+            ends = list(pool.map(end_of, *runs.values()))
+        return {
+            "finals": np.array([final for *_, final in ends]),
+            "stopped": [k for k, (_, status, *_) in enumerate(ends) if status == "stopped"],
+            "failures": [(k, status, message) for k, (ok, status, message, _) in enumerate(ends) if not ok],
+        }

@@ -88,12 +88,53 @@ def test_pickles_and_threads():
     assert_allclose([pickle.loads(pickle.dumps(s))["x"][-1] for s in runs], np.exp(-np.arange(1, 9)), atol=1e-9)
 
 
-def test_ctrl_c_ends_a_long_run():
+@pytest.mark.parametrize("options", [{}, {"method": "radau", "rtol": 1e-11, "threads": 1}, {"digits": 17}])
+def test_a_grid(options):
+    ends = DECAY.sweep({"k": [0, 1, 2], "x(0)": [1, 3]}, **options)
+    assert ends.ok.all() and list(ends.columns) == ["k", "x(0)", "status", "t_final", "x", "square"]
+    assert_allclose(ends["x"].reshape(ends.shape), np.outer(np.exp([0, -2, -4]), [1, 3]), rtol=1e-10)
+    assert_allclose(ends["square"], ends["x"] ** 2)
+
+
+@pytest.mark.parametrize("digits", [None, 17])
+def test_cases_that_stop_and_fail(digits):
+    growth = Model("a = 1; b = 0; x' = a*x^2; x(0) = 1; output u = 2*x; when x < b: stop")
+    ends = growth.sweep(cases={"a": [0, 1, -1], "x(0)": [1, 2, 4]}, set={"b": 0.8}, t_end=3, digits=digits)
+    assert list(ends["status"][::2]) == ["success", "stopped"] and ends.ok.tolist() == [True, False, True]
+    assert list(ends.messages) == [1] and "t = 0.5" in ends.messages[1]
+    assert_allclose(ends["t_final"].astype(float), [3, 0.5, 1])
+
+
+@pytest.mark.parametrize(
+    "arguments, words",
+    [
+        ({}, "either vary or cases"),
+        ({"vary": {"kk": [1]}}, "kk"),
+        ({"vary": {"k": [np.nan]}}, "NaN"),
+        ({"vary": {"k": [1]}, "set": {"k": 1}}, "both"),
+        ({"vary": {"k": [1]}, "rtol": -1}, "rtol"),
+        ({"vary": {"k": [1]}, "atol": np.nan}, "atol"),
+        ({"vary": {"k": [1]}, "t_end": np.nan}, "finite"),
+        ({"vary": {"k": [1]}, "threads": 0}, "threads"),
+        ({"vary": {"k": np.ones(10**5), "x(0)": np.ones(10**5)}}, "too many"),
+        ({"cases": {"k": [1], "x(0)": [1, 2]}}, "differ in length"),
+    ],
+)
+def test_bad_sweeps(arguments, words):
+    with pytest.raises(ValueError, match=words):
+        DECAY.sweep(**arguments)
+
+
+@pytest.mark.parametrize(
+    "run",
+    [lambda m: m.solve(at=[1e9], max_steps=10**12), lambda m: m.sweep({"rho": np.full(10**4, 28)}, t_end=1e5)],
+)
+def test_ctrl_c_ends_a_long_run(run):
     # The timer's thread runs only because the GIL is released.
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
-        model("lorenz").solve(at=[1e9], max_steps=10**12)
+        run(model("lorenz"))
     signal.signal(signal.SIGINT, previous)
 
 
@@ -102,7 +143,8 @@ def test_a_dask_cluster():
     with distributed.LocalCluster(n_workers=2, host="127.0.0.1", dashboard_address=None) as cluster:
         with distributed.Client(cluster) as client:
             runs = client.gather([client.submit(DECAY.solve, 1, set={"k": k}) for k in range(4)])
-    assert_allclose([s["x"][-1] for s in runs], np.exp(-np.arange(4)), atol=1e-9)
+            ends = client.submit(DECAY.sweep, {"k": range(4)}, t_end=1).result()
+    assert_allclose([[s["x"][-1] for s in runs], ends["x"]], [np.exp(-np.arange(4))] * 2, atol=1e-9)
 
 
 def test_docstrings():

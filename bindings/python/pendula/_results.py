@@ -1,0 +1,84 @@
+"""What a Model's runs give."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Event:
+    """A firing of the `when` statement on a line, with the state before its action."""
+
+    t: float
+    line: int
+    y: NDArray[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """A run of a `Model`. After a failure it holds the path so far, so look at `ok`.
+
+    Attributes
+    ----------
+    ok, status, message
+        Whether the run reached its end or was stopped by an event; the status's name; and for a failure the
+        cause, the time and what to try.
+    t : (rows,) ndarray
+    y : (variables, rows) ndarray
+        Laid out as by solve_ivp. ``solution["x"]`` is one variable or output, by name.
+    columns : dict
+        The time, the variables and the outputs by name, as `pandas.DataFrame` takes them.
+    t_final, y_final
+        Where the run ended, whether or not there is a row.
+    events : list of Event
+    stats : dict
+        The counts accepted, rejected, f_calls, jacobians and factorizations.
+    """
+
+    ok: bool
+    status: str
+    message: str
+    t: NDArray[Any] = field(repr=False)
+    y: NDArray[Any] = field(repr=False)
+    columns: dict[str, NDArray[Any]] = field(repr=False)
+    t_final: float
+    y_final: NDArray[Any]
+    events: list[Event] = field(repr=False)
+    stats: dict[str, int] = field(repr=False)
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return _column(self.columns, name)
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """How each run of a sweep ended. ``sweep["x"]`` is one column, with an entry for each run.
+
+    Attributes
+    ----------
+    ok : ndarray of bool
+        For each run. One that failed has the state at which it ended, so look here first.
+    columns : dict
+        The varied values, status, t_final, and the final variables and outputs, as `pandas.DataFrame` takes them.
+    messages : dict
+        For each run that failed, by its number: the cause, the time and what to try.
+    shape : tuple
+        Of the grid, for ``sweep["x"].reshape(sweep.shape)``.
+    """
+
+    ok: NDArray[np.bool_]
+    columns: dict[str, NDArray[Any]]
+    messages: dict[int, str] = field(repr=False)
+    shape: tuple[int, ...]
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return _column(self.columns, name)
+
+
+def _column(columns: Mapping[str, NDArray[Any]], name: str) -> NDArray[Any]:
+    if name not in columns:
+        raise KeyError(f"there is no column {name!r}, only {', '.join(columns)}")
+    return columns[name]
