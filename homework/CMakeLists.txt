@@ -45,7 +45,7 @@ find_library(GMP_LIBRARY gmp REQUIRED)
 target_link_libraries(pendula_homework PUBLIC ${MPFR_LIBRARY} ${GMP_LIBRARY})
 
 # The largest first. Only those at -O2 spend a run's time in their own code.
-pendula_compile_together(pendula_homework models -O1 models/*.cpp simulation/precision/*.cpp)
+pendula_compile_together(pendula_homework models -O1 models/*.cpp simulation/precision/run_wide.cpp)
 pendula_compile_together(pendula_homework commands -Og commands/*.cpp assignment/*.cpp)
 pendula_compile_together(pendula_homework studies -O1 studies/*.cpp)
 pendula_compile_together(pendula_homework grading -Og grading/*.cpp)

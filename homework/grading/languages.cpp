@@ -172,7 +172,7 @@ std::string line_to_paste(const Call& call, Language language) {
     const bool is_p = call.routine == Routine::Lsolve && arguments.size() == 1;
     arguments.push_back(language == Language::python ? numpy_literal(array, is_p) : literal(array.entries));
   }
-  const std::string text = fmt::format("{}({})", name_of(call.routine), fmt::join(arguments, ", "));
+  std::string text = fmt::format("{}({})", name_of(call.routine), fmt::join(arguments, ", "));
   if (language == Language::python) return text;
   constexpr std::array results{"A, p", "c", "x"};
   return fmt::format("[{}, iflag] = {}", results.at(static_cast<std::size_t>(call.routine)), text);

@@ -33,14 +33,15 @@ double natural_step(const Equations& p, const std::array<double, 4>& start) {
 }  // namespace
 
 const odes::Equations& DoublePendulum::as_text() {
+  // Both rows are divided by c, which saves Taylor's method a product in every order.
   static const odes::Equations equations = odes::Equations::parse(
       R"(
       g = 1; l1 = 1; l2 = 1; m1 = 1; m2 = 1
       theta1(0) = 0; theta2(0) = 0; omega1(0) = 0; omega2(0) = 0
       d = theta1 - theta2; c = m2*l1*l2
       theta1' = omega1; theta2' = omega2
-      (m1 + m2)*l1^2*omega1' + c*cos(d)*omega2' = -c*sin(d)*omega2^2 - (m1 + m2)*g*l1*sin(theta1)
-      c*cos(d)*omega1' + m2*l2^2*omega2' = c*sin(d)*omega1^2 - m2*g*l2*sin(theta2))",
+      (m1 + m2)*l1^2/c*omega1' + cos(d)*omega2' = -(m1 + m2)*g*l1/c*sin(theta1) - sin(d)*omega2^2
+      cos(d)*omega1' + l2/l1*omega2' = sin(d)*omega1^2 - g/l1*sin(theta2))",
       {}, {"g", "l1", "l2", "m1", "m2", "theta1(0)", "theta2(0)", "omega1(0)", "omega2(0)"});
   return equations;
 }

@@ -51,13 +51,15 @@ System<T> TextModel::system(Form form) const {
                      formulas(row, std::span(cells).last(count));
                      return cells;
                    }};
-  for (std::size_t k = 0; k < extras.size(); ++k) {
-    if (!extras[k].conserved) continue;
-    const auto value = [formulas, values = std::vector<T>(k + 1)](const T& t, std::span<const T> y) mutable {
+  std::size_t count = 0;
+  for (const odes::Equations::Column& extra : extras) {
+    ++count;
+    if (!extra.conserved) continue;
+    const auto value = [formulas, values = std::vector<T>(count)](const T& t, std::span<const T> y) mutable {
       formulas({t, y, y}, values);
       return values.back();
     };
-    result.invariants.push_back({.of = value, .needs_turns = !extras[k].periodic});
+    result.invariants.push_back({.of = value, .needs_turns = !extra.periodic});
   }
   if (form.nudge > 0) nudge_start(result.problem, T(form.nudge));
   return result;

@@ -217,7 +217,7 @@ std::vector<double> defect_sizes(const Model& model, const Flow& flow, const Tra
 }
 
 Assessment assess(const Model& model, const Trajectory& table, Cut cut) {
-  const Assessment found = assess_stretches(model, table, stretches_of(model, table, cut));
+  Assessment found = assess_stretches(model, table, stretches_of(model, table, cut));
   if (found.cause != Assessment::Cause::step_error) return found;
   // Over shorter stretches it shows more sharply in which equation an error arose.
   cut.movement /= 4;

@@ -22,10 +22,9 @@ void apply_setting(const Source& source, Place place, Syntax& syntax) {
   const Assignment& given = (is_start ? setting.starts : setting.definitions)[0];
   const std::string name = name_of(given.target, is_start);
   std::vector<std::string_view> known;
-  for (const Assignment& start : syntax.starts) {
-    if (is_start || start.target.name != name) continue;
+  const auto starts_it = [&](const Assignment& start) { return start.target.name == name; };
+  if (!is_start && std::any_of(syntax.starts.begin(), syntax.starts.end(), starts_it))
     source.fail(place, name + " is a variable; to set its start, write " + name + "(0)");
-  }
   for (Assignment& statement : is_start ? syntax.starts : syntax.definitions) {
     known.push_back(statement.target.name);
     if (name_of(statement.target, is_start) != name) continue;

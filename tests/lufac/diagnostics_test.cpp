@@ -13,7 +13,7 @@ namespace {
 
 using lufac::Matrix;
 using Kind = lufac::Flag::Kind;
-namespace check = homework::check;
+namespace grading = homework::grading;
 
 template <class T>
 struct Factored {

@@ -12,7 +12,7 @@ namespace odes::detail {
 /// constants these are). f may be called up to the time `reach`.
 template <Real T>
 T guess_first_step(Task<T>& task, const Point<T>& start, const T& reach) {
-  const T span = isfinite(task.problem.t_end) ? T(abs(task.problem.t_end - start.t)) : T(1);
+  T span = isfinite(task.problem.t_end) ? T(abs(task.problem.t_end - start.t)) : T(1);
   // Short steps magnify rounding in variables of a higher index, so there the step is found from above.
   if (task.highest_index() > 1) return span;
   if (!task.problem.mass.is_identity()) return std::min<T>(span / 100, T(1e-3));  // f is not y' there

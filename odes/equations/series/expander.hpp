@@ -24,16 +24,22 @@ class Expander {
   void expand(const T& t, std::span<const T> y, const T* branches, detail::Expansion<T>& result);
 
   // What apply_rule needs.
-  const T& term(Slot series, std::size_t k) { return of(series)[k]; }
   const T& select(Slot condition, Slot a, Slot b, std::size_t k) {
-    return of(of(condition)[0] == 0 ? b : a)[k];
+    return term(term(condition, 0) == 0 ? b : a, k);
   }
   T times_order(const T& x) const { return x * order_; }
   T over_order(const T& x, bool negative) const { return x / (negative ? negative_order_ : order_); }
 
+  /// An Elastic type's convolutions read LimbSums. So of the series that are no state, only the constant and
+  /// the newest term are kept, which lets all fit into the cache.
+  T& term(Slot series, std::size_t k) {
+    if (!Elastic<T> || series < rules_.f.size()) return of(series)[k];
+    return of(static_cast<Slot>(rules_.f.size()))[2 * series + (k == 0 ? 0 : 1)];
+  }
+
   void set(Slot series, std::size_t k, const T& value) {
     if constexpr (Elastic<T>) sums_.record(series, k, value.binary());
-    of(series)[k] = value;
+    term(series, k) = value;
   }
 
   /// The sum of a[j] b[k - j] from j = first. The terms before that must be zero or still unknown.
@@ -66,8 +72,11 @@ class Expander {
 
 template <Real T>
 void Expander<T>::expand(const T& t, std::span<const T> y, const T* branches, detail::Expansion<T>& result) {
-  if (length_ != result.order + 1)
-    coefficients_.assign(rules_.roles.size() * (length_ = result.order + 1), T(0));
+  if (length_ != result.order + 1) {
+    length_ = result.order + 1;
+    const std::size_t count = rules_.roles.size();
+    coefficients_.assign(Elastic<T> ? y.size() * length_ + 2 * count : count * length_, T(0));
+  }
   Precision<T> precision(result.bits);
   result.bits_of_order.assign(length_, result.bits);
   if constexpr (Elastic<T>) sums_.begin(result.order, result.bits);
@@ -79,8 +88,9 @@ void Expander<T>::expand(const T& t, std::span<const T> y, const T* branches, de
   for (std::size_t k = 1; k <= result.order; ++k) {
     if constexpr (Elastic<T>) precision.set(result.bits_of_order[k] = sums_.bits_for(k));
     negative_order_ = -(order_ = T(k));
-    for (Slot i = 0; i < y.size(); ++i) set(i, k, of(rules_.f[i])[k - 1] * result.scale / order_);
+    for (Slot i = 0; i < y.size(); ++i) set(i, k, term(rules_.f[i], k - 1) * result.scale / order_);
     if (k == result.order) break;
+    if (Elastic<T> && k == 2 && rules_.time != none) term(rules_.time, k) = 0;
     for (const Recurrence& rule : rules_.rules) apply_rule(rule, k, *this);
   }
   result.coefficients.assign(of(0), of(static_cast<Slot>(y.size())));
@@ -93,7 +103,7 @@ void Expander<T>::solve(Slot number, std::size_t k) {
   const Recurrences::LinearSystem& system = rules_.systems[number];
   const std::size_t n = system.u.size();
   unknowns_.resize(n);
-  for (std::size_t i = 0; i < n; ++i) unknowns_[i] = of(system.f[i])[k];
+  for (std::size_t i = 0; i < n; ++i) unknowns_[i] = term(system.f[i], k);
   for (const auto& [row, col, series] : system.varying)
     unknowns_[row] -= convolve(series, system.u[col], k, 1);
   const Instruction& factoring = rules_.constant_terms.code[system.factoring];

@@ -4,23 +4,31 @@
 namespace odes::equations {
 namespace {
 
-// A pack's lanes hold every other limb of a row, and `product` multiplies them to 64 bits.
+// A pack's lanes hold every other limb of a row, and `add_product` multiplies them to 64 bits.
 #if defined(LUFAC_ISA_avx512) || defined(LUFAC_ISA_avx2)
 using Pack = lufac::simd::Vector<std::int64_t>;
 Pack load(const Limb* from) { return reinterpret_cast<Pack>(lufac::simd::load(from)); }
+Pack upper_halves(Pack pack) {
+  return reinterpret_cast<Pack>(reinterpret_cast<lufac::simd::Vector<std::uint64_t>>(pack) >> 32);
+}
+constexpr std::size_t limbs_per_lane = 2;
 #else
 using Pack = std::int64_t;
+Pack upper_halves(Pack pack) { return pack; }
+constexpr std::size_t limbs_per_lane = 1;
 Pack load(const Limb* from) { return *from; }
 #endif
 
-Pack product(Pack a, Pack b) {
+void add_product(Pack& sum, Pack a, Pack b) {
 #if defined(LUFAC_ISA_avx512)
-  return reinterpret_cast<Pack>(
+  sum += reinterpret_cast<Pack>(
       _mm512_maskz_mul_epi32(0xFF, reinterpret_cast<__m512i>(a), reinterpret_cast<__m512i>(b)));
+  asm("" : "+v"(sum));  // or GCC reorders the sums, and runs out of registers
 #elif defined(LUFAC_ISA_avx2)
-  return reinterpret_cast<Pack>(_mm256_mul_epi32(reinterpret_cast<__m256i>(a), reinterpret_cast<__m256i>(b)));
+  sum += reinterpret_cast<Pack>(_mm256_mul_epi32(reinterpret_cast<__m256i>(a), reinterpret_cast<__m256i>(b)));
+  asm("" : "+x"(sum));
 #else
-  return a * b;
+  sum += a * b;
 #endif
 }
 
@@ -39,18 +47,27 @@ void add_tile(std::size_t wanted, const Limb* a, const Limb* b, std::size_t stri
   }
   constexpr std::size_t rows = count < tile ? count : tile;
   Pack diagonals[count] = {};
-  // The even terms of a stretch, then its odd ones.
-  for (std::size_t j = 0; j < terms; j += j % 2 == 0 ? 1 : 2 * width - 1) {
+  for (std::size_t j = 0; j < terms; j += limbs_per_lane * width) {
+    Pack left[rows];
     Pack right[rows];
 #pragma GCC unroll 8
-    for (std::size_t m = 0; m < rows; ++m) right[m] = load(b + m * stride + j);
+    for (std::size_t m = 0; m < rows; ++m) {
+      left[m] = load(a + m * stride + j);
+      right[m] = load(b + m * stride + j);
+    }
+    // The even terms, and then the odd ones.
+#pragma GCC unroll 2
+    for (std::size_t half = 0; half < limbs_per_lane; ++half) {
 #pragma GCC unroll 8
-    for (std::size_t l = 0; l < rows; ++l) {
-      const Pack left = load(a + l * stride + j);
+      for (std::size_t l = 0; l < rows; ++l) {
 #pragma GCC unroll 8
-      for (std::size_t m = 0; m < rows; ++m) {
-        if (l + m < count) diagonals[l + m] += product(left, right[m]);
+        for (std::size_t m = 0; m < rows; ++m) {
+          if (l + m < count) add_product(diagonals[l + m], left[l], right[m]);
+        }
       }
+#pragma GCC unroll 8
+      for (std::size_t m = 0; m < rows; ++m)
+        left[m] = upper_halves(left[m]), right[m] = upper_halves(right[m]);
     }
   }
 #pragma GCC unroll 16

@@ -176,12 +176,14 @@ class Reduction {
       Id culprit = switched[residuals_[e]];
       for (const auto& entry : slopes_[e]) culprit = std::min(culprit, culprits[entry.second]);
       std::erase_if(slopes_[e], [](const auto& entry) { return entry.second == Graph::zero; });
-      if (culprit == none) continue;
-      const std::string name = spelt(g_.which(culprit), g_.order(culprit));
-      source_.fail(model_.equations[e].place,
-                   "the equation is not linear in its highest derivative, " + name + "; solve it for " +
-                       name + ", or give that a name w with " + name + " = w and a guess w(0)");
+      if (culprit != none) fail_as_not_linear(e, spelt(g_.which(culprit), g_.order(culprit)));
     }
+  }
+
+  void fail_as_not_linear(std::size_t equation, const std::string& name) const {
+    source_.fail(model_.equations[equation].place,
+                 "the equation is not linear in its highest derivative, " + name + "; solve it for " + name +
+                     ", or give that a name w with " + name + " = w and a guess w(0)");
   }
 
   void group_equations() {

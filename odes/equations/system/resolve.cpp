@@ -8,6 +8,10 @@
 namespace odes::equations {
 namespace {
 
+std::string cure_for_fixed(const std::string& name) {
+  return "to let it change, write " + name + "(0) = ... and " + name + "' = 0";
+}
+
 std::string start_name(std::string_view name, std::size_t primes) {
   return Target{name, primes}.spelt() + "(0)";
 }
@@ -330,8 +334,7 @@ class Resolver {
     }
     for (const auto& [target, value] : when.assignments) {
       const std::string name(target.name);
-      const Id changed =
-          variable(target, "to let it change, write " + name + "(0) = ... and " + name + "' = 0");
+      const Id changed = variable(target, cure_for_fixed(name));
       for (const auto& earlier : event.changes) {
         if (earlier.variable == changed)
           source_.fail(target.place, target.spelt() + " is assigned twice; remove one");
