@@ -117,7 +117,8 @@ std::optional<std::string> why_wrong_factors(const Case& test, const Reply& repl
     return test.topic == Topic::zero ? "it divides by the pivot of a zero column"
                                      : "it divides by zero or overflows: is the pivot the largest entry?";
   const std::optional<Factors> factors = convention.decode(LU, reply.results[1]);
-  if (!factors) return "p is not a swap record or a permutation of the rows";
+  if (!factors)
+    return "p is not a swap record or a permutation of the rows: is the pivot's index counted from k?";
   if (!factors_fit(A, reply, convention)) {
     if (test.topic == Topic::tiny) return std::string(tolerance_cause);
     if (test.topic == Topic::zero) return "the elimination does not go on correctly after a zero column";

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <odes/equations.hpp>
+#include <odes/odes.hpp>
 
 namespace {
 
@@ -66,10 +67,21 @@ void an_error() {
   }
 }
 
+void taylor() {
+  const odes::Problem<double> growth =
+      odes::Equations::parse("x' = x; x(0) = 1; t_end = 1").problem<double>();
+  CHECK(near(odes::solve(growth, odes::Taylor{}).y_final()[0], std::exp(1)));
+  CHECK(near(odes::solve(growth, odes::Taylor{.order = 12}).y_final()[0], std::exp(1)));
+  const odes::Problem<double> by_hand{
+      .f = [](double, auto y, auto dy) { dy[0] = y[0]; }, .y0 = {1}, .t_end = 1};
+  CHECK(odes::solve(by_hand, odes::Taylor{}).status() == odes::Status::invalid_input);
+}
+
 }  // namespace
 
 int main() {
   a_lagrangian();
+  taylor();
   open_values();
   an_error();
   return failures == 0 ? 0 : 1;

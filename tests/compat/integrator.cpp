@@ -60,6 +60,7 @@ void breakpoints() {
 
 void methods() {
   for (const odes::NamedMethod& entry : odes::methods) {
+    if (odes::traits(entry.method).needs_equations) continue;
     odes::Options<double> options;
     if (!odes::traits(entry.method).adaptive) options.fixed_step = 0.001;
     CHECK(near(odes::solve(decay(), entry.method, options).y_final()[0], std::exp(-2), 1e-3));

@@ -100,7 +100,7 @@ TEST_F(Grade, FindsEachFaultInItsRoutineAlone) {
       {LUfac, "max(abs(A(k:n, k)))", "max(A(k:n, k))", "LUfac", 17,
        "without abs. Try: [A, p, iflag] = LUfac([1 3; -4 2])"},
       {LUfac, "r = r + k - 1", "r = k", "LUfac", 14, "no pivoting"},
-      {LUfac, "r = r + k - 1", "r = r", "LUfac", 4, "rows that should stay"},
+      {LUfac, "r = r + k - 1", "r = r", "LUfac", 4, "index counted from k"},
       {LUfac, "    p(k) = r;", "", "LUfac", 14, "p does not record"},
       {LUfac, "if biggest == 0, continue, end", "", "LUfac", 18, "zero column"},
       {LUfac, "biggest == 0, continue", "biggest == 0, break", "LUfac", 18, "zero column"},
