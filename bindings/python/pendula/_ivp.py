@@ -83,8 +83,14 @@ class _Solver(OdeSolver):  # type: ignore[misc]
         if self._run.status() == "invalid_input":
             raise ValueError(reworded(self._run.message()))
 
-    def _add_structure(self, problem: _core.Problem, /, **unknown: Any) -> list[str]:
+    def _add_structure(
+        self, problem: _core.Problem, /, jac: Any = None, jac_sparsity: Any = None, **unknown: Any
+    ) -> list[str]:
         """Takes the method's own options, and returns the names of the rest."""
+        # These two cannot change the answer, so code that tries one method after another may pass them to all.
+        for name, value in (("jac", jac), ("jac_sparsity", jac_sparsity)):
+            if value is not None:
+                warnings.warn(f"The following arguments have no effect for a chosen solver: `{name}`.", stacklevel=4)
         return list(unknown)
 
     def _step_impl(self) -> tuple[bool, str | None]:
@@ -179,6 +185,8 @@ class DormandPrince5(_Solver):
         The most steps to take; by default 10**7.
     breakpoints : array_like
         Times at which fun may jump. Steps end there, and each side sees its own fun.
+    jac, jac_sparsity
+        Not needed. As with SciPy's explicit methods, they bring a warning.
     """
 
     _method = "dopri5"

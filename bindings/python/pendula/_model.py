@@ -226,7 +226,7 @@ class Model:
             ends = equations.sweep(table, method, t_end, rtol, atol, threads or 0)
         else:
             options = {"t_end": t_end, "method": method, "digits": digits, "rtol": rtol, "atol": atol}
-            ends = self._solve_each(runs, set or {}, options, threads)
+            ends = self._solve_each(runs, names, set or {}, options, threads)
 
         status = np.full(math.prod(shape), "success", object)
         status[ends["stopped"]] = "stopped"
@@ -239,14 +239,23 @@ class Model:
         return Sweep(ok, {**runs, "status": status, **dict(zip(names, finals))}, messages, shape)
 
     def _solve_each(
-        self, runs: Mapping[str, NDArray[Any]], settings: Settings, options: dict[str, Any], threads: int | None
+        self,
+        runs: Mapping[str, NDArray[Any]],
+        names: list[str],
+        settings: Settings,
+        options: dict[str, Any],
+        threads: int | None,
     ) -> dict[str, Any]:
         """What the library's sweep gives, in a precision that it lacks."""
 
         def end_of(*values: float) -> tuple[bool, str, str, list[float]]:
-            s = self.solve(set={**settings, **dict(zip(runs, values))}, **options)
-            outputs = [s[name][-1] if len(s.t) > 0 else np.nan for name in self.outputs]
-            return s.ok, s.status, s.message, [s.t_final, *s.y_final, *outputs]
+            try:
+                s = self.solve(set={**settings, **dict(zip(runs, values))}, **options)
+            except ValueError as error:
+                return False, "invalid_input", str(error), [0] + [np.nan] * (len(names) - 1)
+            final = {name: column[-1] for name, column in s.columns.items() if len(column) > 0}
+            final.update(zip(s.columns, [s.t_final, *s.y_final]), t_final=s.t_final)
+            return s.ok, s.status, s.message, [final.get(name, np.nan) for name in names]
 
         with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
             ends = list(pool.map(end_of, *runs.values()))

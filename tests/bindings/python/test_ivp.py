@@ -77,6 +77,11 @@ def test_forms_of_the_jacobian(form, rate):
     assert s.njev > 0 and len(s.t) < 100  # a wrong matrix would take a million steps
 
 
+def test_an_explicit_method_needs_no_jacobian():
+    with pytest.warns(UserWarning, match="no effect .*`jac`"):
+        assert solve_ivp(spring, (0, 1), [1, 0], DormandPrince5, jac=np.eye(2)).njev == 0
+
+
 def test_sparsity_makes_differences_cheap():
     n = 999
     A = scipy.sparse.diags([1, -2, 1], [-1, 0, 1], (n, n), "csr") * (n + 1) ** 2
@@ -123,7 +128,7 @@ def test_breakpoints_and_failure():
     [
         (RadauIIA, {"rtoll": 1e-6}, "no option 'rtoll'"),
         (DormandPrince5, {"mass": np.eye(2)}, "no option 'mass'"),
-        (DormandPrince8, {"jac": np.eye(2)}, "no option 'jac'"),
+        (DormandPrince8, {"index": [1, 1]}, "no option 'index'"),
         (RadauIIA, {"mass": np.eye(3)}, "shape"),
         (RadauIIA, {"mass": lambda t, y: 1}, "constant"),
         (RadauIIA, {"mass": np.eye(2), "mass_matrix": np.eye(2)}, "not both"),

@@ -103,6 +103,8 @@ def test_cases_that_stop_and_fail(digits):
     assert list(ends["status"][::2]) == ["success", "stopped"] and ends.ok.tolist() == [True, False, True]
     assert list(ends.messages) == [1] and "t = 0.5" in ends.messages[1]
     assert_allclose(ends["t_final"].astype(float), [3, 0.5, 1])
+    ends = Model("k = 1; x' = 0; x(0) = sqrt(k)").sweep({"k": [-1, 4]}, digits=digits)
+    assert list(ends["status"]) == ["invalid_input", "success"] and ends["x"][1] == 2
 
 
 @pytest.mark.parametrize(
