@@ -50,6 +50,7 @@ pendula_compile_together(pendula_homework commands -Og commands/*.cpp assignment
 pendula_compile_together(pendula_homework studies -O1 studies/*.cpp)
 pendula_compile_together(pendula_homework grading -Og grading/*.cpp)
 pendula_compile_together(pendula_homework verification -Og verification/*.cpp)
+pendula_compile_together(pendula_homework sweeping -O1 sweeping/*.cpp)
 pendula_compile_together(pendula_homework reading -O2 reading/*.cpp)
 pendula_compile_together(pendula_homework output -O1 output/*.cpp)
 pendula_compile_together(pendula_homework plumbing -Og cli/*.cpp processes/*.cpp)

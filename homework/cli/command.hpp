@@ -28,6 +28,8 @@ struct Option {
   bool repeats = false;
   /// If not empty, the value may be left out, and is then this.
   std::string bare{};
+  /// Whether several values may follow one mention of it.
+  bool takes_several = false;
 };
 
 /// The values of a command's options as the user typed them. Conversions throw UsageError.

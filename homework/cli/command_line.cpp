@@ -28,7 +28,8 @@ void describe(CLI::App& app, const Command& command) {
     CLI::Option* const added =
         parser.add_option(option.name, CLI::callback_t([](const auto&) { return true; }), help);
     added->type_name(option.placeholder)->required(option.required);
-    if (option.repeats) added->expected(1, -1)->allow_extra_args(added->get_positional())->take_all();
+    if (option.repeats)
+      added->expected(1, -1)->allow_extra_args(added->get_positional() || option.takes_several)->take_all();
     if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
     if (!option.bare.empty()) added->expected(0, 1)->default_str(option.bare);
   }

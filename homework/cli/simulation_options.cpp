@@ -64,7 +64,7 @@ std::vector<Number> numbers_in_file(const std::string& name, const std::string& 
 }
 
 std::optional<Number> optional_length(const Arguments& arguments, const char* name) {
-  if (!arguments.given(name)) return std::nullopt;
+  if (!arguments.offers(name) || !arguments.given(name)) return std::nullopt;
   static_cast<void>(arguments.positive(name));
   return Number(name, arguments.text(name));
 }
@@ -198,7 +198,7 @@ Request read_request(const Arguments& arguments, double longest_span, std::optio
 
 std::vector<Number> read_numbers(const Arguments& arguments, const std::string& name) {
   std::vector<Number> numbers;
-  if (!arguments.given(name)) return numbers;
+  if (!arguments.offers(name) || !arguments.given(name)) return numbers;
   const std::string& text = arguments.text(name);
   if (!text.empty() && !Number::parse(text.substr(0, text.find_first_of(",:"))))
     return numbers_in_file(name, text);

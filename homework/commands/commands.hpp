@@ -13,6 +13,7 @@ namespace homework {
 [[nodiscard]] Command robertson_command();
 [[nodiscard]] Command compare_command();
 [[nodiscard]] Command run_command();
+[[nodiscard]] Command sweep_command();
 [[nodiscard]] Command lufac_command();
 [[nodiscard]] Command lsolve_command();
 [[nodiscard]] Command usolve_command();

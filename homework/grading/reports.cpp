@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include "homework/grading/submission.hpp"
@@ -21,13 +20,6 @@ std::string printable(std::string_view text) {
   std::replace_if(
       shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, ' ');
   return shown;
-}
-
-/// Quoted as in RFC 4180. An apostrophe keeps a spreadsheet from taking the name for a formula.
-std::string csv_cell(std::string text) {
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
-  if (text.find_first_of(",;\"\r\n") == std::string::npos) return text;
-  return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
 }
 
 /// A file name that needs no escaping in a link, and that no earlier submission has.

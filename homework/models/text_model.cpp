@@ -87,8 +87,14 @@ std::vector<std::string> example_names() {
   return names;
 }
 
+std::string file_text(const std::string& path, const std::string& hint) {
+  if (path == "-") return read_text(stdin, "standard input");
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+  if (!file) throw UsageError(fmt::format("cannot open '{}': {}{}", path, std::strerror(errno), hint));
+  return read_text(file.get(), path);
+}
+
 std::string model_text(const std::string& source) {
-  if (source == "-") return read_text(stdin, "standard input");
   const std::vector<std::string> examples = example_names();
   const std::string stem = source.ends_with(".ode") ? source.substr(0, source.size() - 4) : source;
   std::error_code ignored;
@@ -99,12 +105,8 @@ std::string model_text(const std::string& source) {
       print_note(fmt::format("there is no file '{}' here, so this is the built-in example {}", source, stem));
     return std::string(built_in_file(examples_folder + stem + ".ode"));
   }
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(source.c_str(), "rb"), std::fclose);
-  if (!file) {
-    throw UsageError(fmt::format("cannot open '{}': {}; a model is a file, or one of the examples {}", source,
-                                 std::strerror(errno), fmt::join(examples, ", ")));
-  }
-  return read_text(file.get(), source);
+  return file_text(source,
+                   fmt::format("; a model is a file, or one of the examples {}", fmt::join(examples, ", ")));
 }
 
 TextModel load_model(const std::string& source, const std::vector<std::string>& settings) {
@@ -122,7 +124,7 @@ TextModel TextModel::with(const Setting& setting) const {
 
 double TextModel::span() const { return equations.problem<double>().t_end; }
 
-Model TextModel::model() const {
+Model TextModel::model(const std::vector<std::string>& varied) const {
   const odes::Problem<double> problem = equations.problem<double>();
   Model result{.title = fs::path(name).filename().string(),
                .columns = equations.names(),
@@ -144,6 +146,8 @@ Model TextModel::model() const {
   result.may_jump = result.dae || !problem.events.empty();
   // Short steps are costly in a large model, and spoil the multipliers of a high index.
   result.least_reference_steps = problem.y0.size() > 1000 || equations.index() > 1 ? 100 : 1000;
+  std::erase_if(result.parameters,
+                [&](const Field& field) { return std::count(varied.begin(), varied.end(), field.key) > 0; });
   result.description = describe(result.parameters, settings);
   result.define(*this);
   return result;

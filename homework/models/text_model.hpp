@@ -13,7 +13,8 @@
 namespace homework {
 
 struct TextModel {
-  [[nodiscard]] Model model() const;
+  /// Its description leaves out the `varied` parameters and starts.
+  [[nodiscard]] Model model(const std::vector<std::string>& varied = {}) const;
   /// With one more setting. Throws UsageError.
   [[nodiscard]] TextModel with(const odes::Equations::Setting& setting) const;
   /// The model's own t_end.
@@ -38,6 +39,9 @@ struct TextModel {
 /// throw UsageError.
 [[nodiscard]] TextModel load_model(const std::string& source, const std::vector<std::string>& settings = {});
 [[nodiscard]] std::string model_text(const std::string& source);
+/// Of a file or "-", up to a little past the limit on a model's size. `hint` ends the error if it cannot be
+/// opened.
+[[nodiscard]] std::string file_text(const std::string& path, const std::string& hint = "");
 [[nodiscard]] std::vector<std::string> example_names();
 
 template <odes::Real T>

@@ -3,7 +3,15 @@
 #include <array>
 #include <charconv>
 
+#include <boost/algorithm/string/replace.hpp>
+
 namespace homework {
+
+std::string csv_cell(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  if (text.find_first_of(",;\"\r\n") == std::string::npos) return text;
+  return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
+}
 
 AtomicFile& CsvWriter::open() {
   if (file_) return *file_;

@@ -12,6 +12,9 @@
 
 namespace homework {
 
+/// Quoted as in RFC 4180. An apostrophe keeps a spreadsheet from taking the text for a formula.
+[[nodiscard]] std::string csv_cell(std::string text);
+
 /// Streams a table to disk. Its folder is made at the first row, and the file appears at commit().
 class CsvWriter {
  public:

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,7 +31,7 @@ constexpr const char* cycle(std::size_t k) {
 }
 }  // namespace colour
 
-enum class Style { line, dashed, dots, markers, line_with_markers };
+enum class Style { line, dashed, dots, markers, line_with_markers, small_markers };
 
 struct Series {
   void add(double new_x, double new_y) {
@@ -63,6 +64,17 @@ struct Axis {
   return {.label = in_seconds ? "time t (s)" : "time t", .min = 0, .max = t_end};
 }
 
+/// Cells that fill a panel, row by row from the bottom left. Each is a place on the colour bar, or one of two
+/// colours.
+struct Image {
+  static constexpr double grey = std::numeric_limits<double>::infinity();
+  static constexpr double red = -grey;
+
+  std::size_t columns = 0;
+  std::size_t rows = 0;
+  std::vector<double> cells{};
+};
+
 struct Panel {
   std::string title{};
   Axis x{};
@@ -74,6 +86,8 @@ struct Panel {
   /// Greys out the panel and its curves from this x on, as beyond the horizon.
   std::optional<double> grey_from{};
   int column_span = 1;
+  /// Behind the series, if it has cells.
+  Image image{};
 };
 
 struct Figure {

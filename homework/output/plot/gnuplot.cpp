@@ -28,8 +28,15 @@ Gnuplot::~Gnuplot() = default;
 
 void Gnuplot::command(std::string_view line) { *stream_ << line << '\n'; }
 
-void Gnuplot::plot(const std::vector<Curve>& curves) {
+void Gnuplot::plot(const std::vector<Curve>& curves, const Pixels& pixels) {
   std::string line = "plot";
+  if (!pixels.rgb.empty()) {
+    // On axes of their own, as the first pair may be logarithmic.
+    line = fmt::format(
+        "set x2range [-0.5:{0}-0.5]; set y2range [-0.5:{1}-0.5]; plot '-' binary array=({0},{1}) "
+        "format='%uchar%uchar%uchar' using 1:2:3 axes x2y2 with rgbimage notitle,",
+        pixels.columns, pixels.rgb.size() / 3 / pixels.columns);
+  }
   for (const Curve& curve : curves) {
     std::string format;
     std::string columns;
@@ -42,6 +49,7 @@ void Gnuplot::plot(const std::vector<Curve>& curves) {
                     curve.columns[0].size(), format, columns, curve.style);
   }
   command(line);
+  *stream_ << pixels.rgb;
 
   std::vector<double> records;
   for (const Curve& curve : curves) {

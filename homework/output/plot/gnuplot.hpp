@@ -29,7 +29,13 @@ class Gnuplot {
     /// What follows the data in a plot command, such as "with lines".
     std::string style;
   };
-  void plot(const std::vector<Curve>& curves);
+  /// Red, green and blue bytes, row by row from the bottom left.
+  struct Pixels {
+    std::size_t columns;
+    std::string rgb;
+  };
+  /// The pixels, if any, fill the plot behind the curves.
+  void plot(const std::vector<Curve>& curves, const Pixels& pixels = {});
 
   /// Whether gnuplot is still listening. If not, finish() says why.
   [[nodiscard]] bool alive() const;

@@ -22,6 +22,37 @@ struct Box {
 };
 
 constexpr double line_height = 24;
+constexpr std::array<unsigned long, 5> palette{0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xe6c800};
+
+/// Has no place in the panel, but spans the colour bar as the image does.
+Series extremes_of(const Image& image) {
+  double least = NAN;
+  double greatest = NAN;
+  for (const double cell : image.cells) {
+    if (!std::isfinite(cell)) continue;
+    least = std::fmin(least, cell);
+    greatest = std::fmax(greatest, cell);
+  }
+  return {.x = {NAN, NAN}, .y = {NAN, NAN}, .shade = {least, greatest}};
+}
+
+Gnuplot::Pixels pixels_of(const Image& image, Range bar) {
+  Gnuplot::Pixels pixels{image.columns, {}};
+  for (const double cell : image.cells) {
+    const double place = std::clamp((cell - bar.min) / bar.length(), 0.0, 1 - 1e-9) * (palette.size() - 1);
+    const auto k = static_cast<std::size_t>(place);
+    unsigned long low = palette.at(k);
+    unsigned long high = palette.at(k + 1);
+    if (std::isinf(cell))
+      low = high = std::strtoul((cell == Image::grey ? colour::grey : colour::red) + 1, nullptr, 16);
+    for (const int shift : {16, 8, 0}) {
+      pixels.rgb += static_cast<char>(
+          std::lround(std::lerp(static_cast<double>(low >> shift & 255),
+                                static_cast<double>(high >> shift & 255), place - std::floor(place))));
+    }
+  }
+  return pixels;
+}
 
 std::string terminal(const Figure& figure, std::string_view format) {
   // The font sizes make the text equally large beside the plot in all three.
@@ -41,6 +72,7 @@ std::string style_of(const Series& series) {
   if (series.style == Style::dashed) kind = "lines dt 2";
   if (series.style == Style::dots) kind = "points pt 7 ps 0.2";
   if (series.style == Style::markers) kind = "points pt 7 ps 1.5";
+  if (series.style == Style::small_markers) kind = "points pt 7 ps 0.8";
   if (series.style == Style::line_with_markers) kind = "linespoints pt 7 ps 0.8";
   return fmt::format("with {} lw {} {} {} noenhanced", kind, series.width, paint, title);
 }
@@ -61,6 +93,11 @@ std::string decade_ticks(Range range) {
   std::vector<std::string> ticks;
   for (int power = first; power <= last; ++power) {
     if (power % stride == 0) ticks.push_back(fmt::format("'10^{{{0}}}' 1e{0}", power));
+  }
+  if (ticks.size() < 2) {
+    ticks.clear();
+    for (const double part : {0.1, 0.3, 0.5, 0.7, 0.9})
+      ticks.push_back(fmt::format("'{0:.3g}' {0:.3g}", range.min * std::pow(range.max / range.min, part)));
   }
   return fmt::format("({})", fmt::join(ticks, ","));
 }
@@ -125,7 +162,9 @@ class Painter {
     gnuplot_.command(
         "set multiplot; set grid back lt 1 lw 0.5 lc rgb '#dddddd'; set cblabel offset 1; set tics nomirror "
         "out scale 0.6");
-    gnuplot_.command("set palette defined (0 '#440154', 1 '#3b528b', 2 '#21918c', 3 '#5ec962', 4 '#e6c800')");
+    gnuplot_.command(
+        fmt::format("set palette defined (0 '#{:06x}', 1 '#{:06x}', 2 '#{:06x}', 3 '#{:06x}', 4 '#{:06x}')",
+                    palette[0], palette[1], palette[2], palette[3], palette[4]));
     label(figure_.title, figure_.width / 2.0, line_height, "center font ':Bold'");
     const std::string subtitle = wrapped(figure_.subtitle, figure_.width);
     label(subtitle, figure_.width / 2.0, 2.2 * line_height, "center tc rgb '#444444'");
@@ -188,7 +227,8 @@ class Painter {
     return box;
   }
 
-  void paint(const Panel& panel, Box cell) {
+  void paint(Panel panel, Box cell) {
+    if (!panel.image.cells.empty()) panel.series.push_back(extremes_of(panel.image));
     const Box box = lay_out(panel, cell);
     Range x = range_of(panel.x, panel.series, &Series::x, 0.04);
     Range y = range_of(panel.y, panel.series, &Series::y, 0.04);
@@ -198,7 +238,8 @@ class Painter {
     }
     set_axis(gnuplot_, "x", panel.x, x);
     set_axis(gnuplot_, "y", panel.y, y);
-    set_axis(gnuplot_, "cb", panel.colour_bar, range_of(panel.colour_bar, panel.series, &Series::shade, 0));
+    const Range bar = range_of(panel.colour_bar, panel.series, &Series::shade, 0);
+    set_axis(gnuplot_, "cb", panel.colour_bar, bar);
     gnuplot_.command(panel.colour_bar.label.empty()
                          ? "unset colorbox"
                          : fmt::format("set colorbox vertical user origin {} size screen {:.5f},{:.5f}",
@@ -218,7 +259,7 @@ class Painter {
       if (!series.shade.empty()) curves.back().columns.emplace_back(series.shade);
     }
     if (curves.empty()) return gnuplot_.command("plot NaN notitle");
-    gnuplot_.plot(curves);
+    gnuplot_.plot(curves, pixels_of(panel.image, bar));
   }
 
   Gnuplot& gnuplot_;

@@ -1,0 +1,178 @@
+#include <algorithm>
+#include <optional>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "homework/cli/simulation_options.hpp"
+#include "homework/commands/commands.hpp"
+#include "homework/simulation/plan.hpp"
+#include "homework/sweeping/figures.hpp"
+
+namespace homework {
+namespace sweeping {
+namespace {
+
+constexpr std::uint64_t most_shards = 100'000;
+
+Sweep read_sweep(const Arguments& arguments) {
+  if (arguments.given("--vary") == arguments.given("--cases"))
+    throw UsageError("give either --vary NAME=FROM:TO:COUNT or --cases TABLE");
+  const TextModel model = load_model(arguments.text("MODEL"), arguments.all("--set"));
+  Cases cases = arguments.given("--vary") ? grid_cases(arguments.all("--vary"))
+                                          : table_cases(arguments.text("--cases"), model);
+  std::optional<double> nudge;
+  if (arguments.given("--nudge")) nudge = arguments.positive("--nudge");
+  if (nudge > 1e-4) throw UsageError("--nudge can be 1e-4 at most, as runs that end 0.001 apart disagree");
+  Sweep sweep(model, std::move(cases), read_request(arguments, 1e100, model.span()), nudge);
+  if (arguments.given("--threads"))
+    sweep.options.threads = static_cast<unsigned>(arguments.integer("--threads", 1, 1024));
+  if (sweep.request.to_models_end && !sweep.model.equations.has_t_end())
+    print_note(fmt::format("the model gives no t_end, so the runs end at {}", model.span()));
+  return sweep;
+}
+
+Shard read_shard(const Arguments& arguments) {
+  for (const char* const option : {"--shard", "--resume", "--threads"}) {
+    if (arguments.given("--merge") && arguments.given(option))
+      throw UsageError(fmt::format("--merge makes no runs; drop {}", option));
+  }
+  if (!arguments.given("--shard")) return {};
+  const std::string& text = arguments.text("--shard");
+  const std::size_t slash = text.find('/');
+  if (slash == std::string::npos) throw UsageError(fmt::format("--shard needs K/N, as 3/8, not '{}'", text));
+  const std::uint64_t count = parse_integer("the N in --shard K/N", text.substr(slash + 1), 1, most_shards);
+  return {parse_integer("the K in --shard K/N", text.substr(0, slash), 1, count), count};
+}
+
+FigureChoice read_choice(const Arguments& arguments, const Sweep& sweep, const Output& output) {
+  for (const std::string option : {"--color", "--plot", "--skip"}) {
+    if (!arguments.given(option)) continue;
+    if (!output.plot) throw UsageError(option + " is for a figure; drop --no-plot");
+    if (option != "--color" && sweep.mark_columns.empty())
+      throw UsageError(option + " is for marked events; add a line such as 'when x == 0: mark' to the model");
+  }
+  FigureChoice choice{
+      .shown = arguments.text("--color"), .marks_from = arguments.number("--skip"), .grey = output.grey};
+  if (arguments.given("--plot")) choice.plane = arguments.list("--plot");
+  if (arguments.given("--plot") && choice.plane.size() != 2)
+    throw UsageError("--plot needs two columns, as x,y");
+  return choice;
+}
+
+/// The rows have no room for a failure's cause, so the run is made again to learn it.
+std::string explain(const Sweep& sweep, std::uint64_t number) {
+  std::vector<double> values(sweep.cases.names.size());
+  sweep.cases.values(number, values);
+  odes::SweepOptions options = sweep.options;
+  options.nudge.reset();
+  const odes::SweepRun run = odes::sweep(sweep.model.equations, values, options)[0];
+  const std::string advice = advice_for(run.remedy, run.advice, sweep.request);
+  return fmt::format("in run {}, {}{}{}", number, run.cause, advice.empty() ? "" : "; ", advice);
+}
+
+ExitCode execute(const Arguments& arguments) {
+  const Sweep sweep = read_sweep(arguments);
+  const Shard shard = read_shard(arguments);
+  const Output output = read_output(arguments);
+  SweepFigures figures(sweep, read_choice(arguments, sweep, output));
+  const bool draws = output.plot && shard.count == 1;
+
+  std::uint64_t resumed = 0;
+  if (arguments.given("--merge")) {
+    merge_into(output.folder, sweep, arguments.all("--merge"));
+  } else {
+    resumed = run_into(output.folder, sweep, shard, arguments.given("--resume"));
+  }
+
+  std::uint64_t failed = 0, first_failed = 0, disagree = 0;
+  Listener listener{.on_run = [&](std::uint64_t number, const Record& cells) {
+    const Verdict verdict = verdict_of(sweep, cells);
+    if (verdict == Verdict::failed && failed++ == 0) first_failed = number;
+    if (sweep.options.nudge && cells[sweep.agrees_column()] == "0") ++disagree;
+    if (draws) figures.add_run(number, cells);
+  }};
+  if (draws) listener.on_mark = [&](const Record& cells) { figures.add_mark(cells); };
+  read_results(output.folder, sweep, shard, listener);
+
+  const std::uint64_t runs = sweep.end(shard) - sweep.begin(shard);
+  const std::string check = sweep.options.nudge ? fmt::format("{} disagree with a nudged repeat", disagree)
+                                                : "not checked by --nudge";
+  const std::vector<Figure> drawn =
+      draws ? std::move(figures).take(fmt::format("{} runs, {}", runs, check)) : std::vector<Figure>();
+  std::vector<std::string> files{"sweep.csv"};
+  if (!sweep.mark_columns.empty()) files.emplace_back("marks.csv");
+  for (const Figure& figure : drawn) files.push_back(figure.name + "." + output.format);
+  const std::string failure =
+      failed == 0 ? "" : fmt::format("{} of {} runs failed; {}", failed, runs, explain(sweep, first_failed));
+
+  Printout summary;
+  summary.say(fmt::format("{}: {}\n", sweep.model.name, sweep.description));
+  summary.add("status", "status", failed == 0 ? "success" : "failed");
+  summary.add("varied", "varied", fmt::format("{}", fmt::join(sweep.cases.names, ", ")));
+  summary.add("method", "method", sweep.method);
+  summary.add("runs", "runs", runs);
+  if (resumed > 0) summary.add("resumed", "kept from before", resumed);
+  summary.add("failed", "failed", failed);
+  if (sweep.options.nudge) {
+    summary.add("disagree", "disagree with their repeat", disagree);
+  } else {
+    summary.add("", "accuracy", "not checked; --nudge finds the runs that chaos has spoilt");
+  }
+  summary.add("", "files", fmt::format("{} in {}", fmt::join(files, ", "), output.folder.string()));
+  if (failed > 0) summary.set("message", failure);
+  summary.print(output.json);
+  for (const Figure& figure : drawn) output.save(figure);
+  if (failed > 0) print_error(failure);
+  return failed == 0 ? ExitCode::done : ExitCode::failed;
+}
+
+}  // namespace
+}  // namespace sweeping
+
+Command sweep_command() {
+  const std::vector<Option> own{
+      {.name = "MODEL",
+       .placeholder = "FILE",
+       .help = "A file of equations or an example, as for 'pendula run'",
+       .required = true},
+      {.name = "--vary",
+       .placeholder = "NAME=FROM:TO:COUNT",
+       .help = "Values of a parameter or start, with both ends; add :log to space them by logarithms; may be "
+               "repeated",
+       .repeats = true},
+      {"--cases", "TABLE",
+       "A CSV file with a row for each run; columns that name no parameter or start pass through"},
+      set_option(),
+      {.name = "--nudge",
+       .placeholder = "FRACTION",
+       .help = "Repeat each run from a start that differs by this (1e-9), and report and grey those that "
+               "disagree",
+       .bare = "1e-9"},
+      {"--color", "COLUMN",
+       "What to draw: t_final if the model can stop, else its first variable, or any named here"},
+      {"--plot", "X,Y", "The two columns in which to draw the marked events"},
+      {"--skip", "TIME", "Do not draw the marked events before this time", "0"},
+      {"--threads", "N", "Threads to use, if not one for each core"},
+      {"--resume", "", "Keep the rows that the folder already has of this sweep"},
+      {"--shard", "K/N", "Make only the K-th of N parts, with K from 1, and draw nothing"},
+      {.name = "--merge",
+       .placeholder = "DIR",
+       .help = "Make no runs, but join the shards in these folders, or in the folders inside them",
+       .repeats = true,
+       .takes_several = true}};
+  std::vector<Option> shared = request_options({.t_end = 0}, "auto");
+  std::erase_if(shared,
+                [](const Option& option) { return option.name == "--sample" || option.name == "--at"; });
+  shared.front() = {"--t-end", "TIME", "End of each run, if not the model's t_end"};
+  for (Option& option : shared) {
+    if (option.name == "--digits")
+      option.help = "Decimal digits to work in; a sweep has only double precision";
+    if (option.name == "--no-grey") option.help = "Keep the runs that disagree with their repeat in colour";
+  }
+  return {"sweep", "Run a model for thousands of starts or parameters, and draw the results together",
+          R"x(pendula sweep flip --vary "a(0)=-3:3:256" --vary "b(0)=-3:3:256" --nudge)x", own + shared,
+          sweeping::execute};
+}
+
+}  // namespace homework
