@@ -1,4 +1,4 @@
-"""Times heyoka on the default double pendulum, without its compiling, and prints the figures on one line."""
+"""Times heyoka on double pendulums, without its compiling, and prints the figures on one line."""
 import sys
 import time
 
@@ -30,5 +30,27 @@ def digits(bits, span):
     return time.process_time() - before, float(run.state[0])
 
 
+def sweep(side, tolerance):
+    """Seconds, and each run's first angle at t = 10, for equal pendulums released at rest from a grid of angles."""
+    a, b, p, q = hy.make_vars("a", "b", "p", "q")
+    sin_d, cos_d, g = hy.sin(a - b), hy.cos(a - b), 9.80665
+    da, db = (p - cos_d * q) / (2 - cos_d**2), (2 * q - cos_d * p) / (2 - cos_d**2)
+    pull = da * db * sin_d
+    system = [(a, da), (b, db), (p, -pull - 2 * g * hy.sin(a)), (q, pull - g * hy.sin(b))]
+    side, lanes = int(side), 8
+    angles = -3 + 6 * np.arange(side) / (side - 1)
+    states = np.array([np.repeat(angles, side), np.tile(angles, side), *np.zeros((2, side * side))])
+    run = hy.taylor_adaptive_batch(system, np.zeros((4, lanes)), tol=float(tolerance))
+    seconds = 0.0
+    for k in range(0, side * side, lanes):
+        run.set_time(0.0)
+        run.state[:] = states[:, k:k + lanes]
+        before = time.process_time()
+        run.propagate_until(10.0)
+        seconds += time.process_time() - before
+        states[:, k:k + lanes] = run.state
+    return seconds, *states[0]
+
+
 if __name__ == "__main__":
-    print(*{"digits": digits}[sys.argv[1]](*sys.argv[2:]))
+    print(*{"sweep": sweep, "digits": digits}[sys.argv[1]](*sys.argv[2:]))

@@ -206,8 +206,11 @@ class Painter {
                                          [](char byte) { return (byte & 0xC0) != 0x80; });
       longest = std::max(longest, static_cast<double>(letters));
     }
+    const double bar_letters = tick_letters({}, range_of(panel.colour_bar, panel.series, &Series::shade, 0));
     Box box{cell.left + left_margin_, cell.top + 10,
-            cell.width - left_margin_ - (panel.colour_bar.label.empty() ? 35 : 135), 0};
+            cell.width - left_margin_ -
+                (panel.colour_bar.label.empty() ? 35 : std::max(135.0, 80 + 11 * bar_letters)),
+            0};
     if (!panel.title.empty()) {
       label(panel.title, box.left + box.width / 2, box.top + 4, "center font ':Bold'");
       box.top += line_height;

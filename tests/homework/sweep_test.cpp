@@ -1,0 +1,175 @@
+// `pendula sweep`.
+#include <cmath>
+#include <filesystem>
+#include <numbers>
+#include <string>
+
+#include <gmock/gmock.h>
+
+#include "tests/support/program.hpp"
+#include "tests/support/table.hpp"
+
+namespace sweep_test {
+namespace {
+
+using testing::HasSubstr;
+
+struct SweepCommand : testing::Test {
+  SweepCommand() {
+    box.write("spring.ode", "k = 1; x'' = -k*x; x(0) = 1; x'(0) = 0\nwhen x == 0: mark\nt_end = 10");
+    box.write("still.ode", "k = 1; x' = 0; x(0) = k; t_end = 1");
+  }
+
+  support::Outcome sweep(const std::string& words) { return box.shell("\"$PENDULA\" sweep " + words); }
+  std::string rows(const std::string& words) {
+    const support::Outcome outcome = sweep(words + " --no-plot");
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+    return box.read("figures/sweep.csv");
+  }
+  void expect_refusal(const std::string& words, const std::string& cause) {
+    const support::Outcome outcome = sweep(words);
+    EXPECT_EQ(outcome.exit_code, 2) << words;
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+  }
+  void expect_same_results(const std::string& a, const std::string& b) {
+    for (const char* const name : {"/sweep.csv", "/marks.csv", "/sweep.info"})
+      EXPECT_TRUE(box.read(a + name) == box.read(b + name)) << name;
+  }
+
+  support::Sandbox box;
+};
+
+TEST_F(SweepCommand, WalksTheGridWithTheLastValueFastest) {
+  EXPECT_EQ(rows("still.ode --vary t_end=100:1:3:log --vary k=0.1:0.5:3"),
+            "run,t_end,k,status,t_final,x\n"
+            "0,100,0.1,success,100,0.1\n1,100,0.3,success,100,0.3\n2,100,0.5,success,100,0.5\n"
+            "3,10,0.1,success,10,0.1\n4,10,0.3,success,10,0.3\n5,10,0.5,success,10,0.5\n"
+            "6,1,0.1,success,1,0.1\n7,1,0.3,success,1,0.3\n8,1,0.5,success,1,0.5\n");
+}
+
+TEST_F(SweepCommand, MarksTheZerosOfEachRun) {
+  ASSERT_EQ(sweep("spring.ode --vary k=1:4:2").exit_code, 0);
+  const support::Table marks(box.path("figures/marks.csv"));
+  ASSERT_EQ(marks.rows.size(), 3U + 6U);
+  for (std::size_t m = 0; m < marks.rows.size(); ++m) {
+    const double half_turns = static_cast<double>(m < 3 ? m : m - 3) + 0.5;
+    EXPECT_NEAR(marks.rows[m][2] * std::sqrt(marks.rows[m][1]), half_turns * std::numbers::pi, 1e-13);
+    EXPECT_EQ(marks.rows[m][3], 2);
+  }
+  EXPECT_TRUE(exists(box.path("figures/marks.png")));
+}
+
+TEST_F(SweepCommand, PassesATablesTextThrough) {
+  const std::string expected =
+      "run,k,status,t_final,x,name\n0,2.5,success,1,2.5,\"Lee, \"\"Al\"\"\nB\"\n1,-1,success,1,-1,#007\n"
+      "2,3,success,1,3,'=1+1\n3,4,success,1,4,\n";
+  for (const char* const table : {
+           "name,k\n\"Lee, \"\"Al\"\"\nB\",2.5\n#007,-1\n=1+1,6/2\n,4",
+           "\uFEFFThe value of k for each student\r\n\r\nname;k;\r\n\"Lee, \"\"Al\"\"\r\nB\";2,5\r\n#007;−1\r\n;;\r\n=1+1;3\r\n;4\r\n",
+       }) {
+    box.write("t.csv", table);
+    EXPECT_EQ(rows("still.ode --cases t.csv"), expected);
+  }
+  for (const auto& [table, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"name,K\nA,1", "no line names"},
+           {"k,x\n1,2", "name the column x(0)"},
+           {"k,status\n1,2", "two columns"},
+           {"k,k\n1,2", "varied twice"},
+           {"name,k\nA,1\nB,", "t.csv:3: the column k needs a number"},
+           {"name,k\nA,NaN", "needs a number"},
+           {"name,k\nA,1,5", "3 cells"},
+           {"name,k\nA,\"1,500\"", "ambiguous"},
+           {"name;k\nA;1,5\nB;1.500", "another decimal mark"},
+           {"name,k\n\"A,1", "never closed"},
+           {"name,k\n", "no row"}}) {
+    box.write("t.csv", table);
+    expect_refusal("still.ode --cases t.csv", cause);
+  }
+}
+
+TEST_F(SweepCommand, RefusesWhatItCannotHonourAndWritesNothing) {
+  for (const auto& [words, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"still.ode", "either --vary"},
+           {"still.ode --vary k=0:1", "FROM:TO:COUNT"},
+           {"still.ode --vary k=0:0.1:1", "is a count"},
+           {"still.ode --vary k=0:1:5:log", "positive"},
+           {"still.ode --vary K=0:1:5", "did you mean k"},
+           {"still.ode --vary k=0:1:100000 --vary 'x(0)=0:1:100000'", "limit"},
+           {"still.ode --vary k=0:1:5 --set k=2", "cannot be set too"},
+           {"still.ode --vary k=0:1:5 --shard 0/2", "from 1 to 2"},
+           {"still.ode --vary k=0:1:5 --color y", "choose from t_final, x"},
+           {"still.ode --vary k=0:1:5 --skip 1", "marked events"},
+           {"still.ode --vary k=0:1:5 --digits 30", "double precision"},
+           {"robertson --vary t_end=1:2:2 --method rk4", "constraint"}}) {
+    expect_refusal(words, cause);
+  }
+  EXPECT_FALSE(exists(box.path("figures")));
+}
+
+TEST_F(SweepCommand, CountsAndDrawsFailuresAndDisagreements) {
+  box.write("pole.ode", "k = 1; x' = k*x^2; x(0) = 1; t_end = 1");
+  const support::Outcome poles = sweep("pole.ode --vary k=0.1:2:2 --vary 'x(0)=0.1:0.9:2' --json --format svg");
+  EXPECT_EQ(poles.exit_code, 1);
+  EXPECT_THAT(poles.out, HasSubstr("\"runs\":4,\"failed\":1"));
+  EXPECT_THAT(poles.err, testing::ContainsRegex("in run 3, .* at t = 0.5555"));
+  EXPECT_THAT(box.read("figures/sweep.svg"), testing::AllOf(HasSubstr("<image"), HasSubstr(">failed<")));
+
+  EXPECT_THAT(sweep("lorenz --vary rho=10:28:2 --t-end 50 --nudge --json --format svg").out, HasSubstr("\"disagree\":1"));
+  EXPECT_THAT(box.read("figures/sweep.csv"), testing::ContainsRegex(",1\n1,28,.*,0\n"));
+  EXPECT_THAT(box.read("figures/sweep.svg"), HasSubstr("a nudged start ends elsewhere"));
+}
+
+TEST_F(SweepCommand, ResumesAfterACrashAtAnyByte) {
+  const std::string same = "spring.ode --vary k=1:9:40 --no-plot --json ";
+  ASSERT_EQ(sweep(same + "--out whole").exit_code, 0);
+  for (const std::size_t bytes : {0, 10, 500, 1001}) {
+    const std::string left = box.read("whole/sweep.csv").substr(0, bytes);
+    box.shell("rm -rf cut; mkdir cut; cp whole/sweep.info cut/sweep.info.part; head -c -7 whole/marks.csv >cut/marks.csv.part");
+    box.write("cut/sweep.csv.part", left);
+    expect_refusal("spring.ode --vary k=1:9:41 --resume --out cut", "grid or table differs");
+    expect_refusal("still.ode --vary k=1:9:40 --resume --out cut", "model differs");
+    expect_refusal(same + "--rtol 1e-5 --resume --out cut", "tolerance differs");
+    const std::string summary = sweep(same + "--resume --out cut").out;
+    const auto kept = std::count(left.begin(), left.end(), '\n') - 1;
+    EXPECT_THAT(summary, HasSubstr(kept > 0 ? "\"resumed\":" + std::to_string(kept) : "\"runs\":40,\"failed\""));
+    expect_same_results("whole", "cut");
+  }
+}
+
+TEST_F(SweepCommand, SavesItsRowsOnASignal) {
+  const support::Outcome outcome = box.shell(
+      "\"$PENDULA\" sweep still.ode --vary k=0:1:100000000 --no-plot & "
+      "until grep -qs success figures/sweep.csv.part || ! kill -0 $!; do sleep 0.02; done; kill $!; wait $!");
+  EXPECT_EQ(outcome.exit_code, 128 + 15);
+  const std::string saved = box.read("figures/sweep.csv.part");
+  EXPECT_THAT(outcome.err, HasSubstr(std::to_string(std::count(saved.begin(), saved.end(), '\n') - 1) + " of 100000000 runs are saved"));
+  EXPECT_FALSE(exists(box.path("figures/sweep.csv")));
+}
+
+TEST_F(SweepCommand, MergesShardsIntoTheSameBytesOrSaysWhatIsWrong) {
+  const std::string same = "spring.ode --vary k=1:9:20 --nudge --no-plot ";
+  ASSERT_EQ(sweep(same + "--threads 1 --out whole").exit_code, 0);
+  for (const char* const how : {"1/3 --out s/1", "2/3 --out s/2", "3/3 --out s/3", "2/4 --out quarter", "2/3 --t-end 3 --out short"})
+    ASSERT_EQ(sweep(same + "--shard " + how).exit_code, 0);
+  expect_refusal(same + "--merge s/1 s/3", "missing: 2");
+  expect_refusal(same + "--merge s s/2", "is in both");
+  expect_refusal(same + "--merge s/1 short s/3", "--t-end differs");
+  expect_refusal(same + "--merge s/1 quarter s/3", "--shard differs");
+  expect_refusal(same + "--merge nowhere", "holds no shard");
+  ASSERT_EQ(sweep(same + "--merge s --out joined").exit_code, 0);
+  expect_same_results("whole", "joined");
+  box.shell("sed -i 3d s/2/sweep.csv");
+  expect_refusal(same + "--merge s --out joined", "damaged at run 7");
+  expect_same_results("whole", "joined");
+}
+
+TEST_F(SweepCommand, TheManualsCommandForGnuParallelWorks) {
+  const support::Outcome outcome = box.shell(
+      "export PATH=$(dirname \"$PENDULA\"):$PATH PARALLEL_HOME=$PWD; sed -n '/^```bash/,/^```$/{/```/!p}' '" PENDULA_SOURCE_DIR
+      "/docs/sweeps.md' >commands; bash -e commands");
+  ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
+  EXPECT_TRUE(box.read("whole/sweep.csv") == rows("flip --vary 'a(0)=-3:3:32' --vary 'b(0)=-3:3:32'"));
+}
+
+}  // namespace
+}  // namespace sweep_test
