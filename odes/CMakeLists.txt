@@ -4,7 +4,7 @@ target_link_libraries(odes PUBLIC pendula::lufac)
 pendula_compile_together(odes reading -O1 equations/algebra/*.cpp equations/system/*.cpp equations/text/*.cpp
                          equations/compiled_model.cpp equations/series/recurrences.cpp)
 pendula_compile_together(odes methods -O3 methods/*.cpp)
-pendula_compile_together(odes sweep -O2 equations/sweep/lane_runs.cpp equations/sweep/sweep.cpp)
+pendula_compile_together(odes sweep -O2 equations/sweep/lane_r*.cpp equations/sweep/sweep.cpp)
 
 # The library itself and not the imported target, which every user of the package would have to find.
 find_package(Threads REQUIRED)

@@ -65,7 +65,8 @@ TEST_F(SweepCommand, PassesATablesTextThrough) {
       "2,3,success,1,3,'=1+1\n3,4,success,1,4,\n";
   for (const char* const table : {
            "name,k\n\"Lee, \"\"Al\"\"\nB\",2.5\n#007,-1\n=1+1,6/2\n,4",
-           "\uFEFFThe value of k for each student\r\n\r\nname;k;\r\n\"Lee, \"\"Al\"\"\r\nB\";2,5\r\n#007;−1\r\n;;\r\n=1+1;3\r\n;4\r\n",
+           "\uFEFFThe value of k for each student\r\n\r\nname;k;\r\n\"Lee, "
+           "\"\"Al\"\"\r\nB\";2,5\r\n#007;−1\r\n;;\r\n=1+1;3\r\n;4\r\n",
        }) {
     box.write("t.csv", table);
     EXPECT_EQ(rows("still.ode --cases t.csv"), expected);
@@ -108,13 +109,15 @@ TEST_F(SweepCommand, RefusesWhatItCannotHonourAndWritesNothing) {
 
 TEST_F(SweepCommand, CountsAndDrawsFailuresAndDisagreements) {
   box.write("pole.ode", "k = 1; x' = k*x^2; x(0) = 1; t_end = 1");
-  const support::Outcome poles = sweep("pole.ode --vary k=0.1:2:2 --vary 'x(0)=0.1:0.9:2' --json --format svg");
+  const support::Outcome poles =
+      sweep("pole.ode --vary k=0.1:2:2 --vary 'x(0)=0.1:0.9:2' --json --format svg");
   EXPECT_EQ(poles.exit_code, 1);
   EXPECT_THAT(poles.out, HasSubstr("\"runs\":4,\"failed\":1"));
   EXPECT_THAT(poles.err, testing::ContainsRegex("in run 3, .* at t = 0.5555"));
   EXPECT_THAT(box.read("figures/sweep.svg"), testing::AllOf(HasSubstr("<image"), HasSubstr(">failed<")));
 
-  EXPECT_THAT(sweep("lorenz --vary rho=10:28:2 --t-end 50 --nudge --json --format svg").out, HasSubstr("\"disagree\":1"));
+  EXPECT_THAT(sweep("lorenz --vary rho=10:28:2 --t-end 50 --nudge --json --format svg").out,
+              HasSubstr("\"disagree\":1"));
   EXPECT_THAT(box.read("figures/sweep.csv"), testing::ContainsRegex(",1\n1,28,.*,0\n"));
   EXPECT_THAT(box.read("figures/sweep.svg"), HasSubstr("a nudged start ends elsewhere"));
 }
@@ -124,14 +127,17 @@ TEST_F(SweepCommand, ResumesAfterACrashAtAnyByte) {
   ASSERT_EQ(sweep(same + "--out whole").exit_code, 0);
   for (const std::size_t bytes : {0, 10, 500, 1001}) {
     const std::string left = box.read("whole/sweep.csv").substr(0, bytes);
-    box.shell("rm -rf cut; mkdir cut; cp whole/sweep.info cut/sweep.info.part; head -c -7 whole/marks.csv >cut/marks.csv.part");
+    box.shell(
+        "rm -rf cut; mkdir cut; cp whole/sweep.info cut/sweep.info.part; head -c -7 whole/marks.csv "
+        ">cut/marks.csv.part");
     box.write("cut/sweep.csv.part", left);
     expect_refusal("spring.ode --vary k=1:9:41 --resume --out cut", "grid or table differs");
     expect_refusal("still.ode --vary k=1:9:40 --resume --out cut", "model differs");
     expect_refusal(same + "--rtol 1e-5 --resume --out cut", "tolerance differs");
     const std::string summary = sweep(same + "--resume --out cut").out;
     const auto kept = std::count(left.begin(), left.end(), '\n') - 1;
-    EXPECT_THAT(summary, HasSubstr(kept > 0 ? "\"resumed\":" + std::to_string(kept) : "\"runs\":40,\"failed\""));
+    EXPECT_THAT(summary,
+                HasSubstr(kept > 0 ? "\"resumed\":" + std::to_string(kept) : "\"runs\":40,\"failed\""));
     expect_same_results("whole", "cut");
   }
 }
@@ -142,14 +148,16 @@ TEST_F(SweepCommand, SavesItsRowsOnASignal) {
       "until grep -qs success figures/sweep.csv.part || ! kill -0 $!; do sleep 0.02; done; kill $!; wait $!");
   EXPECT_EQ(outcome.exit_code, 128 + 15);
   const std::string saved = box.read("figures/sweep.csv.part");
-  EXPECT_THAT(outcome.err, HasSubstr(std::to_string(std::count(saved.begin(), saved.end(), '\n') - 1) + " of 100000000 runs are saved"));
+  EXPECT_THAT(outcome.err, HasSubstr(std::to_string(std::count(saved.begin(), saved.end(), '\n') - 1) +
+                                     " of 100000000 runs are saved"));
   EXPECT_FALSE(exists(box.path("figures/sweep.csv")));
 }
 
 TEST_F(SweepCommand, MergesShardsIntoTheSameBytesOrSaysWhatIsWrong) {
   const std::string same = "spring.ode --vary k=1:9:20 --nudge --no-plot ";
   ASSERT_EQ(sweep(same + "--threads 1 --out whole").exit_code, 0);
-  for (const char* const how : {"1/3 --out s/1", "2/3 --out s/2", "3/3 --out s/3", "2/4 --out quarter", "2/3 --t-end 3 --out short"})
+  for (const char* const how :
+       {"1/3 --out s/1", "2/3 --out s/2", "3/3 --out s/3", "2/4 --out quarter", "2/3 --t-end 3 --out short"})
     ASSERT_EQ(sweep(same + "--shard " + how).exit_code, 0);
   expect_refusal(same + "--merge s/1 s/3", "missing: 2");
   expect_refusal(same + "--merge s s/2", "is in both");
@@ -165,8 +173,8 @@ TEST_F(SweepCommand, MergesShardsIntoTheSameBytesOrSaysWhatIsWrong) {
 
 TEST_F(SweepCommand, TheManualsCommandForGnuParallelWorks) {
   const support::Outcome outcome = box.shell(
-      "export PATH=$(dirname \"$PENDULA\"):$PATH PARALLEL_HOME=$PWD; sed -n '/^```bash/,/^```$/{/```/!p}' '" PENDULA_SOURCE_DIR
-      "/docs/sweeps.md' >commands; bash -e commands");
+      "export PATH=$(dirname \"$PENDULA\"):$PATH PARALLEL_HOME=$PWD; sed -n '/^```bash/,/^```$/{/```/!p}' "
+      "'" PENDULA_SOURCE_DIR "/docs/sweeps.md' >commands; bash -e commands");
   ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
   EXPECT_TRUE(box.read("whole/sweep.csv") == rows("flip --vary 'a(0)=-3:3:32' --vary 'b(0)=-3:3:32'"));
 }

@@ -54,6 +54,8 @@ TEST(Sweep, GivesEachRunItsClosedFormInOrder) {
 TEST(Sweep, AgreesWithSingleRunsOfAnotherMethod) {
   for (const std::string& text : std::vector<std::string>{
            flip,
+           "x' = y - p*(x*y - 2*(x - y)) - -x*x/7 - p*(y*t); y' = -(2*x + p*sinh(y)*cosh(y)) + x/p - y*y*y; "
+           "x(0) = 1; y(0) = 0; t_end = 1",
            "a'' = -sin(a); a(0) = 100; a'(0) = 5*p; when a > 110: a' = -a'/2; t_end = 9",
            "x'' = -x - p*x'*abs(x') + if(mod(t, 2) < p/3, 1, 0); x(0) = 1; x'(0) = 0",
            "x'' = -x - 30*max(x - p/4, 0); x(0) = 0; x'(0) = 1; when x' == 0: mark",

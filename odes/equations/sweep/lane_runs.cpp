@@ -31,10 +31,12 @@ Program screen_of(const CompiledModel& model) {
   return model.compile(results);
 }
 
+/// Convolutions are cheap across lanes, so the quickest order is a little above TaylorStepper's. Each must
+/// still be worth over two bits, or the run would look stiff.
 std::size_t order_for(Tolerances tolerances) {
   const double bits =
       std::clamp(-std::log2(tolerances.rtol > 0 ? tolerances.rtol : tolerances.atol), 12.0, 53.0);
-  return static_cast<std::size_t>(bits) / detail::bits_per_order<double> + 2;
+  return static_cast<std::size_t>(std::clamp(bits / 2.25, 6.0, bits / 4 + 7));
 }
 
 }  // namespace
@@ -128,14 +130,10 @@ LaneRuns::LaneRuns(const SweepTask& task)
   series_.coefficients.resize(job_.n * (job_.order + 1));
   job_.is_angle = is_angle_.data();
   job_.constant_terms = lane_program(rules_.constant_terms);
-  job_.rules = rules_.rules.data();
-  job_.rule_count = rules_.rules.size();
-  job_.f = rules_.f.data();
-  job_.time = rules_.time;
   job_.screen = lane_program(screen_);
   job_.margin_count = model_.system.events.size();
   lay_out_rows();
-  lay_out_series();
+  lane_rules_.emplace(rules_, capacity(), job_);
 }
 
 LaneRuns::~LaneRuns() = default;
@@ -153,43 +151,6 @@ void LaneRuns::lay_out_rows() {
   rows.ranges = next(2 * screen_.registers);
   memory_.assign(rows.all * capacity(), 0);
   job_.memory = memory_.data();
-}
-
-/// A series that nothing sums over keeps only its constant term and its latest, which saves the cache.
-void LaneRuns::lay_out_series() {
-  using Kind = Recurrence::Kind;
-  const std::size_t count = job_.series_count = rules_.roles.size();
-  std::vector<bool> is_seed(count);
-  for (const Slot series : rules_.f) is_seed[series] = true;
-  for (const Recurrence& rule : rules_.rules) {
-    if (rule.kind == Kind::scale || rule.kind == Kind::divide) is_seed[rule.b] = true;
-    if (rule.kind == Kind::select) is_seed[rule.a] = true;
-  }
-  std::vector<std::size_t> starts{0};
-  for (Slot s = 0; s < count; ++s) {
-    const bool is_whole = s < job_.n || s == rules_.time || rules_.roles[s].left || rules_.roles[s].right;
-    starts.push_back(starts.back() + (is_whole ? job_.order + 1 : 2));
-    if (is_whole || is_seed[s]) seeds_.push_back(s);
-  }
-  constexpr std::size_t inverse_size = LaneEvaluator::largest_matrix * LaneEvaluator::largest_matrix;
-  coefficients_.assign((starts.back() + rules_.systems.size() * inverse_size) * capacity(), 0);
-  const auto place = [&](std::size_t number) { return coefficients_.data() + number * capacity(); };
-  for (std::size_t k = 0; k <= job_.order; ++k) {
-    for (Slot s = 0; s < count; ++s) terms_.push_back(place(std::min(starts[s] + k, starts[s + 1] - 1)));
-  }
-  for (const Recurrences::LinearSystem& system : rules_.systems) {
-    auto& varying = entries_.emplace_back(system.varying);
-    std::stable_sort(varying.begin(), varying.end(),
-                     [](const auto& a, const auto& b) { return a.row < b.row; });
-    systems_.push_back({&rules_.constant_terms.code[system.factoring], varying.data(), varying.size(),
-                        system.f.data(), system.u.data(),
-                        place(starts.back() + systems_.size() * inverse_size)});
-  }
-  job_.seeds = seeds_.data();
-  job_.seed_count = seeds_.size();
-  job_.systems = systems_.data();
-  job_.system_count = systems_.size();
-  job_.terms = terms_.data();
 }
 
 std::size_t LaneRuns::busy() const { return static_cast<std::size_t>(std::popcount(busy_)); }
@@ -218,9 +179,8 @@ void LaneRuns::read(std::size_t lane, std::size_t y_row, detail::Point<double>& 
 
 void LaneRuns::read_series(std::size_t lane) {
   series_.scale = cell(lane, LaneRows::last_scale);
-  // The variables are the first series, and are whole.
   for (std::size_t k = 0; k < series_.coefficients.size(); ++k)
-    series_.coefficients[k] = coefficients_[k * capacity() + lane];
+    series_.coefficients[k] = lane_rules_->coefficients()[k * capacity() + lane];
 }
 
 void LaneRuns::choose_branches(std::size_t lane, const detail::Point<double>& point) {

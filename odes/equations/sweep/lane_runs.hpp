@@ -12,7 +12,7 @@
 #include <vector>
 
 #include <odes/equations/sweep/job.hpp>
-#include <odes/equations/sweep/lane_step.hpp>
+#include <odes/equations/sweep/lane_rules.hpp>
 
 namespace odes::equations {
 
@@ -39,7 +39,6 @@ class LaneRuns {
   enum class Fate { goes_on, at_end, stopped, given_up };
 
   void lay_out_rows();
-  void lay_out_series();
 
   double& cell(std::size_t lane, std::size_t row) {
     return memory_[((lane >> log2_width_) * job_.rows.all + row) * kernel_.width +
@@ -63,11 +62,8 @@ class LaneRuns {
   int log2_width_;
   Program screen_;
   std::vector<std::uint8_t> is_angle_;
-  std::vector<Slot> seeds_;
-  std::vector<std::vector<Recurrences::LinearSystem::Entry>> entries_;
-  std::vector<LaneSystem> systems_;
-  detail::AlignedVector<double> memory_, coefficients_;
-  std::vector<double*> terms_;
+  detail::AlignedVector<double> memory_;
+  std::optional<LaneRules> lane_rules_;
   LaneStepJob job_{};
 
   std::vector<Lane> lanes_;

@@ -40,14 +40,40 @@ struct LaneProgram {
   std::size_t result_count;
 };
 
+struct LaneRule {
+  enum class Form : std::uint8_t {
+    plain,
+    /// Of the parts from rule.a to before rule.b.
+    sum,
+    /// `rule` and `twin`, after their one rate, which is that of `source`.
+    twin_chains,
+  };
+
+  Form form = Form::plain;
+  Recurrence rule;
+  Recurrence twin{};
+  Slot source = none;
+};
+
+/// The factor times a term of a; or if b is a series, times their convolution from a's term `first`.
+struct LanePart {
+  Slot a, b, first;
+  const double* factor;
+};
+
+/// A part's factor that is a series' constant term, with a sign.
+struct LaneFactor {
+  double* place;
+  double sign;
+  Slot series;
+};
+
 struct LaneSystem {
   const Instruction* factoring;
-  /// Row by row.
-  const Recurrences::LinearSystem::Entry* varying;
-  std::size_t varying_count;
-  const Slot* f;
+  /// The right-hand side is the series from this one on.
+  Slot side;
   const Slot* u;
-  /// The inverse of M's constant term, column by column, for all packs.
+  /// Of M's constant term, column by column.
   double* inverse;
 };
 
@@ -61,8 +87,11 @@ struct LaneStepJob {
   /// The series whose constant terms the rules read.
   const Slot* seeds;
   std::size_t seed_count;
-  const Recurrence* rules;
+  const LaneRule* rules;
   std::size_t rule_count;
+  const LanePart* parts;
+  const LaneFactor* factors;
+  std::size_t factor_count;
   const LaneSystem* systems;
   std::size_t system_count;
   const Slot* f;

@@ -114,24 +114,47 @@ class LaneSeries {
     return multiply_add(left[k], right[0], low + high);
   }
 
-  /// As Expander::solve.
   [[gnu::always_inline]] void solve(Slot number, std::size_t k) const {
     const LaneSystem& system = systems_[number];
     const std::size_t n = system.factoring->b;
-    Term b[LaneEvaluator::largest_matrix];
-    for (std::size_t i = 0, e = 0; i < n; ++i) {
-      Term sum = term(system.f[i], k);
-      for (; e < system.varying_count && system.varying[e].row == i; ++e)
-        sum = sum - convolve(system.varying[e].series, system.u[system.varying[e].col], k, 1);
-      b[i].pack[0].v = sum.pack[0].v;
-      b[i].pack[1].v = sum.pack[1].v;
-    }
     const auto* const inverse = reinterpret_cast<const Term*>(system.inverse);
     for (std::size_t i = 0; i < n; ++i) {
-      Term u = inverse[i] * b[0];
-      for (std::size_t j = 1; j < n; ++j) u = multiply_add(inverse[i + j * n], b[j], u);
+      Term u = inverse[i] * term(system.side, k);
+      for (Slot j = 1; j < n; ++j) u = multiply_add(inverse[i + j * n], term(system.side + j, k), u);
       set(system.u[i], k, u);
     }
+  }
+
+  [[gnu::always_inline]] void sum(Slot to, const LanePart* part, const LanePart* end, std::size_t k) const {
+    Term total{{0.0, 0.0}};
+    for (; part != end; ++part) {
+      const Term& factor = *reinterpret_cast<const Term*>(part->factor);
+      if (part->b == none) {
+        total = multiply_add(factor, term(part->a, k), total);
+      } else {
+        total = multiply_add(factor, convolve(part->a, part->b, k, part->first), total);
+      }
+    }
+    set(to, k, total);
+  }
+
+  [[gnu::always_inline]] void twin_chains(const LaneRule& both, std::size_t k) const {
+    const Term* const rate = &term(both.rule.a, 0);
+    const Term* const slope = &term(both.rule.b, 0);
+    const Term* const twin_slope = &term(both.twin.b, 0);
+    Term sum{{0.0, 0.0}};
+    Term twin_sum = sum;
+    for (std::size_t j = k - 1; j > 0; --j) {
+      const Term shared{{rate[j].pack[0], rate[j].pack[1]}};
+      sum = multiply_add(shared, slope[k - j], sum);
+      twin_sum = multiply_add(shared, twin_slope[k - j], twin_sum);
+    }
+    const Term newest = times_order(term(both.source, k));
+    set(both.rule.a, k, newest);
+    constexpr auto negative = Recurrence::Kind::negative_chain;
+    set(both.rule.to, k, over_order(multiply_add(newest, slope[0], sum), both.rule.kind == negative));
+    set(both.twin.to, k,
+        over_order(multiply_add(newest, twin_slope[0], twin_sum), both.twin.kind == negative));
   }
 
  private:
@@ -161,9 +184,13 @@ class Pack {
   }
 
   /// Starts each series. Every order solves with the same matrices, so their factors give their inverses.
-  void seed() const {
+  [[gnu::flatten]] void seed() const {
     for (std::size_t k = 0; k < job_.seed_count; ++k) term(job_.seeds[k], 0) = constant_term(job_.seeds[k]);
     if (job_.time != none) term(job_.time, 1) = scale();
+    for (std::size_t k = 0; k < job_.factor_count; ++k) {
+      const auto& [place, sign, series] = job_.factors[k];
+      reinterpret_cast<Term*>(place)->pack[number_] = sign * constant_term(series);
+    }
     static_assert(LaneEvaluator::largest_matrix == 4);
     static constexpr Slot unit_vectors[] = {0, 0, 0, 1, 0, 0, 0};
     const Lanes zero_and_one[] = {0.0, 1.0};
@@ -303,8 +330,8 @@ class Pack {
 };
 
 /// As Expander::expand.
-void expand(const LaneStepJob& job, const Term& scale) {
-  const Recurrence* const rules_end = job.rules + job.rule_count;
+[[gnu::noinline]] void expand(const LaneStepJob& job, const Term& scale) {
+  const LaneRule* const rules_end = job.rules + job.rule_count;
   for (std::size_t k = 1;; ++k) {
     const LaneSeries series(job, k);
     const Term factor = series.over_order(scale, false);
@@ -312,7 +339,15 @@ void expand(const LaneStepJob& job, const Term& scale) {
     for (Slot i = 0; i < job.n; ++i)
       series.set(i, k, *reinterpret_cast<const Term*>(previous[job.f[i]]) * factor);
     if (k == job.order) return;
-    for (const Recurrence* rule = job.rules; rule != rules_end; ++rule) apply_rule(*rule, k, series);
+    for (const LaneRule* next = job.rules; next != rules_end; ++next) {
+      if (next->form == LaneRule::Form::sum) {
+        series.sum(next->rule.to, job.parts + next->rule.a, job.parts + next->rule.b, k);
+      } else if (next->form == LaneRule::Form::twin_chains) {
+        series.twin_chains(*next, k);
+      } else {
+        apply_rule(next->rule, k, series);
+      }
+    }
   }
 }
 

@@ -40,7 +40,8 @@ void time_sweep(const odes::SweepOptions& options, Timing& timing) {
       },
       [&](const odes::SweepRun& run) { timing.angles.push_back(run.y_final[0]); }, options);
   timing.cpu = std::min(timing.cpu, static_cast<double>(std::clock() - cpu) / CLOCKS_PER_SEC);
-  timing.wall = std::min(timing.wall, std::chrono::duration<double>(std::chrono::steady_clock::now() - wall).count());
+  timing.wall =
+      std::min(timing.wall, std::chrono::duration<double>(std::chrono::steady_clock::now() - wall).count());
 }
 
 /// The geometric mean, as chaos spreads the errors over many decades.
