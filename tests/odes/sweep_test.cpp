@@ -8,6 +8,7 @@
 
 #include <gmock/gmock.h>
 
+#include <odes/equations/sweep/lane_runs.hpp>
 #include <odes/sweep.hpp>
 
 namespace sweep_test {
@@ -28,6 +29,19 @@ std::vector<double> spaced(double from, double to, int count) {
 std::vector<SweepRun> over_p(const std::string& text, const std::vector<double>& values,
                              const odes::SweepOptions& options = {}) {
   return odes::sweep(Equations::parse("p = 1\n" + text, {}, {"p"}), values, options);
+}
+
+/// A lane that erred would give its run up to an Integrator, and only the speed would show it.
+bool ends_in_a_lane(const Equations& model, const std::vector<double>& values) {
+  const odes::SweepOptions options;
+  const odes::equations::SweepTask task{model, options};
+  if (!odes::equations::LaneRuns::can_serve(task)) return false;
+  odes::equations::LaneRuns lanes(task);
+  odes::equations::SweepEntry entry{{.values = values}, {}};
+  std::vector<odes::equations::SweepJob> finished, given_up;
+  lanes.start({&entry});
+  while (lanes.busy() > 0) lanes.advance(finished, given_up);
+  return !finished.empty();
 }
 
 const std::string flip =
@@ -54,7 +68,7 @@ TEST(Sweep, GivesEachRunItsClosedFormInOrder) {
 TEST(Sweep, AgreesWithSingleRunsOfAnotherMethod) {
   for (const std::string& text : std::vector<std::string>{
            flip,
-           "x' = y - p*(x*y - 2*(x - y)) - -x*x/7 - p*(y*t); y' = -(2*x + p*sinh(y)*cosh(y)) + x/p - y*y*y; "
+           "x' = y - p*(x*y + 2*(x - y)) - -x*x/7 - p*(y*t); y' = -(2*x + p*sinh(y)*cosh(y)) + x/p - y*y*y; "
            "x(0) = 1; y(0) = 0; t_end = 1",
            "a'' = -sin(a); a(0) = 100; a'(0) = 5*p; when a > 110: a' = -a'/2; t_end = 9",
            "x'' = -x - p*x'*abs(x') + if(mod(t, 2) < p/3, 1, 0); x(0) = 1; x'(0) = 0",
@@ -77,6 +91,8 @@ TEST(Sweep, AgreesWithSingleRunsOfAnotherMethod) {
       const auto single =
           odes::solve(model.problem<double>(run.values), method, {.rtol = 1e-12, .atol = 1e-12});
       ASSERT_TRUE(single.ok());
+      const bool is_smooth_ode = model.index() == 0 && text.find("sqrt(max") == std::string::npos;
+      EXPECT_TRUE(!is_smooth_ode || ends_in_a_lane(model, run.values));
       EXPECT_EQ(run.status, single.status());
       EXPECT_NEAR(run.t_final, single.t_final(), 1e-7);
       for (std::size_t i = 0; i < run.y_final.size(); ++i)
@@ -122,6 +138,9 @@ TEST(Sweep, AFailureHarmsNoOtherRun) {
 }
 
 TEST(Sweep, CopesWithStiffnessAndExtremeUnitsOfTime) {
+  const Equations decay = Equations::parse("p = 1; x' = -p*(x - cos(t)); x(0) = 1", {}, {"p"});
+  EXPECT_TRUE(ends_in_a_lane(decay, {1}));
+  EXPECT_FALSE(ends_in_a_lane(decay, {1e5}));
   for (const SweepRun& run : over_p("x' = -p*(x - cos(t)) - sin(t); x(0) = 1", {1, 1e3, 1e6, 1e9}))
     EXPECT_NEAR(run.y_final[0], std::cos(10), 1e-9);
   for (const SweepRun& run : over_p("x' = p*y; y' = -p*x; x(0) = 1; y(0) = 0; t_end = 50/p", {1e-30, 1e30}))
