@@ -77,11 +77,11 @@ void SweepFigures::add_run(std::uint64_t number, const Record& cells) {
       return (axis.from > axis.to ? axis.count - 1 - k : k) * count / axis.count;
     };
     image_.cells.resize(image_.columns * image_.rows);
-    image_.cells[cell(up, number % up.count, image_.rows) * image_.columns +
-                 cell(across, number / up.count, image_.columns)] =
-        verdict_ == Verdict::failed || !std::isfinite(value) ? Image::red
-        : verdict_ == Verdict::disagrees                     ? Image::grey
-                                                             : value;
+    double& place = image_.cells[cell(up, number % up.count, image_.rows) * image_.columns +
+                                 cell(across, number / up.count, image_.columns)];
+    place = value;
+    if (verdict_ == Verdict::disagrees) place = Image::grey;
+    if (verdict_ == Verdict::failed || !std::isfinite(value)) place = Image::red;
     return;
   }
   if (number % (sweep_.cases.count / most_points + 1) != 0) return;

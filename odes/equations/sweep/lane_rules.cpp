@@ -78,9 +78,9 @@ void LaneRules::lay_out(const LaneStepJob& job) {
     starts.push_back(starts.back() + (is_whole ? job.order + 1 : 2));
     if (is_whole || is_seed[s]) seeds_.push_back(s);
   }
-  // The signs, at most two factors for a rule, and the inverses.
+  // The signs; at most two factors and a sum found ahead for each rule; the inverses, and their rows' sums.
   const std::size_t others =
-      2 + 2 * given_.rules.size() + (series_count_ - given_.roles.size()) * LaneEvaluator::largest_matrix;
+      2 + 3 * given_.rules.size() + 2 * (series_count_ - given_.roles.size()) * LaneEvaluator::largest_matrix;
   memory_.assign((starts.back() + others) * lanes_, 0);
   double* const first = allot(starts.back());
   for (std::size_t k = 0; k <= job.order; ++k) {
@@ -123,7 +123,8 @@ void LaneRules::gather(Slot series, double sign, Slot scale) {
 
 void LaneRules::add_part(Slot a, Slot b, double sign, Slot scale) {
   if (scale != none) factors_.push_back({allot(1), sign, scale});
-  parts_.push_back({a, b, 0, scale != none ? factors_.back().place : signs_ + (sign > 0 ? 0 : lanes_)});
+  parts_.push_back({a, b, 0, scale != none ? factors_.back().place : signs_ + (sign > 0 ? 0 : lanes_),
+                    b != none ? allot(1) : nullptr});
 }
 
 void LaneRules::add_sum(Slot to, std::size_t first_part) {
@@ -141,7 +142,7 @@ void LaneRules::add_system(const Recurrence& rule) {
   for (std::size_t i = 0; i < n; ++i) {
     const std::size_t first_part = parts_.size();
     for (const auto& [row, col, series] : system.varying) {
-      if (row == i) parts_.push_back({series, system.u[col], 1, signs_ + lanes_});
+      if (row == i) parts_.push_back({series, system.u[col], 1, signs_ + lanes_, allot(1)});
     }
     gather(system.f[i], 1, none);
     add_sum(next_side_++, first_part);
@@ -158,7 +159,8 @@ bool LaneRules::add_twin_chains(std::size_t rate, std::vector<bool>& is_done) {
   }
   if (chains.size() < 2) return false;
   is_done[chains[0]] = is_done[chains[1]] = true;
-  rules_.push_back({LaneRule::Form::twin_chains, rules[chains[0]], rules[chains[1]], rules[rate].a});
+  rules_.push_back(
+      {LaneRule::Form::twin_chains, rules[chains[0]], rules[chains[1]], rules[rate].a, allot(2)});
   return true;
 }
 

@@ -53,12 +53,16 @@ struct LaneRule {
   Recurrence rule;
   Recurrence twin{};
   Slot source = none;
+  /// Room for what each of the twins finds ahead.
+  double* ahead = nullptr;
 };
 
 /// The factor times a term of a; or if b is a series, times their convolution from a's term `first`.
 struct LanePart {
   Slot a, b, first;
   const double* factor;
+  /// Room for what the convolution finds ahead.
+  double* ahead;
 };
 
 /// A part's factor that is a series' constant term, with a sign.

@@ -54,6 +54,52 @@ struct Term {
   Lanes pack[lane_packs];
 };
 
+/// GCC would rather load a term again than keep it in registers, and loads are what limits a convolution.
+[[gnu::always_inline]] inline Term loaded_once(const Term& term) {
+  auto low = term.pack[0].v;
+  auto high = term.pack[1].v;
+#if defined(__x86_64__) && !defined(__clang__)
+  asm("" : "+v"(low), "+v"(high));
+#endif
+  return {{Lanes(low), Lanes(high)}};
+}
+
+[[gnu::always_inline]] inline void store(Term& place, const Term& value) {
+  place.pack[0].v = value.pack[0].v;
+  place.pack[1].v = value.pack[1].v;
+}
+
+/// Sums left[j] right[k - j] over 0 < j < k for each right side; the sums come as zeros. An even order has
+/// all but two products of the next in its registers, and leaves their sum in `ahead`.
+template <std::size_t count>
+[[gnu::always_inline]] inline void sum_inner_products(const Term* left, const Term* const (&rights)[count],
+                                                      std::size_t k, double* ahead, Term (&sums)[count]) {
+  if (k == 1) return;
+  const Term first = loaded_once(left[1]);
+  auto* const next = reinterpret_cast<Term*>(ahead);
+  if (k % 2 == 1) {
+    const Term last = loaded_once(left[k - 1]);
+    for (std::size_t m = 0; m < count; ++m)
+      store(sums[m], multiply_add(last, rights[m][1], multiply_add(first, rights[m][k - 1], next[m])));
+    return;
+  }
+  Term right[count], later[count];
+  for (std::size_t m = 0; m < count; ++m) {
+    store(right[m], loaded_once(rights[m][k - 1]));
+    store(sums[m], first * right[m]);
+    store(later[m], {{0.0, 0.0}});
+  }
+  for (std::size_t j = 2; j < k; ++j) {
+    const Term shared = loaded_once(left[j]);
+    for (std::size_t m = 0; m < count; ++m) {
+      store(later[m], multiply_add(shared, right[m], later[m]));
+      store(right[m], loaded_once(rights[m][k - j]));
+      store(sums[m], multiply_add(shared, right[m], sums[m]));
+    }
+  }
+  for (std::size_t m = 0; m < count; ++m) store(next[m], later[m]);
+}
+
 Term* series_of(const LaneStepJob& job, std::size_t series) {
   return reinterpret_cast<Term*>(job.terms[series]);
 }
@@ -74,11 +120,7 @@ class LaneSeries {
   [[nodiscard]] Term& term(Slot series, std::size_t k) const {
     return *reinterpret_cast<Term*>((k == 0 ? first_ : latest_)[series]);
   }
-  void set(Slot series, std::size_t k, const Term& value) const {
-    Term& place = term(series, k);
-    place.pack[0].v = value.pack[0].v;
-    place.pack[1].v = value.pack[1].v;
-  }
+  void set(Slot series, std::size_t k, const Term& value) const { store(term(series, k), value); }
   [[nodiscard]] Term times_order(const Term& x) const { return x * order_; }
   [[nodiscard]] Term over_order(const Term& x, bool negative) const {
     return negative ? -x * reciprocal_ : x * reciprocal_;
@@ -131,30 +173,27 @@ class LaneSeries {
       const Term& factor = *reinterpret_cast<const Term*>(part->factor);
       if (part->b == none) {
         total = multiply_add(factor, term(part->a, k), total);
-      } else {
-        total = multiply_add(factor, convolve(part->a, part->b, k, part->first), total);
+        continue;
       }
+      const Term* const left = &term(part->a, 0);
+      const Term* const right[] = {&term(part->b, 0)};
+      Term inner[1] = {{{0.0, 0.0}}};
+      sum_inner_products(left, right, k, part->ahead, inner);
+      if (part->first == 0) store(inner[0], multiply_add(left[0], right[0][k], inner[0]));
+      total = multiply_add(factor, multiply_add(left[k], right[0][0], inner[0]), total);
     }
     set(to, k, total);
   }
 
   [[gnu::always_inline]] void twin_chains(const LaneRule& both, std::size_t k) const {
-    const Term* const rate = &term(both.rule.a, 0);
-    const Term* const slope = &term(both.rule.b, 0);
-    const Term* const twin_slope = &term(both.twin.b, 0);
-    Term sum{{0.0, 0.0}};
-    Term twin_sum = sum;
-    for (std::size_t j = k - 1; j > 0; --j) {
-      const Term shared{{rate[j].pack[0], rate[j].pack[1]}};
-      sum = multiply_add(shared, slope[k - j], sum);
-      twin_sum = multiply_add(shared, twin_slope[k - j], twin_sum);
-    }
+    const Term* const slopes[] = {&term(both.rule.b, 0), &term(both.twin.b, 0)};
+    Term sums[2] = {{{0.0, 0.0}}, {{0.0, 0.0}}};
+    sum_inner_products(&term(both.rule.a, 0), slopes, k, both.ahead, sums);
     const Term newest = times_order(term(both.source, k));
     set(both.rule.a, k, newest);
     constexpr auto negative = Recurrence::Kind::negative_chain;
-    set(both.rule.to, k, over_order(multiply_add(newest, slope[0], sum), both.rule.kind == negative));
-    set(both.twin.to, k,
-        over_order(multiply_add(newest, twin_slope[0], twin_sum), both.twin.kind == negative));
+    set(both.rule.to, k, over_order(multiply_add(newest, slopes[0][0], sums[0]), both.rule.kind == negative));
+    set(both.twin.to, k, over_order(multiply_add(newest, slopes[1][0], sums[1]), both.twin.kind == negative));
   }
 
  private:
@@ -263,31 +302,28 @@ class Pack {
     return moves_ && !is_clear;
   }
 
-  /// Sums the series by Horner's rule, and adds the change as detail::CompensatedSum does.
-  void advance() const {
-    for (std::size_t i = 0; i < job_.n; ++i) {
-      Lanes value = 0.0, slope = 0.0;
-      for (std::size_t k = job_.order; k > 0; --k) {
-        value = multiply_add(value, s_, term(i, k));
-        slope = multiply_add(slope, s_, value);
-      }
-      row_[rows_.slope + i] = slope * s_;
-      const Lanes y = row_[rows_.y_before + i] = row_[rows_.y + i];
-      const Lanes change =
-          where(moves_, value * s_, 0.0) + (row_[rows_.carry_before + i] = row_[rows_.carry + i]);
-      Lanes sum = y + change;
-      const Lanes added = sum - y;
-      Lanes carry = (y - (sum - added)) + (change - added);
-      row_[rows_.turns_before + i] = row_[rows_.turns + i];
-      if (job_.is_angle[i] != 0) {
-        const Lanes turns = (sum * (1 / two_pi) + 0x1.8p52) - 0x1.8p52;
-        sum = multiply_add(turns, -two_pi, sum);
-        carry = multiply_add(turns, -two_pi_rest, carry);
-        row_[rows_.turns + i] = row_[rows_.turns + i] + turns;
-      }
-      row_[rows_.y + i] = sum;
-      row_[rows_.carry + i] = carry;
+  /// The step, in units of the scale.
+  [[nodiscard]] Lanes length() const { return s_; }
+
+  /// Adds the sum of variable i's series, as detail::CompensatedSum does. Both arguments lack a factor of the
+  /// length.
+  void advance(std::size_t i, Lanes value, Lanes slope) const {
+    row_[rows_.slope + i] = slope * s_;
+    const Lanes y = row_[rows_.y_before + i] = row_[rows_.y + i];
+    const Lanes change =
+        where(moves_, value * s_, 0.0) + (row_[rows_.carry_before + i] = row_[rows_.carry + i]);
+    Lanes sum = y + change;
+    const Lanes added = sum - y;
+    Lanes carry = (y - (sum - added)) + (change - added);
+    row_[rows_.turns_before + i] = row_[rows_.turns + i];
+    if (job_.is_angle[i] != 0) {
+      const Lanes turns = (sum * (1 / two_pi) + 0x1.8p52) - 0x1.8p52;
+      sum = multiply_add(turns, -two_pi, sum);
+      carry = multiply_add(turns, -two_pi_rest, carry);
+      row_[rows_.turns + i] = row_[rows_.turns + i] + turns;
     }
+    row_[rows_.y + i] = sum;
+    row_[rows_.carry + i] = carry;
   }
 
   /// The test of TaylorStepper::defect: the polynomial must meet the equations at the end of the step.
@@ -325,7 +361,7 @@ class Pack {
   const LaneRows& rows_;
   std::size_t number_;
   Lanes* row_;
-  Lanes s_ = 0.0;  // the step, in units of the scale
+  Lanes s_ = 0.0;
   LaneMask moves_{}, has_stalled_{};
 };
 
@@ -362,7 +398,18 @@ LaneNews step(const LaneStepJob& job, std::uint32_t changed) {
   for (Pack& pack : packs) pack.choose_step();
   for (std::size_t p = 0; p < lane_packs; ++p) {
     news.eventful |= bits_of(packs[p].is_eventful()) << p * width;
-    packs[p].advance();
+  }
+  const Term s{{packs[0].length(), packs[1].length()}};
+  for (std::size_t i = 0; i < job.n; ++i) {
+    const Term* const terms = series_of(job, i);
+    Term value{{0.0, 0.0}};
+    Term slope = value;
+    for (std::size_t k = job.order; k > 0; --k) {  // Horner's rule
+      store(value, multiply_add(value, s, terms[k]));
+      store(slope, multiply_add(slope, s, value));
+    }
+    packs[0].advance(i, value.pack[0], slope.pack[0]);
+    packs[1].advance(i, value.pack[1], slope.pack[1]);
   }
   for (const Pack& pack : packs) pack.evaluate();
   for (std::size_t p = 0; p < lane_packs; ++p) {

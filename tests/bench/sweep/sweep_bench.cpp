@@ -59,7 +59,7 @@ void print(const char* name, double seconds, double error) {
 
 // The peer is another process, so the rounds are interleaved here.
 int main() {
-  constexpr double rtol = 1e-11;
+  constexpr double rtol = 6e-12;
   Timing rounding, one, two, peer;
   time_sweep({.threads = 1}, rounding);
   for (int round = 0; round < 5; ++round) {
@@ -71,7 +71,7 @@ int main() {
     peer.angles.assign(figures.begin() + 1, figures.end());
   }
   std::printf("%-24s %6.1f us a run\n", "to rounding", 1e6 * rounding.cpu / side / side);
-  print("rtol = 1e-11", one.cpu, error_of(one.angles, rounding.angles));
+  print("rtol = 6e-12", one.cpu, error_of(one.angles, rounding.angles));
   bench::print_ratio("two threads over one", one.wall / two.wall, 1.8);
   if (peer.angles.empty()) return 0;
   print("heyoka at 1e-10", peer.cpu, error_of(peer.angles, rounding.angles));
