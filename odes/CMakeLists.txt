@@ -9,3 +9,8 @@ pendula_compile_together(odes sweep -O2 equations/sweep/lane_r*.cpp equations/sw
 # The library itself and not the imported target, which every user of the package would have to find.
 find_package(Threads REQUIRED)
 target_link_libraries(odes PRIVATE ${CMAKE_THREAD_LIBS_INIT})
+
+option(PENDULA_SPARSE "Build pendula::sparse, if SuiteSparse is there" ON)
+if(PENDULA_SPARSE)
+  add_subdirectory(sparse)
+endif()

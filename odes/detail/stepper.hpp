@@ -30,8 +30,8 @@ struct Attempt {
   int error_order = 1;
   /// Below 1 if the next step should be shorter than the error alone suggests.
   double caution = 1;
-  /// Whether repeating this step size would save work.
-  bool prefers_same_step = false;
+  /// If not 0, repeating this step size saves more work than a step so many times as long would.
+  double growth_not_worth_it = 0;
   /// The next step should be at most this many times as long, however small the error.
   double greatest_growth = 8;
 };

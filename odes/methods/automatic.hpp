@@ -33,7 +33,8 @@ template <Real T>
 class detail::AutomaticStepper final : public Stepper<T> {
  public:
   AutomaticStepper(Task<T>& task, const Automatic& /*method*/) : task_(task) {
-    const auto width = static_cast<double>(task.problem.band ? task.problem.band->lower : task.size());
+    auto width = static_cast<double>(task.problem.band ? task.problem.band->lower : task.size());
+    if (task.problem.sparsity) width = std::sqrt(static_cast<double>(task.size()));  // as for a square grid
     implicit_cost_ = 1 + width * width / width_of_equal_cost / width_of_equal_cost;
     // At a tight tolerance, stiffness holds explicit steps down well before they become unstable.
     stiff_from_ = std::clamp(4 * std::pow(static_cast<double>(task.options.rtol), 0.125), 0.1, 0.4);

@@ -46,10 +46,9 @@ struct Constraints {
     for (const auto& [row, col, value] : J.mass()) M[row].push_back({col, T(-value), T(abs(value) * exact)});
     const T uncertainty = exact_jacobian ? exact : T(8 * sqrt(epsilon<T>()));
     for (std::size_t j = 0; j < J.size(); ++j) {
-      for (std::size_t i = J.first_row(j); i < J.end_row(j); ++i) {
-        const T& value = J.column(j)[i];
+      J.for_column(j, [&](std::size_t i, const T& value) {
         if (value != 0) jacobian[i].push_back({j, value, T(abs(value) * uncertainty)});
-      }
+      });
     }
 
     for (std::size_t i = 0; i < J.size(); ++i) {
@@ -86,7 +85,7 @@ struct Constraints {
   /// The change that removes the misses of the constraints which are so many integrations above the algebraic
   /// ones: in a mechanism, 1 for the velocities and 2 for the positions. It has the direction in which the
   /// constraint forces act, so it depends on no choice of units.
-  [[nodiscard]] std::vector<T> forced_change(const BandJacobian<T>& J, std::vector<T> misses,
+  [[nodiscard]] std::vector<T> forced_change(const Jacobian<T>& J, std::vector<T> misses,
                                              int integrations) const {
     for (std::size_t k = 0; k < all.size(); ++k) {
       if (all[k].algebraic) misses[k] = 0;

@@ -37,10 +37,10 @@ class Residuals {
         least_rounding_(f_rounding_) {
     for (std::size_t j = 0; j < n_; ++j) {
       f_rounding_[j] += 2 * epsilon<T>() * abs(f[j]);
-      for (std::size_t i = J.first_row(j); i < J.end_row(j); ++i) {
-        f_rounding_[i] += 2 * epsilon<T>() * abs(J.column(j)[i] * y[j]);
-        least_rounding_[i] += epsilon<T>() * abs(J.column(j)[i]) * typical_size(task.options, j);
-      }
+      J.for_column(j, [&](std::size_t i, const T& entry) {
+        f_rounding_[i] += 2 * epsilon<T>() * abs(entry * y[j]);
+        least_rounding_[i] += epsilon<T>() * abs(entry) * typical_size(task.options, j);
+      });
     }
   }
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include <odes/detail/jacobian/band_jacobian.hpp>
+#include <odes/detail/jacobian/jacobian.hpp>
 #include <odes/detail/task.hpp>
 
 namespace odes::detail {
@@ -25,12 +25,13 @@ T typical_size(const Options<T>& options, std::size_t i) {
 template <Real T>
 class Differences {
  public:
-  explicit Differences(Task<T>& task)
-      : task_(task), n_(task.size()), moved_y_(n_), up_(n_), down_(n_), moves_(n_), term_sizes_(n_) {}
+  /// `groups` is as from Jacobian::independent_columns.
+  Differences(Task<T>& task, Pattern groups)
+      : task_(task), n_(task.size()), groups_(std::move(groups)), moved_y_(n_), up_(n_), down_(n_), moves_(n_), term_sizes_(n_) {}
 
-  /// f is that at (t, y). Central differences take twice the calls, for more digits.
-  void take(const T& t, std::span<const T> y, std::span<const T> f, bool central, BandJacobian<T>& J) {
-    groups_ = std::min(n_, J.band().lower + J.band().upper + 1);
+  /// f is that at (t, y). Central differences take twice the calls, for more digits. Returns false if
+  /// a sparse pattern proves to lack an entry.
+  bool take(const T& t, std::span<const T> y, std::span<const T> f, bool central, Jacobian<T>& J) {
     const T fraction = central ? T(pow(epsilon<T>(), T(0.375))) : T(sqrt(epsilon<T>()));
     // A constraint adds small variables to large ones, and must still notice a change in the small.
     T least_size = epsilon<T>() * epsilon<T>();
@@ -41,8 +42,12 @@ class Differences {
       moves_[j] = fraction * std::max<T>({abs(y[j]), typical_size(task_.options, j), least_size});
     }
     std::copy(y.begin(), y.end(), moved_y_.begin());
-    for (std::size_t group = 0; group < groups_; ++group) move_far(t, y, f, group, central, J);
+    for (std::size_t group = 0; group < groups_.columns(); ++group) {
+      move_far(t, y, f, group, central, J);
+      if (J.pattern() && !explains_every_change(*J.pattern(), group, t, y, f)) return false;
+    }
     if (choose_short_moves(y)) correct_by_short_moves(t, y, f, J);
+    return true;
   }
 
  private:
@@ -51,9 +56,9 @@ class Differences {
 
   /// Returns whether f is finite there.
   bool evaluate(const T& t, std::span<const T> y, std::size_t group, const T& part, std::vector<T>& f) {
-    for (std::size_t j = group; j < n_; j += groups_) moved_y_[j] = y[j] + part * moves_[j];
+    for (const std::size_t j : groups_.rows_of(group)) moved_y_[j] = y[j] + part * moves_[j];
     task_.f(t, moved_y_, f);
-    for (std::size_t j = group; j < n_; j += groups_) moved_y_[j] = y[j];
+    for (const std::size_t j : groups_.rows_of(group)) moved_y_[j] = y[j];
     return all_finite<T>(f);
   }
 
@@ -64,19 +69,32 @@ class Differences {
   }
 
   void move_far(const T& t, std::span<const T> y, std::span<const T> f, std::size_t group, bool central,
-                BandJacobian<T>& J) {
+                Jacobian<T>& J) {
     // f may end just beside y.
     const bool has_up = evaluate(t, y, group, T(1), up_);
     const bool has_down = (central || !has_up) && evaluate(t, y, group, T(-1), down_);
     const bool uses_up = has_up || !has_down;
     const T* const high = uses_up ? up_.data() : f.data();
     const T* const low = has_down ? down_.data() : f.data();
-    for (std::size_t j = group; j < n_; j += groups_) {
+    for (const std::size_t j : groups_.rows_of(group)) {
       const T per_move =
           1 / (actual_move(y, j, T(uses_up ? 1 : 0)) - actual_move(y, j, T(has_down ? -1 : 0)));
-      for (std::size_t i = J.first_row(j); i < J.end_row(j); ++i)
-        J.column(j)[i] = (high[i] - low[i]) * per_move;
+      J.for_column(j, [&](std::size_t i, T& entry) { entry = (high[i] - low[i]) * per_move; });
     }
+  }
+
+  /// Whether the group's move left each equation alone that, by the pattern, depends on none of it.
+  bool explains_every_change(const Pattern& pattern, std::size_t group, const T& t, std::span<const T> y,
+                             std::span<const T> f) {
+    const auto agrees = [&](std::span<const T> before) {
+      for (const std::size_t j : groups_.rows_of(group)) {
+        for (const std::size_t i : pattern.rows_of(j)) up_[i] = before[i];
+      }
+      return !all_finite<T>(up_) || std::equal(up_.begin(), up_.end(), before.begin());
+    };
+    if (agrees(f)) return true;
+    task_.f(t, y, down_);  // the given f may come from f_batch, which rounds otherwise
+    return agrees(down_);
   }
 
   /// Gives a short move to each variable that was moved out of its own range, and 0 to the rest. Returns
@@ -93,37 +111,36 @@ class Differences {
     return any;
   }
 
-  void correct_by_short_moves(const T& t, std::span<const T> y, std::span<const T> f, BandJacobian<T>& J) {
+  void correct_by_short_moves(const T& t, std::span<const T> y, std::span<const T> f, Jacobian<T>& J) {
     for (std::size_t i = 0; i < n_; ++i) term_sizes_[i] = abs(f[i]);
     J.add_term_sizes(y, term_sizes_);
-    for (std::size_t group = 0; group < groups_; ++group) {
+    for (std::size_t group = 0; group < groups_.columns(); ++group) {
       bool needed = false;
-      for (std::size_t j = group; j < n_; j += groups_) needed = needed || moves_[j] != 0;
+      for (const std::size_t j : groups_.rows_of(group)) needed = needed || moves_[j] != 0;
       if (!needed) continue;
       evaluate(t, y, group, T(1), up_);
       evaluate(t, y, group, T(-down_part), down_);
-      for (std::size_t j = group; j < n_; j += groups_) {
+      for (const std::size_t j : groups_.rows_of(group)) {
         if (moves_[j] != 0)
           correct_column(j, actual_move(y, j, T(1)), actual_move(y, j, T(-down_part)), f, J);
       }
     }
   }
 
-  void correct_column(std::size_t j, const T& up, const T& down, std::span<const T> f, BandJacobian<T>& J) {
-    for (std::size_t i = J.first_row(j); i < J.end_row(j); ++i) {
+  void correct_column(std::size_t j, const T& up, const T& down, std::span<const T> f, Jacobian<T>& J) {
+    J.for_column(j, [&](std::size_t i, T& entry) {
       const T above = (up_[i] - f[i]) / up;
       const T below = (down_[i] - f[i]) / down;
-      if (above == 0 || below == 0) continue;
+      if (above == 0 || below == 0) return;
       const T slope = (below * up - above * down) / (up - down);  // of the parabola through the three values
       const T uncertainty = abs(above - below) + epsilon<T>() * term_sizes_[i] / up;
-      T& entry = J.column(j)[i];
       if (isfinite(slope) && !(abs(entry - slope) <= 4 * uncertainty)) entry = slope;
-    }
+    });
   }
 
   Task<T>& task_;
   std::size_t n_;
-  std::size_t groups_ = 1;
+  Pattern groups_;
   T short_fraction_ = sqrt(sqrt(epsilon<T>()));
   T tiny_ = std::numeric_limits<T>::min() / epsilon<T>();
   std::vector<T> moved_y_, up_, down_, moves_, term_sizes_;

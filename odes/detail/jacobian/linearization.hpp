@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include <odes/detail/jacobian/band_jacobian.hpp>
+#include <odes/detail/jacobian/jacobian.hpp>
 #include <odes/detail/jacobian/differences.hpp>
 #include <odes/detail/task.hpp>
 
@@ -14,17 +14,17 @@ namespace odes::detail {
 
 /// M and J = df/dy, from which every Newton matrix is made.
 template <Real T>
-class Linearization : public BandJacobian<T> {
+class Linearization : public Jacobian<T> {
  public:
   using MassEntry = typename Mass<T>::Entry;
 
   explicit Linearization(Task<T>& task)
-      : BandJacobian<T>(task.size(), task.problem.band.value_or(lufac::Band{task.size(), task.size()})),
+      : Jacobian<T>(task.problem),
         task_(task),
         identity_mass_(task.problem.mass.is_identity()),
         mass_(task.problem.mass.entries()) {
     for (std::size_t i = mass_.size(); identity_mass_ && i < task.size(); ++i) mass_.push_back({i, i, T(1)});
-    if (!task.problem.jacobian) differences_.emplace(task);
+    if (!task.problem.jacobian) differences_.emplace(task, this->independent_columns());
   }
 
   [[nodiscard]] bool has_identity_mass() const { return identity_mass_; }
@@ -32,26 +32,25 @@ class Linearization : public BandJacobian<T> {
   [[nodiscard]] const std::vector<MassEntry>& mass() const { return mass_; }
 
   /// Evaluates J at a point where f is known, if need be by one-sided or by `central` differences. The status
-  /// is invalid_input if the callback left the band.
+  /// is invalid_input if an entry was noticed outside the band or the pattern.
   Status update(const T& t, std::span<const T> y, std::span<const T> f, bool central = false) {
     ++task_.stats.jacobians;
-    if (differences_) {
-      differences_->take(t, y, f, central, *this);
-      return Status::success;
-    }
+    if (differences_) return differences_->take(t, y, f, central, *this) ? Status::success : Status::invalid_input;
     this->clear();
     std::array<T, 2> stray{};
-    task_.problem.jacobian(
-        task_.confined(t), y,
-        JacobianRef<T>(this->column(0), this->stride(), this->size(), this->band(), stray));
+    task_.problem.jacobian(task_.confined(t), y, this->ref(stray));
     return stray[0] == 0 && stray[1] == 0 ? Status::success : Status::invalid_input;
   }
 
   /// What to say if update() fails, or leaves J not finite.
-  [[nodiscard]] static Outcome failure(Status status) {
+  [[nodiscard]] Outcome failure(Status status) const {
     if (status == Status::non_finite) {
       return {status, "the Jacobian is NaN or infinite there", Remedy::check_equations,
               "check problem.jacobian, and that f is smooth"};
+    }
+    if (this->pattern()) {
+      return {status, "df/dy has an entry that the sparse pattern lacks", Remedy::correct_input,
+              "list every variable that each equation depends on"};
     }
     return {status, "problem.jacobian wrote outside the matrix or outside problem.band",
             Remedy::correct_input, "widen the band"};

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include <odes/detail/jacobian/band_jacobian.hpp>
+#include <odes/detail/jacobian/jacobian.hpp>
 
 namespace odes::detail {
 
@@ -13,7 +13,7 @@ namespace odes::detail {
 template <Real T>
 class SpectralRadius {
  public:
-  T of(const BandJacobian<T>& J) {
+  T of(const Jacobian<T>& J) {
     x_.resize(J.size(), T(0));
     // Stirring in a fixed rough vector lets a new direction take over.
     for (std::size_t i = 0; i < x_.size(); ++i)
@@ -26,7 +26,7 @@ class SpectralRadius {
 
  private:
   /// x <- J x, normalised. Returns the norm.
-  T multiply(const BandJacobian<T>& J) {
+  T multiply(const Jacobian<T>& J) {
     product_.resize(x_.size());
     J.multiply(x_, product_);
     T norm = 0;

@@ -70,9 +70,8 @@ class AdaptiveController final : public Controller<T> {
   /// same failure would soon recur.
   static constexpr double growth_after_failure = 0.03;
   static constexpr double recovery = 1.4;
-  /// A change of the step between these is not worth new factors (Hairer and Wanner's bounds are 1 and 1.2).
+  /// A step is kept, for the sake of its factors, although it should shrink to this part.
   static constexpr double least_kept_factor = 0.95;
-  static constexpr double greatest_kept_factor = 1.2;
 
   double shrinkage(const Attempt& attempt, double classical) {
     // A second rejection shows that the error does not fall at its order.
@@ -94,7 +93,7 @@ class AdaptiveController final : public Controller<T> {
     }
     factor = std::min({factor, attempt.greatest_growth, 1 + allowed_growth_});
     factor = std::clamp(factor, least_factor, just_rejected_ ? 1.0 : greatest_factor);
-    if (attempt.prefers_same_step && factor >= least_kept_factor && factor <= greatest_kept_factor)
+    if (factor >= least_kept_factor && factor <= attempt.growth_not_worth_it)
       factor = 1;
 
     // A step that its limit cut short lowers the wish only as far as its error demands.

@@ -16,7 +16,7 @@ BatchedSystems::BatchedSystems(const Linearization<double>& J)
 bool BatchedSystems::factor(const Tableau<double>& tableau, const double& h) {
   batch_.count = tableau.s / 2 + 1;
   return kernels_.factor(
-      batch_, {tableau.eigenvalues.data(), h, J_.mass().data(), J_.mass().size(), J_.column(0), J_.stride()});
+      batch_, {tableau.eigenvalues.data(), h, J_.mass().data(), J_.mass().size(), J_.origin(), J_.stride()});
 }
 
 void BatchedSystems::solve(double* W, std::size_t count) {

@@ -109,8 +109,7 @@ class ErrorScales {
     for (std::size_t i = 0; i < n_; ++i) later_f_[i] = abs(later_f_[i] - f[i]);
     for (std::size_t j = 0; j < n_; ++j) {
       const T rounding = epsilon<T>() * abs(y[j]);
-      const T* const column = J_.column(j);
-      for (std::size_t i = J_.first_row(j); i < J_.end_row(j); ++i) later_f_[i] += abs(column[i]) * rounding;
+      J_.for_column(j, [&](std::size_t i, const T& entry) { later_f_[i] += abs(entry) * rounding; });
     }
     bool matters = false;
     for (const bool scrambled : {false, true}) {  // with one pattern of signs, effects could cancel

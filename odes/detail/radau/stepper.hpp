@@ -56,7 +56,7 @@ class RadauStepper final : public Stepper<T> {
 
     const bool solved = result.status == Status::success;
     matrices_.judge(solved, newton_.convergence().rate());
-    result.prefers_same_step = matrices_.jacobian_serves();
+    result.growth_not_worth_it = matrices_.growth_not_worth_it();
     if (last_h_ != 0) order_.record(solved, result.error, static_cast<double>(T(h_ / last_h_)));
     is_retry_ = true;  // until accept() says otherwise
     return result;
@@ -87,9 +87,9 @@ class RadauStepper final : public Stepper<T> {
 
   void diagnose(Outcome& failure) override {
     if (failure.status == Status::invalid_input) {
-      failure = Linearization<T>::failure(failure.status);
+      failure = matrices_.jacobian().failure(failure.status);
     } else if (failure.status == Status::non_finite && matrices_.jacobian_is_bad()) {
-      const Outcome jacobian = Linearization<T>::failure(failure.status);
+      const Outcome jacobian = matrices_.jacobian().failure(failure.status);
       failure.cause += ": " + jacobian.cause;
       failure.advice = jacobian.advice;
     } else if (failure.status == Status::too_many_steps) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <complex>
+#include <concepts>
 #include <cstddef>
 #include <vector>
 
@@ -29,14 +30,13 @@ class System {
       : J_(J),
         dense_(J.is_banded() ? 0 : J.size(), J.is_banded() ? 0 : J.size()),
         banded_(J.is_banded() ? J.size() : 0, J.band()),
-        p_(J.size()),
-        b_(J.size()) {}
+        p_(J.size()) {}
 
   bool factor(const Number& shift) {
     std::fill_n(dense_.data(), dense_.rows() * dense_.cols(), Number(T(0)));
     for (std::size_t j = 0; j < J_.size(); ++j) {
       Number* const a = column(j);
-      for (std::size_t i = J_.first_row(j); i < J_.end_row(j); ++i) a[i] = Number(T(-J_.column(j)[i]));
+      J_.for_column(j, [a](std::size_t i, const T& entry) { a[i] = Number(T(-entry)); });
     }
     for (const auto& [row, col, value] : J_.mass()) column(col)[row] += shift * Number(value);
     bool regular = (J_.is_banded() ? lufac::LUfac(banded_, p_) : lufac::LUfac(dense_, p_)).ok();
@@ -44,47 +44,31 @@ class System {
     return regular;
   }
 
-  void solve(T* w) {
-    for (std::size_t i = 0; i < b_.size(); ++i) {
-      if constexpr (lufac::Real<Number>) {
-        b_[i] = w[i * slots];
-      } else {
-        b_[i] = Number(w[i * slots], w[i * slots + most_systems]);
-      }
-    }
-    if (!(J_.is_banded() ? substitute(banded_) : substitute(dense_))) b_[0] = Number(not_a_number<T>());
-    for (std::size_t i = 0; i < b_.size(); ++i) {
-      if constexpr (lufac::Real<Number>) {
-        w[i * slots] = b_[i];
-      } else {
-        w[i * slots] = b_[i].real();
-        w[i * slots + most_systems] = b_[i].imag();
-      }
-    }
-  }
+  bool solve(std::vector<Number>& b) { return J_.is_banded() ? substitute(banded_, b) : substitute(dense_, b); }
 
  private:
   Number* column(std::size_t j) { return J_.is_banded() ? banded_.column(j) : &dense_(0, j); }
 
   template <lufac::AnyMatrix M>
-  bool substitute(const M& LU) {
-    return lufac::Lsolve(LU, p_, b_).ok() && lufac::Usolve(LU, b_).ok();
+  bool substitute(const M& LU, std::vector<Number>& b) {
+    return lufac::Lsolve(LU, p_, b).ok() && lufac::Usolve(LU, b).ok();
   }
 
   const Linearization<T>& J_;
   lufac::Matrix<Number> dense_;
   lufac::BandMatrix<Number> banded_;
   std::vector<std::size_t> p_;
-  std::vector<Number> b_;
 };
 
-/// The systems one after another: for any number type, and the faster way for wide matrices.
-template <Real T>
+/// The systems one after another: for any number type, and the faster way for wide matrices. The two kinds of
+/// system are called as System is.
+template <Real T, std::copy_constructible RealSystem, std::copy_constructible ComplexSystem>
 class SeparateSystems final : public Systems<T> {
  public:
-  SeparateSystems(const Linearization<T>& J, std::size_t most_stages) : real_(J) {
+  SeparateSystems(const Linearization<T>& J, std::size_t most_stages) : real_(J), real_b_(J.size()), complex_b_(J.size()) {
     complex_.reserve(most_stages / 2);
-    while (complex_.size() < most_stages / 2) complex_.emplace_back(J);
+    if (most_stages > 1) complex_.emplace_back(J);
+    while (complex_.size() < most_stages / 2) complex_.push_back(complex_.front());
   }
 
   bool factor(const Tableau<T>& tableau, const T& h) override {
@@ -97,13 +81,27 @@ class SeparateSystems final : public Systems<T> {
   }
 
   void solve(T* W, std::size_t count) override {
-    real_.solve(W);
-    for (std::size_t m = 1; m < count; ++m) complex_[m - 1].solve(W + m);
+    const std::size_t n = real_b_.size();
+    for (std::size_t i = 0; i < n; ++i) real_b_[i] = W[i * slots];
+    bool solved = real_.solve(real_b_);
+    for (std::size_t i = 0; i < n; ++i) W[i * slots] = real_b_[i];
+    for (std::size_t m = 1; m < count; ++m) {
+      T* const w = W + m;
+      for (std::size_t i = 0; i < n; ++i) complex_b_[i] = {w[i * slots], w[i * slots + most_systems]};
+      solved = complex_[m - 1].solve(complex_b_) && solved;
+      for (std::size_t i = 0; i < n; ++i) {
+        w[i * slots] = complex_b_[i].real();
+        w[i * slots + most_systems] = complex_b_[i].imag();
+      }
+    }
+    if (!solved) W[0] = not_a_number<T>();
   }
 
  private:
-  System<T, T> real_;
-  std::vector<System<T, std::complex<T>>> complex_;
+  RealSystem real_;
+  std::vector<ComplexSystem> complex_;
+  std::vector<T> real_b_;
+  std::vector<std::complex<T>> complex_b_;
 };
 
 }  // namespace odes::detail::radau
