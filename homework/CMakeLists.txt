@@ -18,7 +18,8 @@ target_compile_options(pendula_homework PRIVATE $<$<CONFIG:Release>:-O2>
 target_compile_definitions(pendula_homework PRIVATE PENDULA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pendula_homework
   PUBLIC pendula::odes fmt::fmt nlohmann_json::nlohmann_json Boost::iostreams Threads::Threads
-  PRIVATE Boost::filesystem CLI11::CLI11 FastFloat::fast_float ICU::uc LibArchive::LibArchive)
+  PRIVATE Boost::filesystem CLI11::CLI11 FastFloat::fast_float ICU::uc LibArchive::LibArchive
+          $<TARGET_NAME_IF_EXISTS:pendula_sparse>)
 
 # Files that the program carries: templates, and the source that the report lists. See output/html.hpp.
 file(GLOB_RECURSE built_in_files CONFIGURE_DEPENDS *.css *.html *.m *.py)

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -53,6 +54,9 @@ class Equations {
   [[nodiscard]] Problem<T> problem(std::span<const T> open_values = {}) const {
     return equations::make_problem(instance(open_values));
   }
+
+  /// The rows and columns at which df/dy may be nonzero, for use_sparse. Nothing if it is too full to find.
+  [[nodiscard]] std::optional<std::vector<std::pair<std::size_t, std::size_t>>> jacobian_pattern() const;
 
   /// Of y's entries: each variable and its lower derivatives, as "x", "x'", in the order of the starts.
   [[nodiscard]] std::vector<std::string> names() const;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include <odes/equations.hpp>
@@ -31,6 +32,8 @@ struct TextModel {
   odes::Equations equations;
 
  private:
+  /// Where that beats the band, and the program was built with SuiteSparse.
+  void make_sparse(odes::Problem<double>& problem) const;
   template <odes::Real T>
   void nudge_start(odes::Problem<T>& problem, const T& nudge) const;
 };
@@ -65,6 +68,7 @@ System<T> TextModel::system(Form form) const {
     };
     result.invariants.push_back({.of = value, .needs_turns = !extra.periodic});
   }
+  if constexpr (std::is_same_v<T, double>) make_sparse(result.problem);
   if (form.nudge > 0) nudge_start(result.problem, T(form.nudge));
   return result;
 }

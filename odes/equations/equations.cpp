@@ -9,6 +9,12 @@ Equations Equations::parse(std::string_view text, const std::vector<Setting>& se
   return Equations(std::make_shared<const equations::CompiledModel>(text, settings, open));
 }
 
+std::optional<std::vector<std::pair<std::size_t, std::size_t>>> Equations::jacobian_pattern() const {
+  if (!model_->has_jacobian()) return {};
+  const auto& places = model_->jacobian().places;
+  return std::vector<std::pair<std::size_t, std::size_t>>(places.begin(), places.end());
+}
+
 std::vector<std::string> Equations::names() const {
   std::vector<std::string> result;
   for (const auto& state : model_->system.states) result.push_back(state.name);
