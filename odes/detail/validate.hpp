@@ -33,13 +33,17 @@ std::string check_structure(const Problem<T>& problem) {
   if (!problem.mass.fits(problem.y0.size())) return "the mass matrix needs one row and column per variable";
   for (const typename Mass<T>::Entry& entry : problem.mass.entries()) {
     if (!isfinite(entry.value)) return "the mass matrix holds NaN or infinity";
-    if (problem.band && !problem.sparsity && (entry.row > entry.col ? entry.row - entry.col > problem.band->lower
-                                               : entry.col - entry.row > problem.band->upper)) {
+    if (problem.band && !problem.sparsity &&
+        (entry.row > entry.col ? entry.row - entry.col > problem.band->lower
+                               : entry.col - entry.row > problem.band->upper)) {
       return "the mass matrix has entries outside problem.band";
     }
   }
-  const auto is_outside = [&](const Place& place) { return std::max(place.first, place.second) >= problem.y0.size(); };
-  if (problem.sparsity && std::any_of(problem.sparsity->places.begin(), problem.sparsity->places.end(), is_outside))
+  const auto is_outside = [&](const Place& place) {
+    return std::max(place.first, place.second) >= problem.y0.size();
+  };
+  if (problem.sparsity &&
+      std::any_of(problem.sparsity->places.begin(), problem.sparsity->places.end(), is_outside))
     return "the sparse pattern has an entry outside the matrix; rows and columns count from 0";
   if (!problem.index.empty() && problem.index.size() != problem.y0.size()) {
     return "index needs one value per variable";

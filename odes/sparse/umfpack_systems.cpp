@@ -13,7 +13,7 @@
 namespace odes::detail::radau {
 namespace {
 
-using Index = SuiteSparse_long;
+using Index = int;
 
 /// UMFPACK takes a complex matrix as pairs of doubles, if no array of imaginary parts is given.
 template <class Number>
@@ -31,7 +31,7 @@ struct Layout {
     rows.assign(all.rows().begin(), all.rows().end());
     for (const auto& [row, col] : places) positions.push_back(*all.find(row, col));
 
-    umfpack_dl_defaults(control.data());
+    umfpack_di_defaults(control.data());
     control[UMFPACK_ORDERING] = UMFPACK_ORDERING_METIS;  // the ordering serves many factorizations
     control[UMFPACK_IRSTEP] = 0;                         // Newton's iteration refines
   }
@@ -61,20 +61,22 @@ class SparseSystem {
     factors_.reset();
     if (!*analysis_ && !analyse(doubles(values.data()))) return false;
     void* made = nullptr;
-    const auto status = is_real ? umfpack_dl_numeric(A.starts.data(), A.rows.data(), doubles(values.data()),
-                                                     analysis_->get(), &made, A.control.data(), nullptr)
-                                : umfpack_zl_numeric(A.starts.data(), A.rows.data(), doubles(values.data()), nullptr,
-                                                     analysis_->get(), &made, A.control.data(), nullptr);
-    factors_ = owning(made, is_real ? umfpack_dl_free_numeric : umfpack_zl_free_numeric);
+    const auto status = is_real
+                            ? umfpack_di_numeric(A.starts.data(), A.rows.data(), doubles(values.data()),
+                                                 analysis_->get(), &made, A.control.data(), nullptr)
+                            : umfpack_zi_numeric(A.starts.data(), A.rows.data(), doubles(values.data()),
+                                                 nullptr, analysis_->get(), &made, A.control.data(), nullptr);
+    factors_ = owning(made, is_real ? umfpack_di_free_numeric : umfpack_zi_free_numeric);
     return succeeded(status);
   }
 
   bool solve(std::vector<Number>& b) {
     const double* const control = layout_->control.data();
-    const auto status = is_real ? umfpack_dl_solve(UMFPACK_A, nullptr, nullptr, nullptr, doubles(x_.data()),
-                                                   doubles(b.data()), factors_.get(), control, nullptr)
-                                : umfpack_zl_solve(UMFPACK_A, nullptr, nullptr, nullptr, nullptr, doubles(x_.data()),
-                                                   nullptr, doubles(b.data()), nullptr, factors_.get(), control, nullptr);
+    const auto status =
+        is_real ? umfpack_di_solve(UMFPACK_A, nullptr, nullptr, nullptr, doubles(x_.data()),
+                                   doubles(b.data()), factors_.get(), control, nullptr)
+                : umfpack_zi_solve(UMFPACK_A, nullptr, nullptr, nullptr, nullptr, doubles(x_.data()), nullptr,
+                                   doubles(b.data()), nullptr, factors_.get(), control, nullptr);
     b.swap(x_);
     return succeeded(status);
   }
@@ -95,11 +97,11 @@ class SparseSystem {
   bool analyse(const double* values) {
     const Layout& A = *layout_;
     void* made = nullptr;
-    const auto status = is_real ? umfpack_dl_symbolic(A.n, A.n, A.starts.data(), A.rows.data(), values, &made,
+    const auto status = is_real ? umfpack_di_symbolic(A.n, A.n, A.starts.data(), A.rows.data(), values, &made,
                                                       A.control.data(), nullptr)
-                                : umfpack_zl_symbolic(A.n, A.n, A.starts.data(), A.rows.data(), values, nullptr, &made,
-                                                      A.control.data(), nullptr);
-    *analysis_ = owning(made, is_real ? umfpack_dl_free_symbolic : umfpack_zl_free_symbolic);
+                                : umfpack_zi_symbolic(A.n, A.n, A.starts.data(), A.rows.data(), values,
+                                                      nullptr, &made, A.control.data(), nullptr);
+    *analysis_ = owning(made, is_real ? umfpack_di_free_symbolic : umfpack_zi_free_symbolic);
     return succeeded(status);
   }
 
@@ -110,8 +112,10 @@ class SparseSystem {
   std::vector<Number> x_;
 };
 
-std::unique_ptr<Systems<double>> make_sparse_systems(const Linearization<double>& J, std::size_t most_stages) {
-  return std::make_unique<SeparateSystems<double, SparseSystem<double>, SparseSystem<std::complex<double>>>>(J, most_stages);
+std::unique_ptr<Systems<double>> make_sparse_systems(const Linearization<double>& J,
+                                                     std::size_t most_stages) {
+  return std::make_unique<SeparateSystems<double, SparseSystem<double>, SparseSystem<std::complex<double>>>>(
+      J, most_stages);
 }
 
 }  // namespace

@@ -61,15 +61,18 @@ void print_ratio(const std::string& label, double ratio, double target) {
               ratio >= target ? "met" : "MISSED");
 }
 
-std::vector<double> heyoka(const std::string& arguments) {
+std::vector<double> figures_of(const std::string& command) {
   std::vector<double> figures;
-  if (std::getenv("HEYOKA_PYTHON") == nullptr) return figures;
-  std::FILE* const peer =
-      ::popen(("\"$HEYOKA_PYTHON\" - " + arguments + " < '" HEYOKA_PEER "'").c_str(), "r");
+  std::FILE* const peer = ::popen(command.c_str(), "r");
   if (peer == nullptr) return figures;
   for (double figure = 0; std::fscanf(peer, "%lf", &figure) == 1;) figures.push_back(figure);
   ::pclose(peer);
   return figures;
+}
+
+std::vector<double> heyoka(const std::string& arguments) {
+  if (std::getenv("HEYOKA_PYTHON") == nullptr) return {};
+  return figures_of("\"$HEYOKA_PYTHON\" - " + arguments + " < '" HEYOKA_PEER "'");
 }
 
 }  // namespace bench

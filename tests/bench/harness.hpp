@@ -18,6 +18,9 @@ std::map<std::string, double> run(int argc, char** argv, int repetitions, double
 /// Prints a line of the table of ratios, and whether the ratio reaches the target.
 void print_ratio(const std::string& label, double ratio, double target);
 
+/// The numbers that a shell command prints.
+std::vector<double> figures_of(const std::string& command);
+
 /// The figures that heyoka_peer.py prints for these arguments. None unless HEYOKA_PYTHON names a Python that
 /// has heyoka.
 std::vector<double> heyoka(const std::string& arguments);

@@ -42,7 +42,8 @@ struct Ring {
   Entries entries;
 };
 
-odes::Solution<double> solve_sparse(odes::Problem<double> problem, const Entries& entries, const odes::AnyMethod& method = odes::RadauIIA{}) {
+odes::Solution<double> solve_sparse(odes::Problem<double> problem, const Entries& entries,
+                                    const odes::AnyMethod& method = odes::RadauIIA{}) {
   odes::use_sparse(problem, entries);
   return odes::solve(problem, method, {.rtol = 1e-9, .atol = 1e-9, .save = false});
 }
@@ -51,7 +52,9 @@ odes::Solution<double> solve_sparse(odes::Problem<double> problem, const Entries
 
 TEST(Sparse, TheBrusselatorMatchesAnExplicitReference) {
   const support::Brusselator grid{8};
-  for (const odes::AnyMethod& method : {odes::AnyMethod(odes::RadauIIA{}), odes::AnyMethod(odes::RadauIIA{.stages = 3}), odes::AnyMethod(odes::Automatic{})}) {
+  for (const odes::AnyMethod& method :
+       {odes::AnyMethod(odes::RadauIIA{}), odes::AnyMethod(odes::RadauIIA{.stages = 3}),
+        odes::AnyMethod(odes::Automatic{})}) {
     const auto s = solve_sparse(grid.problem(), grid.pattern(), method);
     ASSERT_TRUE(s.ok()) << s.message();
     EXPECT_NEAR(s.y_final()[grid.at(1, 1)], 0.63826578, 1e-7);  // SciPy's DOP853 at 1e-11
@@ -68,7 +71,8 @@ TEST(Sparse, ALargeRingWithAMassMatrixDecaysAtItsRate) {
 
 TEST(Sparse, AModelOfIndexThreeMatchesItsReference) {
   const odes::Equations model = odes::Equations::parse(
-      "x'' = -l*x; y'' = -l*y - 9.80665; x^2 + y^2 = 1; x(0) = 1; x'(0) = 0; y(0) = 0; y'(0) = 0; l(0) = 3; t_end = 2");
+      "x'' = -l*x; y'' = -l*y - 9.80665; x^2 + y^2 = 1; x(0) = 1; x'(0) = 0; y(0) = 0; y'(0) = 0; l(0) = 3; "
+      "t_end = 2");
   const auto s = solve_sparse(model.problem<double>(), *model.jacobian_pattern());
   ASSERT_TRUE(s.ok()) << s.message();
   EXPECT_NEAR(s.y_final()[0], support::reference("pendulum_cartesian").at(2)[1], 1e-7);

@@ -27,7 +27,14 @@ class Differences {
  public:
   /// `groups` is as from Jacobian::independent_columns.
   Differences(Task<T>& task, Pattern groups)
-      : task_(task), n_(task.size()), groups_(std::move(groups)), moved_y_(n_), up_(n_), down_(n_), moves_(n_), term_sizes_(n_) {}
+      : task_(task),
+        n_(task.size()),
+        groups_(std::move(groups)),
+        moved_y_(n_),
+        up_(n_),
+        down_(n_),
+        moves_(n_),
+        term_sizes_(n_) {}
 
   /// f is that at (t, y). Central differences take twice the calls, for more digits. Returns false if
   /// a sparse pattern proves to lack an entry.

@@ -39,13 +39,18 @@ class Jacobian {
 
   /// Calls visit(i, J(i, j)) for each entry that the column holds, by rising row.
   template <std::invocable<std::size_t, T&> Visitor>
-  void for_column(std::size_t j, Visitor visit) { visit_column(j, entries_.data(), visit); }
+  void for_column(std::size_t j, Visitor visit) {
+    visit_column(j, entries_.data(), visit);
+  }
   template <std::invocable<std::size_t, const T&> Visitor>
-  void for_column(std::size_t j, Visitor visit) const { visit_column(j, entries_.data(), visit); }
+  void for_column(std::size_t j, Visitor visit) const {
+    visit_column(j, entries_.data(), visit);
+  }
 
   /// See Pattern::independent_columns.
   [[nodiscard]] Pattern independent_columns() const {
-    return pattern_ ? pattern_->independent_columns() : detail::independent_columns(n_, band_.lower + band_.upper + 1);
+    return pattern_ ? pattern_->independent_columns()
+                    : detail::independent_columns(n_, band_.lower + band_.upper + 1);
   }
 
   [[nodiscard]] JacobianRef<T> ref(std::span<T, 2> stray) {

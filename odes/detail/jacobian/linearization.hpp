@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include <odes/detail/jacobian/jacobian.hpp>
 #include <odes/detail/jacobian/differences.hpp>
+#include <odes/detail/jacobian/jacobian.hpp>
 #include <odes/detail/task.hpp>
 
 namespace odes::detail {
@@ -35,7 +35,8 @@ class Linearization : public Jacobian<T> {
   /// is invalid_input if an entry was noticed outside the band or the pattern.
   Status update(const T& t, std::span<const T> y, std::span<const T> f, bool central = false) {
     ++task_.stats.jacobians;
-    if (differences_) return differences_->take(t, y, f, central, *this) ? Status::success : Status::invalid_input;
+    if (differences_)
+      return differences_->take(t, y, f, central, *this) ? Status::success : Status::invalid_input;
     this->clear();
     std::array<T, 2> stray{};
     task_.problem.jacobian(task_.confined(t), y, this->ref(stray));

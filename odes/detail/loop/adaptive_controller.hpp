@@ -93,8 +93,7 @@ class AdaptiveController final : public Controller<T> {
     }
     factor = std::min({factor, attempt.greatest_growth, 1 + allowed_growth_});
     factor = std::clamp(factor, least_factor, just_rejected_ ? 1.0 : greatest_factor);
-    if (factor >= least_kept_factor && factor <= attempt.growth_not_worth_it)
-      factor = 1;
+    if (factor >= least_kept_factor && factor <= attempt.growth_not_worth_it) factor = 1;
 
     // A step that its limit cut short lowers the wish only as far as its error demands.
     const bool telling = error >= least_telling_error;

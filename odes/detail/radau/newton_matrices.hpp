@@ -14,7 +14,10 @@ template <Real T>
 class NewtonMatrices {
  public:
   NewtonMatrices(Task<T>& task, std::size_t most_stages)
-      : task_(task), J_(task), systems_((task.problem.sparsity ? task.problem.sparsity->make_systems : make_systems<T>)(J_, most_stages)) {}
+      : task_(task),
+        J_(task),
+        systems_((task.problem.sparsity ? task.problem.sparsity->make_systems
+                                        : make_systems<T>)(J_, most_stages)) {}
 
   [[nodiscard]] Linearization<T>& jacobian() { return J_; }
   [[nodiscard]] const Linearization<T>& jacobian() const { return J_; }
@@ -27,11 +30,14 @@ class NewtonMatrices {
 
   /// `rate` is the factor by which that iteration's corrections shrank.
   void judge(bool converged, double rate) {
-    serves_ = converged && rate <= (J_.pattern() ? atof(getenv("R")) : is_wide() ? reusable_rate_if_wide : reusable_rate);
+    const double if_dense = J_.band().lower < wide_band ? reusable_rate : reusable_rate_if_wide;
+    serves_ = converged && rate <= (J_.pattern() ? reusable_rate_if_sparse : if_dense);
   }
 
   /// See Attempt.
-  [[nodiscard]] double growth_not_worth_it() const { return !serves_ ? 0 : J_.pattern() ? atof(getenv("G")) : kept_growth; }
+  [[nodiscard]] double growth_not_worth_it() const {
+    return !serves_ ? 0 : J_.pattern() ? kept_growth_if_sparse : kept_growth;
+  }
 
   /// Call it after changing jacobian().
   void drop_factors() { factored_stages_ = 0; }
@@ -61,10 +67,11 @@ class NewtonMatrices {
   static constexpr std::size_t wide_band = 32;
   /// Hairer and Wanner's bound on a growth of the step that is not worth new factors.
   static constexpr double kept_growth = 1.2;
+  /// Factoring a sparse matrix costs as much as some twenty iterations.
+  static constexpr double reusable_rate_if_sparse = 0.2;
+  static constexpr double kept_growth_if_sparse = 3;
   /// Steps of one size still differ by the rounding of t.
   static constexpr double same_step = 1e-6;
-
-  [[nodiscard]] bool is_wide() const { return J_.band().lower >= wide_band; }
 
   Task<T>& task_;
   Linearization<T> J_;

@@ -44,7 +44,9 @@ class System {
     return regular;
   }
 
-  bool solve(std::vector<Number>& b) { return J_.is_banded() ? substitute(banded_, b) : substitute(dense_, b); }
+  bool solve(std::vector<Number>& b) {
+    return J_.is_banded() ? substitute(banded_, b) : substitute(dense_, b);
+  }
 
  private:
   Number* column(std::size_t j) { return J_.is_banded() ? banded_.column(j) : &dense_(0, j); }
@@ -65,7 +67,8 @@ class System {
 template <Real T, std::copy_constructible RealSystem, std::copy_constructible ComplexSystem>
 class SeparateSystems final : public Systems<T> {
  public:
-  SeparateSystems(const Linearization<T>& J, std::size_t most_stages) : real_(J), real_b_(J.size()), complex_b_(J.size()) {
+  SeparateSystems(const Linearization<T>& J, std::size_t most_stages)
+      : real_(J), real_b_(J.size()), complex_b_(J.size()) {
     complex_.reserve(most_stages / 2);
     if (most_stages > 1) complex_.emplace_back(J);
     while (complex_.size() < most_stages / 2) complex_.push_back(complex_.front());

@@ -1,0 +1,7 @@
+if(NOT TARGET pendula_sparse)
+  return()
+endif()
+add_executable(bench_sparse sparse_bench.cpp)
+pendula_configure(bench_sparse)
+target_compile_definitions(bench_sparse PRIVATE SCIPY_PEER="${CMAKE_CURRENT_SOURCE_DIR}/scipy_peer.py")
+target_link_libraries(bench_sparse PRIVATE bench_harness pendula::sparse)
