@@ -19,12 +19,13 @@ namespace homework {
 [[nodiscard]] Command usolve_command();
 [[nodiscard]] Command solve_command();
 [[nodiscard]] Command check_command();
+[[nodiscard]] Command time_lu_command();
 [[nodiscard]] Command grade_command();
 [[nodiscard]] Command verify_command();
 
 [[nodiscard]] inline std::vector<Command> lu_commands() {
-  return {lufac_command(), lsolve_command(), usolve_command(),
-          solve_command(), check_command(),  grade_command()};
+  return {lufac_command(), lsolve_command(),  usolve_command(), solve_command(),
+          check_command(), time_lu_command(), grade_command()};
 }
 
 }  // namespace homework

@@ -8,6 +8,7 @@
 
 #include "homework/errors.hpp"
 #include "homework/simulation/horizon.hpp"
+#include "homework/studies/power_law.hpp"
 
 namespace homework {
 namespace {
@@ -23,7 +24,7 @@ const char* advice(const Model& model) { return model.has_units ? "give a slower
 /// Where order and cost are measured: a swing or so from the start, before chaos has a say.
 double short_span(const Model& model) { return 50 * model.natural_step; }
 
-/// The true orbit, in 113 bits.
+/// The true orbit, in 34 digits.
 struct Truth {
   Truth(const Model& model, double span, bool stiff) : floor(stiff ? stiff_order_floor : order_floor) {
     short_run = completed(run(
@@ -41,7 +42,7 @@ struct Truth {
   /// A smaller error cannot be told from its own.
   double floor;
   Result short_run;
-  /// A natural step apart, for as long as 113 bits are true. The state comes first in a row.
+  /// A natural step apart, for as long as 34 digits are true. The state comes first in a row.
   std::vector<std::vector<double>> rows;
 };
 
@@ -69,14 +70,10 @@ struct Sweep {
     std::vector<double> y;
     for (std::size_t k = step.size(); k-- > 0 && x.size() < 4;) {
       if (error[k] < floor) continue;
-      x.push_back(std::log(step[k]));
-      y.push_back(std::log(error[k]));
+      x.push_back(step[k]);
+      y.push_back(error[k]);
     }
-    if (x.size() < 2) return NAN;
-    const double mean = std::reduce(x.begin(), x.end()) / static_cast<double>(x.size());
-    for (double& value : x) value -= mean;
-    return std::inner_product(x.begin(), x.end(), y.begin(), 0.0) /
-           std::inner_product(x.begin(), x.end(), x.begin(), 0.0);
+    return fitted_power(x, y);
   }
 
   std::vector<double> step, f_calls, error;
@@ -90,7 +87,7 @@ std::vector<Number> shrinking_steps(double span) {
   return steps;
 }
 
-/// In 113 bits, with the stages that the method has in double precision at the default tolerance.
+/// In 34 digits, with the stages that the method has in double precision at the default tolerance.
 Sweep convergence(const Model& model, const odes::NamedMethod& method, const std::vector<Number>& steps,
                   const Truth& truth) {
   Request request{.t_end = short_span(model),
@@ -245,10 +242,7 @@ Study study(const Model& model, const Comparison& comparison, const Output& outp
        Style::dashed,
        colour::black});
   study.figures = {
-      {"compare_order",
-       "Methods compared: order of accuracy, in 113-bit arithmetic",
-       model.description,
-       {orders}},
+      {"compare_order", "Methods compared: order of accuracy, in 34 digits", model.description, {orders}},
       {"compare_cost", "Methods compared: error against cost", model.description, {costs}},
       {"compare_horizon", "Methods compared: how long the orbit stays true", model.description, {horizons}}};
   if (runs.front().drifts.empty()) return study;

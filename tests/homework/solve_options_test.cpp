@@ -1,6 +1,7 @@
 // The variants of `pendula solve`, and where --save may write.
 #include <gmock/gmock.h>
 
+#include "homework/studies/power_law.hpp"
 #include "tests/support/program.hpp"
 
 using support::Sandbox;
@@ -35,4 +36,9 @@ TEST(Save, AppendsToARedirectedStreamAndSparesAReadOnlyFile) {
   box.write("kept", "mine");
   EXPECT_EQ(box.shell("chmod a-w kept; \"$PENDULA\" lufac [2] --save kept").exit_code, 3);
   EXPECT_EQ(box.read("kept"), "mine");
+}
+
+TEST(PowerLaw, FindsTheExponent) {
+  EXPECT_NEAR(homework::fitted_power({2, 3, 10}, {40, 135, 5000}), 3, 1e-12);
+  EXPECT_TRUE(std::isnan(homework::fitted_power({2}, {40})));
 }
