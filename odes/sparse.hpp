@@ -14,4 +14,28 @@ namespace odes {
 /// if an entry lies outside the matrix, or if it notices that one is missing.
 void use_sparse(Problem<double>& problem, std::vector<std::pair<std::size_t, std::size_t>> entries);
 
+namespace detail {
+
+/// Whether a band is so wide that a sparse matrix may beat our own LU. Never without pendula::sparse.
+inline bool may_gain_by_sparse([[maybe_unused]] const Problem<double>& problem) {
+#ifdef PENDULA_HAS_SPARSE
+  constexpr std::size_t least_size = 300;
+  constexpr std::size_t least_band = 64;
+  return problem.y0.size() >= least_size && (!problem.band || problem.band->lower >= least_band);
+#else
+  return false;
+#endif
+}
+
+/// Calls use_sparse if so, and if the entries fill less than a tenth of the band.
+inline void offer_pattern([[maybe_unused]] Problem<double>& problem,
+                          [[maybe_unused]] const std::vector<Place>& entries) {
+#ifdef PENDULA_HAS_SPARSE
+  const std::size_t n = problem.y0.size();
+  if (may_gain_by_sparse(problem) && 10 * entries.size() < n * (problem.band ? problem.band->lower : n))
+    use_sparse(problem, entries);
+#endif
+}
+
+}  // namespace detail
 }  // namespace odes

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <bindings/runs.hpp>
+#include <odes/sparse.hpp>
 
 #include "request.hpp"
 #include "values.hpp"
@@ -82,6 +83,13 @@ inline void define_stepping(py::module_& module) {
                        .t_end = t_end};
       }))
       .def_readwrite("index", &Problem::index)
+      .def("offer_pattern",
+           [](Problem& problem, const Entries& entries) {
+             std::vector<odes::detail::Place> places;
+             for_each_entry(entries,
+                            [&](std::size_t i, std::size_t j, double /*x*/) { places.emplace_back(i, j); });
+             odes::detail::offer_pattern(problem, places);
+           })
       .def("set_jacobian",
            [](Problem& problem, py::object f) { problem.jacobian = jacobian_from(std::move(f)); })
       .def("set_band",

@@ -123,16 +123,9 @@ TextModel TextModel::with(const Setting& setting) const {
   return parsed(name, text, all);
 }
 
-void TextModel::make_sparse([[maybe_unused]] odes::Problem<double>& problem) const {
-#ifdef PENDULA_HAS_SPARSE
-  // Our own LU is the quicker below these, and in a band that is more than a tenth full.
-  constexpr std::size_t least_size = 300;
-  constexpr std::size_t least_band = 64;
-  const std::size_t n = problem.y0.size();
-  if (n < least_size || problem.band->lower < least_band) return;
-  const auto pattern = equations.jacobian_pattern();
-  if (pattern && 10 * pattern->size() < n * problem.band->lower) odes::use_sparse(problem, *pattern);
-#endif
+void TextModel::make_sparse(odes::Problem<double>& problem) const {
+  if (!odes::detail::may_gain_by_sparse(problem)) return;
+  if (const auto pattern = equations.jacobian_pattern()) odes::detail::offer_pattern(problem, *pattern);
 }
 
 double TextModel::span() const { return equations.problem<double>().t_end; }

@@ -31,7 +31,7 @@ struct Case {
   std::string options;
   std::string t_end;  // up to which double precision keeps 1e-9
 };
-const std::array<Case, 2> cases{
+const std::array<Case, 2> reference_cases{
     {{"double_pendulum_default", "", "10"}, {"double_pendulum_chaotic", "--l1 1 --y0 2,2.5,0,0", "5"}}};
 
 void expect_rows(const Table& rows, const Table& truth, double tolerance) {
@@ -97,7 +97,7 @@ class Oracle {
 }  // namespace
 
 TEST(DoublePendulumCommand, FollowsTheReferencesOnEveryInstructionSet) {
-  for (const Case& c : cases) {
+  for (const Case& c : reference_cases) {
     for (const char* const isa : {"", "PENDULA_ISA=avx2", "PENDULA_ISA=baseline"}) {
       expect_rows(simulate(c.options + " --sample 1 --t-end " + c.t_end, isa).rows,
                   support::reference(c.reference), 1e-9);
@@ -165,7 +165,7 @@ TEST(DoublePendulumCommand, KeepsTheEnergyToRounding) {
 }
 
 TEST(DoublePendulumCommand, ItsHorizonIsNeitherLateNorVeryEarly) {
-  for (const Case& c : cases) {
+  for (const Case& c : reference_cases) {
     const Table truth = simulate(c.options + " --digits 26 --t-end 42 --sample 0.04").rows;
     for (const char* const method :
          {"gauss", "rk4", "dopri5", "radau", "midpoint", "euler", "gauss --step 0.04", "taylor"}) {
@@ -185,7 +185,7 @@ TEST(DoublePendulumCommand, ItsHorizonIsNeitherLateNorVeryEarly) {
 }
 
 TEST(DoublePendulumCommand, FindsTheDigitsThatMakeItTrue) {
-  for (const Case& c : cases) {
+  for (const Case& c : reference_cases) {
     const Simulation run = simulate(c.options + " --digits auto --t-end 60 --sample 1");
     EXPECT_EQ(run.summary["horizon"], 60);
     expect_rows(run.rows, support::reference(c.reference), 1e-6);
@@ -255,8 +255,8 @@ TEST(DoublePendulumCommand, FindsTheLyapunovExponent) {
   const auto exponent = [](const std::string& options) {
     return simulate(options + " --lyapunov --at 6000").summary["lyapunov"].get<double>();
   };
-  EXPECT_NEAR(exponent(cases[0].options), 0.75, 0.1);
-  EXPECT_NEAR(exponent(cases[1].options), 1.425, 0.125);
+  EXPECT_NEAR(exponent(reference_cases[0].options), 0.75, 0.1);
+  EXPECT_NEAR(exponent(reference_cases[1].options), 1.425, 0.125);
   EXPECT_NEAR(exponent("--y0 0.1,0.05,0,0"), 0, 0.002);
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
@@ -132,6 +133,17 @@ TEST(RunCommand, DoesNotLingerWhereATankRunsDry) {
     EXPECT_LT(run.number("steps"), 1e4);
     EXPECT_NEAR(run.final("x"), 0, 1e-12);
   }
+}
+
+TEST(RunCommand, FindsTheSparsePatternOfAStiffRing) {
+  constexpr int n = 400;
+  std::string ring = "t_end = 0.02\n";
+  for (int i = 0; i < n; ++i) {
+    ring += fmt::format("u{0}' = {3}^2*(u{1} - 2*u{0} + u{2}); u{0}(0) = cos(2*pi*{0}/{3})\n", i, (i + 1) % n,
+                        (i + n - 1) % n, n);
+  }
+  EXPECT_NEAR(Ran(ring, "--no-plot --at 0.02").final("u0"),
+              std::exp(-0.08 * std::pow(n * std::sin(std::acos(-1) / n), 2)), 1e-8);
 }
 
 TEST(RunHorizon, IsTheWholeOfARightRunWithSwitchesAndStops) {

@@ -16,7 +16,7 @@ using testing::HasSubstr;
 
 namespace {
 
-const Options tight{.rtol = 1e-12, .atol = 1e-14};
+const Options strict{.rtol = 1e-12, .atol = 1e-14};
 
 Equations file(const std::string& name, const std::vector<Equations::Setting>& settings = {}) {
   return Equations::parse(support::model_text(name), settings);
@@ -25,7 +25,7 @@ Equations file(const std::string& name, const std::vector<Equations::Setting>& s
 Solution run(const Equations& model, double t_end, const odes::AnyMethod& method = odes::Automatic{}) {
   Problem problem = model.problem<double>();
   problem.t_end = t_end;
-  return odes::solve(problem, method, tight);
+  return odes::solve(problem, method, strict);
 }
 
 Solution run(const std::string& text, double t_end) { return run(Equations::parse(text), t_end); }

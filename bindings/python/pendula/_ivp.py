@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.integrate import DenseOutput, OdeSolver  # type: ignore[import]
+from scipy.sparse import issparse  # type: ignore[import]
 
 from . import _core
 from ._arguments import reals, request, reworded
@@ -164,8 +165,10 @@ class _StiffSolver(_Solver):
             self._system.add_index(problem, index)
         if jac is not None:
             self._system.add_jacobian(problem, jac)
+        if jac_sparsity is None and issparse(jac):
+            jac_sparsity = jac
         if jac_sparsity is not None:
-            self._system.add_band(problem, jac_sparsity, entries)
+            self._system.add_pattern(problem, jac_sparsity, entries)
         return list(unknown)
 
 
@@ -211,7 +214,8 @@ class RadauIIA(_StiffSolver):
     jac : array_like, sparse matrix or callable
         The derivative of fun by y, as for SciPy's Radau. Without it, differences are taken.
     jac_sparsity : array_like or sparse matrix
-        Where jac may be nonzero. The band that holds those places is used.
+        Where jac may be nonzero. The band that holds those places is used, or a sparse matrix
+        if that is quicker and the package was built with SuiteSparse.
     mass : array_like or sparse matrix
         The constant matrix M, or its diagonal. It may be singular. `mass_matrix` is another name for it.
     index : array_like

@@ -90,9 +90,9 @@ class System:
             raise ValueError(f"index must be 1, 2 or 3 for each of the {self.n} variables")
         problem.index = self.per_part(values).astype(int).tolist()
 
-    def add_band(self, problem: _core.Problem, pattern: Any, mass: Entries | None) -> None:
-        """The narrowest band that holds the pattern and the mass matrix."""
-        rows, cols, _ = _entries(self.matrix("jac_sparsity", pattern))
+    def add_pattern(self, problem: _core.Problem, pattern: Any, mass: Entries | None) -> None:
+        """The narrowest band that holds the pattern and the mass matrix, or else a sparse matrix."""
+        rows, cols, values = _entries(self.matrix("jac_sparsity", pattern))
         below = rows.astype(int) - cols.astype(int)
         if self.is_complex:  # each entry stands for a full block
             below = np.concatenate([below - 1, below + 1])
@@ -101,3 +101,5 @@ class System:
         lower, upper = int(below.max(initial=0)), -int(below.min(initial=0))
         if 2 * lower + upper < self.n:  # or else the band's factors would be no smaller than dense ones
             problem.set_band(lower, upper)
+        if not self.is_complex:
+            problem.offer_pattern((rows, cols, values))

@@ -57,7 +57,7 @@ std::unique_ptr<Systems<T>> make_systems(const Linearization<T>& J, std::size_t 
     const std::size_t width = J.is_banded() ? J.band().lower : J.size();
     if (width <= BatchedSystems::widest_band) return std::make_unique<BatchedSystems>(J);
   }
-  return std::make_unique<SeparateSystems<T, System<T, T>, System<T, std::complex<T>>>>(J, most_stages);
+  return std::make_unique<SeparateSystems<T>>(J, most_stages);
 }
 
 }  // namespace odes::detail::radau

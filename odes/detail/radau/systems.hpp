@@ -64,7 +64,8 @@ class System {
 
 /// The systems one after another: for any number type, and the faster way for wide matrices. The two kinds of
 /// system are called as System is.
-template <Real T, std::copy_constructible RealSystem, std::copy_constructible ComplexSystem>
+template <Real T, std::copy_constructible RealSystem = System<T, T>,
+          std::copy_constructible ComplexSystem = System<T, std::complex<T>>>
 class SeparateSystems final : public Systems<T> {
  public:
   SeparateSystems(const Linearization<T>& J, std::size_t most_stages)
@@ -90,7 +91,8 @@ class SeparateSystems final : public Systems<T> {
     for (std::size_t i = 0; i < n; ++i) W[i * slots] = real_b_[i];
     for (std::size_t m = 1; m < count; ++m) {
       T* const w = W + m;
-      for (std::size_t i = 0; i < n; ++i) complex_b_[i] = {w[i * slots], w[i * slots + most_systems]};
+      for (std::size_t i = 0; i < n; ++i)
+        complex_b_[i] = std::complex<T>(w[i * slots], w[i * slots + most_systems]);
       solved = complex_[m - 1].solve(complex_b_) && solved;
       for (std::size_t i = 0; i < n; ++i) {
         w[i * slots] = complex_b_[i].real();

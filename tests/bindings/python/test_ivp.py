@@ -82,6 +82,16 @@ def test_an_explicit_method_needs_no_jacobian():
         assert solve_ivp(spring, (0, 1), [1, 0], DormandPrince5, jac=np.eye(2)).njev == 0
 
 
+@pytest.mark.parametrize("given", ["jac", "jac_sparsity"])
+def test_a_ring_has_no_band(given):
+    n = 400
+    A = scipy.sparse.diags([1, 1, -2, 1, 1], [1 - n, -1, 0, 1, n - 1], (n, n), "csr") * n**2
+    mode = np.cos(2 * np.pi * np.arange(n) / n)
+    s = solve_ivp(lambda t, y: A @ y, (0, 0.02), mode, RadauIIA, rtol=1e-8, atol=1e-8, **{given: A})
+    assert_allclose(s.y[:, -1], mode * np.exp(-0.08 * (n * np.sin(np.pi / n)) ** 2), atol=1e-7)
+    assert s.nfev < n
+
+
 def test_sparsity_makes_differences_cheap():
     n = 999
     A = scipy.sparse.diags([1, -2, 1], [-1, 0, 1], (n, n), "csr") * (n + 1) ** 2
