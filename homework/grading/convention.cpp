@@ -27,42 +27,91 @@ std::vector<double> row_numbers(std::size_t n, std::size_t base) {
   return rows;
 }
 
+using Record = Convention::Record;
+
+bool lists_swaps(Record record) { return record < Record::permutation; }
+
+/// The permutation that undoes p. Where p is none, neither is the result.
+std::vector<double> inverse(std::span<const double> p, std::size_t base) {
+  std::vector<double> places = row_numbers(p.size(), base);
+  for (double& place : places)
+    place = static_cast<double>(std::find(p.begin(), p.end(), place) - p.begin()) + static_cast<double>(base);
+  return places;
+}
+
+/// The column, counted from 1, of each row's 1. Empty unless P has n x n entries, which are n ones and zeros.
+std::vector<double> columns_of_ones(std::span<const double> P, std::size_t n) {
+  const auto count = [&](double x) { return static_cast<std::size_t>(std::count(P.begin(), P.end(), x)); };
+  if (P.size() != n * n || count(1) != n || count(0) != n * n - n) return {};
+  std::vector<double> columns(n);
+  for (std::size_t j = 0; j < n; ++j) {
+    for (std::size_t i = 0; i < n; ++i) columns[i] += P[i + n * j] * static_cast<double>(j + 1);
+  }
+  return columns;
+}
+
+/// p as a plain swap record of n entries, or as a plain permutation. Of another length if it does not fit.
+std::vector<double> plain_form(const Convention& convention, std::span<const double> given, std::size_t n) {
+  std::vector<double> p(given.begin(), given.end());
+  const auto last_row = static_cast<double>(n + convention.base) - 1;
+  switch (convention.record) {
+    case Record::swaps_ending_in_zero:
+      if (p.empty() || p.back() != 0) return {};
+      p.back() = last_row;
+      return p;
+    case Record::short_swaps:
+      p.push_back(last_row);
+      return p;
+    case Record::swaps_or_zero:
+      for (std::size_t k = 0; k < p.size(); ++k) p[k] = p[k] == 0 ? static_cast<double>(k + 1) : p[k];
+      return p;
+    case Record::inverse_permutation:
+      return inverse(p, convention.base);
+    case Record::permutation_matrix:
+      return columns_of_ones(p, n);
+    default:
+      return p;
+  }
+}
+
 }  // namespace
 
 std::string Convention::description() const {
-  constexpr std::array records{"a swap record", "a swap record that ends in 0",
-                               "a swap record of n - 1 entries", "a permutation"};
-  return fmt::format("p is {}, counted from {}; {}{}", records.at(static_cast<std::size_t>(record)), base,
+  constexpr std::array records{"a swap record",
+                               "a swap record that ends in 0",
+                               "a swap record of n - 1 entries",
+                               "a swap record with 0 for no swap",
+                               "a permutation",
+                               "the place to which each row has moved",
+                               "a permutation matrix"};
+  return fmt::format("p is {}{}; {}{}", records.at(static_cast<std::size_t>(record)),
+                     record == Record::permutation_matrix ? "" : fmt::format(", counted from {}", base),
                      whole_rows ? "whole rows are swapped" : "step k swaps only the columns from k on",
                      negated ? "; the multipliers are negated" : "");
 }
 
-std::optional<Swaps> Convention::swaps(std::span<const double> p, std::size_t n) const {
-  if (p.size() + (record == Record::short_swaps ? 1 : 0) != n) return {};
+std::optional<Swaps> Convention::swaps(std::span<const double> given, std::size_t n) const {
+  const std::vector<double> p = plain_form(*this, given, n);
+  if (p.size() != n) return {};
   std::vector<double> rows = row_numbers(n, base);
   Swaps steps(n);
   for (std::size_t k = 0; k < n; ++k) {
-    steps[k] = k;
-    if (k + 1 == n && record == Record::short_swaps) break;
-    if (k + 1 == n && record == Record::swaps_ending_in_zero && p[k] == 0) break;
-    if (k + 1 == n && record == Record::swaps_ending_in_zero) return {};
     const auto row = std::find(rows.begin() + static_cast<std::ptrdiff_t>(k), rows.end(), p[k]);
     if (row == rows.end()) return {};
     steps[k] = static_cast<std::size_t>(row - rows.begin());
-    if (record == Record::permutation) std::swap(rows[k], *row);
+    if (!lists_swaps(record)) std::swap(rows[k], *row);
   }
   return steps;
 }
 
 std::optional<Factors> Convention::decode(const Matrix& LU, const Array& p) const {
   const std::size_t n = LU.rows();
-  if (LU.cols() != n || !p.is_vector()) return {};
+  if (LU.cols() != n || !(p.is_vector() || record == Record::permutation_matrix)) return {};
   std::vector<double> entries = p.values();
   if (n == 1 && entries.size() <= 1) return Factors{LU, {0}};
   // A step that finds a zero column swaps nothing, and may leave its entry of p as it was allocated.
   for (std::size_t k = 0; k < entries.size() && k + 1 < n; ++k) {
-    if (record != Record::permutation && entries[k] == 0 && LU(k, k) == 0)
-      entries[k] = static_cast<double>(k + base);
+    if (lists_swaps(record) && entries[k] == 0 && LU(k, k) == 0) entries[k] = static_cast<double>(k + base);
   }
   const std::optional<Swaps> steps = swaps(entries, n);
   if (!steps) return {};
@@ -80,12 +129,19 @@ std::vector<Array> Convention::encode(const Factors& factors) const {
 
   std::vector<double> p = row_numbers(n, base);
   for (std::size_t k = 0; k < n; ++k) {
-    if (record == Record::permutation) {
+    if (!lists_swaps(record)) {
       std::swap(p[k], p[factors.p[k]]);
     } else {
-      p[k] = static_cast<double>(factors.p[k] + base);
+      p[k] =
+          record == Record::swaps_or_zero && factors.p[k] == k ? 0 : static_cast<double>(factors.p[k] + base);
     }
   }
+  if (record == Record::permutation_matrix) {
+    Matrix P(n, n);
+    for (std::size_t i = 0; i < n; ++i) P(i, static_cast<std::size_t>(p[i]) - base) = 1;
+    return {{LU}, {P}};
+  }
+  if (record == Record::inverse_permutation) p = inverse(p, base);
   if (n > 0 && record == Record::swaps_ending_in_zero) p.back() = 0;
   if (n > 0 && record == Record::short_swaps) p.pop_back();
   Matrix P = shape == Shape::row ? Matrix(1, p.size()) : Matrix(p.size(), 1);
@@ -94,15 +150,16 @@ std::vector<Array> Convention::encode(const Factors& factors) const {
 }
 
 std::vector<Convention> conventions(Convention::Shape shape) {
-  using Record = Convention::Record;
   std::vector<Convention> all;
   for (const bool negated : {false, true}) {
     for (const bool whole_rows : {true, false}) {
       for (const std::size_t base : {1U, 0U}) {
-        for (const Record record :
-             {Record::swaps, Record::permutation, Record::short_swaps, Record::swaps_ending_in_zero})
+        for (const Record record : {Record::swaps, Record::permutation, Record::short_swaps,
+                                    Record::swaps_ending_in_zero, Record::inverse_permutation})
           all.push_back({record, base, whole_rows, negated, shape});
       }
+      for (const Record record : {Record::swaps_or_zero, Record::permutation_matrix})
+        all.push_back({record, 1, whole_rows, negated, shape});
     }
   }
   return all;

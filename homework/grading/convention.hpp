@@ -18,7 +18,15 @@ struct Factors {
 };
 
 struct Convention {
-  enum class Record { swaps, swaps_ending_in_zero, short_swaps, permutation };
+  enum class Record {
+    swaps,
+    swaps_ending_in_zero,
+    short_swaps,
+    swaps_or_zero,
+    permutation,
+    inverse_permutation,
+    permutation_matrix
+  };
   enum class Shape { flat, row, column };
 
   Record record = Record::swaps;

@@ -77,10 +77,14 @@ Matrices of_types(std::initializer_list<MatrixType> types, std::uint64_t seed) {
   return all;
 }
 
+/// The third and fourth offer two pivots of one size.
 Matrices with_signs(std::uint64_t seed) {
   using enum MatrixType;
-  return Matrices{
-             {{1, 3}, {-4, 2}}, {{-4, 2}, {1, 3}}, {{1, 2}, {-1, 1}}, {{1, 2, 0}, {-4, 4, 2}, {2, 1, 5}}} +
+  return Matrices{{{1, 3}, {-4, 2}},
+                  {{-4, 2}, {1, 3}},
+                  {{1, 2}, {-1, 1}},
+                  {{1, 1, 0}, {2, 1, 1}, {2, 3, 5}},
+                  {{1, 2, 0}, {-4, 4, 2}, {2, 1, 5}}} +
          of_types({diagonal, upper_triangular, lower_triangular, random}, seed);
 }
 

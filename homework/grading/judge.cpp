@@ -122,6 +122,8 @@ std::optional<std::string> why_wrong_factors(const Case& test, const Reply& repl
   if (!factors_fit(A, reply, convention)) {
     if (test.topic == Topic::tiny) return std::string(tolerance_cause);
     if (test.topic == Topic::zero) return "the elimination does not go on correctly after a zero column";
+    if (test.needs_pivoting && factors->p == factored(A).p && factored(A).LU(0, 0) < 0)
+      return "LU is not PA at a negative pivot: is it tested with > 0 in place of ~= 0?";
     if (test.needs_pivoting)
       return "LU is not PA once rows are swapped: p does not record the swaps that were made";
     if (factors->p != factored(A).p)

@@ -93,12 +93,34 @@ TEST_F(Grade, GivesFullMarksInEveryConvention) {
               HasSubstr("n - 1 entries, counted from 1; step k swaps only"));
 }
 
+TEST_F(Grade, GivesFullMarksToRarerFormsOfP) {
+  const std::vector<std::array<std::string, 3>> forms{
+      {"p(p == 1:n) = 0;", "p(p == 0) = find(p == 0);", "0 for no swap"},
+      {"q = 1:n; for k = 1:n, q([k p(k)]) = q([p(k) k]); end, p(q) = 1:n;", "b(p) = b; p = 1:n;",
+       "has moved"},
+      {"P = full(eye(n)); for k = 1:n, P([k p(k)], :) = P([p(k) k], :); end, p = P;", "b = p * b; p = 1:n;",
+       "permutation matrix"}};
+  for (const auto& [to_form, from_form, description] : forms) {
+    plant("rare", "textbook/Lsolve.m", "for k = 1:n", from_form + "\nfor k = 1:n");
+    std::string LUfac = box.read("rare/LUfac.m");
+    box.write("rare/LUfac.m", LUfac.insert(LUfac.rfind("end"), to_form + "\n"));
+    const json graded = grade({"rare"});
+    EXPECT_EQ(graded[0]["score"], 40) << graded;
+    EXPECT_THAT(box.read("grades/feedback/rare.html"), HasSubstr(description));
+    fs::remove_all(box.path("rare"));
+  }
+}
+
 TEST_F(Grade, FindsEachFaultInItsRoutineAlone) {
   const std::string LUfac = "textbook/LUfac.m", Lsolve = "textbook/Lsolve.m", Usolve = "textbook/Usolve.m";
   const std::string numpy = "numpy_permutation/lu.py";
   expect_found({
       {LUfac, "max(abs(A(k:n, k)))", "max(A(k:n, k))", "LUfac", 17,
        "without abs. Try: [A, p, iflag] = LUfac([1 3; -4 2])"},
+      {LUfac, "r = r + k - 1",
+       "r = find(abs(A(k:n, k)) == biggest & biggest > 0 | (k:n)' == k & biggest == 0) + k - 1", "LUfac", 17,
+       "raises an error"},
+      {LUfac, "A([r k], :);", "A([r k], :); if A(k, k) < 0, continue, end", "LUfac", 17, "negative pivot"},
       {LUfac, "r = r + k - 1", "r = k", "LUfac", 14, "no pivoting"},
       {LUfac, "r = r + k - 1", "r = r", "LUfac", 4, "index counted from k"},
       {LUfac, "    p(k) = r;", "", "LUfac", 14, "p does not record"},
@@ -120,7 +142,7 @@ TEST_F(Grade, FindsEachFaultInItsRoutineAlone) {
       {Usolve, "iflag = i + 1", "error('singular')", "Usolve", 8, "in place of setting the flag"},
       {Usolve, "iflag = 0", "iflag = 1", "Usolve", 0, "set on valid input"},
       {numpy, "np.abs(A[k:, k])", "A[k:, k]", "LUfac", 17, "LUfac(np.array([[1, 3], [-4, 2]], float))"},
-      {numpy, "c = b[p]", "c = b[np.argsort(p)]", "Lsolve", 7, "as LUfac recorded"},
+      {numpy, "c = b[p]", "c = b[np.argsort(p)]", "Lsolve", 7, "disagree"},
       {numpy, "(np.diag(A) == 0)", "np.isclose(np.diag(A), 0)", "Usolve", 9, "tolerance"},
   });
 }
