@@ -3,13 +3,13 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 #include <bindings/runs.hpp>
 
+#include "events.hpp"
 #include "values.hpp"
 
 namespace bindings::octave {
@@ -21,41 +21,6 @@ void for_each_entry(const mxArray* entries, Visit visit) {
   for (std::size_t k = 0; k + 2 < list.size(); k += 3) {
     visit(static_cast<std::size_t>(list[k]) - 1, static_cast<std::size_t>(list[k + 1]) - 1, list[k + 2]);
   }
-}
-
-/// Octave's one event function gives every g at once, so the last point's values are kept.
-class EventValues {
- public:
-  explicit EventValues(const mxArray* function) : function_(function) {}
-
-  double at(std::size_t k, double t, std::span<const double> y) {
-    if (t != t_ || !std::equal(y.begin(), y.end(), y_.begin(), y_.end())) {
-      values_ = to_vector(call(function_, t, y).get());
-      t_ = t;
-      y_.assign(y.begin(), y.end());
-    }
-    return values_.at(k);
-  }
-
- private:
-  const mxArray* function_;
-  double t_ = 0;
-  std::vector<double> y_;
-  std::vector<double> values_;
-};
-
-inline std::vector<odes::Event<double>> read_events(const mxArray* request) {
-  const auto values = std::make_shared<EventValues>(field(request, "events"));
-  const std::vector<double> terminal = to_vector(field(request, "terminal"));
-  const std::vector<double> direction = to_vector(field(request, "direction"));
-  std::vector<odes::Event<double>> events;
-  for (std::size_t k = 0; k < terminal.size(); ++k) {
-    events.push_back({.g = [values, k](double t, std::span<const double> y) { return values->at(k, t, y); },
-                      .stop_after = terminal[k] != 0 ? 1U : 0U});
-    if (direction.at(k) > 0) events.back().direction = odes::Direction::rising;
-    if (direction.at(k) < 0) events.back().direction = odes::Direction::falling;
-  }
-  return events;
 }
 
 inline odes::Problem<double> problem_of_functions(const mxArray* request) {

@@ -59,6 +59,12 @@
 %! assert([te, ie, ye], [pi / 2, 1, 0, -1; 3 * pi / 2, 1, 0, 1; 2 * pi, 2, 1, 0], 1e-8);
 %! assert([t(end - 1:end), y(end - 1:end, 1)], [6, cos(6); 2 * pi, 1], 1e-8);
 
+%!test  # Values that rest at zero.
+%! rests = @(t, y) deal([y(1) < 0.5; y(1) > 0.5; max(0.5 - y(1), 0)], [0; 0; 0], [0; -1; 1]);
+%! [~, ~, te, ~, ie] = pendula.ode(spring, [0, 6], [1; 0], odeset(tight, 'Events', rests));
+%! assert(sortrows([ie, te]), [1, pi / 3; 1, 5 * pi / 3; 2, pi / 3; 3, pi / 3], 1e-8);
+%!error <rested at 0> pendula.ode(spring, [0, 6], [1; 0], odeset(tight, 'Events', @(t, y) deal(-(y(1) < 0.5), 1, 0)))
+
 %!test
 %! truth = csvread(data('reference/lorenz.csv'), 1, 0)(1:2, :);
 %! [~, y] = pendula.ode(data('models/lorenz.ode'), [0; truth(:, 1)]);
