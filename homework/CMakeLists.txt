@@ -52,6 +52,8 @@ pendula_compile_together(pendula_homework studies -O1 studies/*.cpp)
 pendula_compile_together(pendula_homework grading -Og grading/*.cpp)
 pendula_compile_together(pendula_homework verification -Og verification/*.cpp)
 pendula_compile_together(pendula_homework sweeping -O1 sweeping/*.cpp)
+pendula_compile_together(pendula_homework simulation -O2 simulation/horizon.cpp simulation/plan.cpp
+                         simulation/runner.cpp simulation/sampling.cpp)
 pendula_compile_together(pendula_homework reading -O2 reading/*.cpp)
 pendula_compile_together(pendula_homework output -O1 output/*.cpp)
 pendula_compile_together(pendula_homework plumbing -Og cli/*.cpp processes/*.cpp)
@@ -59,5 +61,6 @@ target_precompile_headers(pendula_homework PRIVATE <filesystem> <fmt/format.h> <
 
 add_executable(pendula main.cpp)
 pendula_configure(pendula)
+target_compile_options(pendula PRIVATE $<$<CONFIG:Release>:-Og>)
 target_link_libraries(pendula PRIVATE pendula_homework)
 set_target_properties(pendula PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -9,21 +9,29 @@ function(pendula_configure target)
                          -fno-math-errno $<$<BOOL:${PENDULA_WERROR}>:-Werror>)
 endfunction()
 
+# Replaces the list of sources by one file that includes them all. Most of the compiler's time goes into the
+# templates that they share, so this halves the build. They must not give one name to two things of their own.
+function(pendula_unite list name)
+  if(PENDULA_UNITY)
+    set_source_files_properties(${${list}} PROPERTIES HEADER_FILE_ONLY ON)
+    list(JOIN ${list} "\"\n#include \"" lines)
+    set(unit ${CMAKE_CURRENT_BINARY_DIR}/units/${name}.cpp)
+    file(CONFIGURE OUTPUT ${unit} CONTENT "#include \"@lines@\"\n" @ONLY)
+    set_property(SOURCE ${unit} PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    set(${list} ${unit} PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Compiles the target's sources that match the patterns as one unit, with the release build's optimisation `level`.
-# Most of the compiler's time goes into the templates that they share, so this halves the build. CMake's own
-# unity groups cannot have a level each. The sources must not give one name to two things of their own.
+# CMake's own unity groups cannot have a level each.
 function(pendula_compile_together target name level)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
-  if(PENDULA_UNITY)
-    set_source_files_properties(${sources} PROPERTIES HEADER_FILE_ONLY ON)
-    list(JOIN sources "\"\n#include \"" lines)
-    set(sources ${CMAKE_CURRENT_BINARY_DIR}/units/${name}.cpp)
-    file(CONFIGURE OUTPUT ${sources} CONTENT "#include \"@lines@\"\n" @ONLY)
-    target_sources(${target} PRIVATE ${sources})
-  endif()
-  # GCC takes an included source for a header, and version 12 wrongly finds overlapping copies in sums of strings.
+  list(FILTER sources EXCLUDE REGEX "\\.simd\\.cpp$")
+  pendula_unite(sources ${name})
+  target_sources(${target} PRIVATE ${sources})
+  # GCC 12 wrongly finds overlapping copies in sums of strings.
   set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:${level}>
-               "$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage;-Wno-restrict>")
+               $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 endfunction()
 
 # Compiles each source once per instruction set and adds the objects to `target`; see lufac/simd/isa.hpp.
@@ -34,8 +42,10 @@ function(pendula_add_simd_sources target)
   endif()
   set(avx2_flags -mavx2 -mfma)
   set(avx512_flags ${avx2_flags} -mavx512f -mavx512dq -mavx512vl -mavx512bw)
+  set(sources ${ARGN})
+  pendula_unite(sources simd)
   foreach(isa IN LISTS instruction_sets)
-    add_library(${target}_${isa} OBJECT ${ARGN})
+    add_library(${target}_${isa} OBJECT ${sources})
     pendula_configure(${target}_${isa})
     target_compile_definitions(${target}_${isa} PRIVATE LUFAC_ISA=${isa} LUFAC_ISA_${isa})
     # Optimised even in debug builds: an inline function shared with ordinary code must not be emitted

@@ -5,7 +5,7 @@ namespace {
 
 using lufac::simd::LanePacks;
 using lufac::simd::Lanes;
-constexpr std::size_t width = LanePacks::width;
+constexpr std::size_t pack_width = LanePacks::width;
 
 /// Lanes that no point fills repeat the first.
 template <bool is_full>
@@ -40,8 +40,8 @@ bool run(const LaneJob& job, std::size_t count, const double* t, const double* y
          const double* branches) {
   Lanes zero = 0.0;
   std::size_t k = 0;
-  for (; k + width <= count; k += width)
-    zero = zero + run_pack<true>(job, count, width, t + k, y + k, out + k, branches);
+  for (; k + pack_width <= count; k += pack_width)
+    zero = zero + run_pack<true>(job, count, pack_width, t + k, y + k, out + k, branches);
   if (k < count) zero = zero + run_pack<false>(job, count, count - k, t + k, y + k, out + k, branches);
   return !lufac::simd::any(zero.v != 0);
 }
@@ -50,7 +50,7 @@ bool run(const LaneJob& job, std::size_t count, const double* t, const double* y
 
 template <lufac::simd::Isa isa>
 LaneKernel lane_kernel() {
-  return {width, &run};
+  return {pack_width, &run};
 }
 
 template LaneKernel lane_kernel<lufac::simd::compiled_isa>();

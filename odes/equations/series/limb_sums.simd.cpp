@@ -6,50 +6,51 @@ namespace {
 
 // A pack's lanes hold every other limb of a row, and `add_product` multiplies them to 64 bits.
 #if defined(LUFAC_ISA_avx512) || defined(LUFAC_ISA_avx2)
-using Pack = lufac::simd::Vector<std::int64_t>;
-Pack load(const Limb* from) { return reinterpret_cast<Pack>(lufac::simd::load(from)); }
-Pack upper_halves(Pack pack) {
-  return reinterpret_cast<Pack>(reinterpret_cast<lufac::simd::Vector<std::uint64_t>>(pack) >> 32);
+using LimbPack = lufac::simd::Vector<std::int64_t>;
+LimbPack load(const Limb* from) { return reinterpret_cast<LimbPack>(lufac::simd::load(from)); }
+LimbPack upper_halves(LimbPack pack) {
+  return reinterpret_cast<LimbPack>(reinterpret_cast<lufac::simd::Vector<std::uint64_t>>(pack) >> 32);
 }
 constexpr std::size_t limbs_per_lane = 2;
 #else
-using Pack = std::int64_t;
-Pack upper_halves(Pack pack) { return pack; }
+using LimbPack = std::int64_t;
+LimbPack upper_halves(LimbPack pack) { return pack; }
 constexpr std::size_t limbs_per_lane = 1;
-Pack load(const Limb* from) { return *from; }
+LimbPack load(const Limb* from) { return *from; }
 #endif
 
-void add_product(Pack& sum, Pack a, Pack b) {
+void add_product(LimbPack& sum, LimbPack a, LimbPack b) {
 #if defined(LUFAC_ISA_avx512)
-  sum += reinterpret_cast<Pack>(
+  sum += reinterpret_cast<LimbPack>(
       _mm512_maskz_mul_epi32(0xFF, reinterpret_cast<__m512i>(a), reinterpret_cast<__m512i>(b)));
   asm("" : "+v"(sum));  // or GCC reorders the sums, and runs out of registers
 #elif defined(LUFAC_ISA_avx2)
-  sum += reinterpret_cast<Pack>(_mm256_mul_epi32(reinterpret_cast<__m256i>(a), reinterpret_cast<__m256i>(b)));
+  sum += reinterpret_cast<LimbPack>(
+      _mm256_mul_epi32(reinterpret_cast<__m256i>(a), reinterpret_cast<__m256i>(b)));
   asm("" : "+x"(sum));
 #else
   sum += a * b;
 #endif
 }
 
-constexpr std::size_t width = sizeof(Pack) / sizeof(std::int64_t);
+constexpr std::size_t limb_lanes = sizeof(LimbPack) / sizeof(std::int64_t);
 /// The rows of each operand that are multiplied at once, with a register for each diagonal.
 constexpr std::size_t tile = lufac::simd::compiled_isa == lufac::simd::Isa::avx512 ? 6 : 4;
 /// So many terms keep a lane's sum along a diagonal of a tile below 2^63.
-constexpr std::size_t longest_chunk = 80 * width;
+constexpr std::size_t longest_chunk = 80 * limb_lanes;
 
 /// Adds the first `count` diagonals of a tile to sums[1], sums[2] and so on, with their carries one place up.
 template <std::size_t count = 2 * tile - 1>
 void add_tile(std::size_t wanted, const Limb* a, const Limb* b, std::size_t stride, std::size_t terms,
-              Pack* sums) {
+              LimbPack* sums) {
   if constexpr (count > 1) {
     if (wanted < count) return add_tile<count - 1>(wanted, a, b, stride, terms, sums);
   }
   constexpr std::size_t rows = count < tile ? count : tile;
-  Pack diagonals[count] = {};
-  for (std::size_t j = 0; j < terms; j += limbs_per_lane * width) {
-    Pack left[rows];
-    Pack right[rows];
+  LimbPack diagonals[count] = {};
+  for (std::size_t j = 0; j < terms; j += limbs_per_lane * limb_lanes) {
+    LimbPack left[rows];
+    LimbPack right[rows];
 #pragma GCC unroll 8
     for (std::size_t m = 0; m < rows; ++m) {
       left[m] = load(a + m * stride + j);
@@ -82,8 +83,8 @@ void add_tile(std::size_t wanted, const Limb* a, const Limb* b, std::size_t stri
 template <lufac::simd::Isa isa>
 void sum_diagonals(const Limb* a, const Limb* b, std::size_t stride, std::size_t terms, std::size_t limbs,
                    std::int64_t* sums) {
-  auto* const packs = reinterpret_cast<Pack*>(sums);
-  for (std::size_t d = 0; d <= limbs; ++d) packs[d] = Pack{};
+  auto* const packs = reinterpret_cast<LimbPack*>(sums);
+  for (std::size_t d = 0; d <= limbs; ++d) packs[d] = LimbPack{};
   for (std::size_t j = 0; j < terms; j += longest_chunk) {
     const std::size_t count = terms - j < longest_chunk ? terms - j : longest_chunk;
     for (std::size_t l = 0; l < limbs; l += tile) {
@@ -94,7 +95,7 @@ void sum_diagonals(const Limb* a, const Limb* b, std::size_t stride, std::size_t
   }
   for (std::size_t d = 0; d <= limbs; ++d) {
     std::int64_t sum = 0;
-    for (std::size_t k = 0; k < width; ++k) sum += sums[d * width + k];
+    for (std::size_t k = 0; k < limb_lanes; ++k) sum += sums[d * limb_lanes + k];
     sums[d] = sum;
   }
 }
