@@ -26,7 +26,10 @@ double natural_step(const Model& model, const Request& request) {
 /// See Model::least_reference_steps.
 std::optional<double> longest_looking_step(const Model& model, const Request& request) {
   if (model.least_reference_steps == 0 || request.t_end.value() == 0) return {};
-  return request.t_end.value() / (request.digits > double_digits ? 100 : model.least_reference_steps);
+  if (request.digits <= double_digits) return request.t_end.value() / model.least_reference_steps;
+  // A Gaussian pulse shows from a distance that grows as the root of the digits.
+  constexpr double steps_at_50_digits = 100;
+  return request.t_end.value() / (steps_at_50_digits * std::min(1.0, std::sqrt(50.0 / request.digits)));
 }
 
 std::vector<double> absolute_tolerances(const Model& model, const Request& request) {

@@ -12,10 +12,11 @@ namespace homework {
 
 namespace {
 
+/// Radau IIA has order 13 at most, so it would crawl beyond this.
+constexpr double finest_stiff = 1e-22;
+
 /// A method that was left to the runner becomes the best for the digits, with tolerances that use them.
 Request settled(const Model& model, Request request) {
-  // Radau IIA has order 13 at most, so it would crawl beyond this.
-  constexpr double finest_stiff = 1e-22;
   // Past so many variables, the survey would cost more than Taylor's method gains in double precision.
   constexpr std::size_t largest_surveyed = 100;
   const bool wide = request.digits > double_digits;
@@ -63,6 +64,11 @@ void check(const Model& model, const Request& request) {
 Result run(const Model& model, const Request& asked) {
   const Request request = settled(model, asked);
   const Plan plan = Plan::of(model, request);
+  if (request.csv != nullptr && !asked.rtol && request.rtol == finest_stiff && request.digits > 30) {
+    print_note(
+        fmt::format("a stiff model or a DAE is solved to about 22 digits, not {}; {}", request.digits,
+                    model.dae ? "a lower --rtol gives more" : "--method taylor gives them all, slowly"));
+  }
   return request.digits <= double_digits ? run_in(model, request, plan, model.in_double)
                                          : run_wide(model, request, plan);
 }

@@ -39,10 +39,19 @@ Request silent(const Request& request) {
           .to_models_end = request.to_models_end};
 }
 
+std::string in_words(double seconds) {
+  constexpr double minute = 60, hour = 60 * minute, day = 24 * hour;
+  if (seconds < 10) return fmt::format("{:.2g} s", seconds);
+  if (seconds < 10 * minute) return fmt::format("{:.0f} s", seconds);
+  if (seconds < 3 * hour) return fmt::format("{:.0f} minutes", seconds / minute);
+  return seconds < 3 * day ? fmt::format("{:.0f} hours", seconds / hour)
+                           : fmt::format("{:.0f} days", seconds / day);
+}
+
 [[noreturn]] void refuse(const std::string& need, double seconds, double budget) {
   throw UsageError(
-      fmt::format("{} would take about {:.2g} s, past the budget of {:g} s; lower --t-end, or raise --budget",
-                  need, seconds, budget));
+      fmt::format("{} would take about {}, past the budget of {:g} s; lower --t-end, or raise --budget", need,
+                  in_words(seconds), budget));
 }
 
 /// In double precision, up to the horizon.

@@ -47,7 +47,8 @@ std::string about_the_values(const std::vector<OtherValue>& values) {
 }
 
 std::string about_the_defects(const Model& model, const Assessment& found) {
-  const std::string size = fmt::format("{:.2g}% of the change between rows", 100 * found.typical);
+  const std::string size = fmt::format(fmt::runtime(found.typical < 0.1 ? "{:.2g}% of {}" : "{:.0f}% of {}"),
+                                       100 * found.typical, "the change between rows");
   switch (found.cause) {
     case Cause::too_coarse:
       return "The rows are too coarse or too few to tell a crude solver from wrong equations: save them "
@@ -101,8 +102,12 @@ std::vector<std::string> sentences(const Model& model, const Trajectory& table, 
         "Small errors add up, and chaos multiplies them. A tighter tolerance or a shorter step stays "
         "true for longer, and shows smaller faults in the equations.");
   }
-  if (verdict.kind == Kind::drifted && table.digits < 8)
-    all.push_back(fmt::format("The rows were saved with only {} digits.", table.digits));
+  if (verdict.kind == Kind::drifted && table.digits < 8) {
+    all.push_back(
+        fmt::format("The rows were saved with only {} digits, which can hide a slightly wrong constant: save "
+                    "them with 15.",
+                    table.digits));
+  }
   if (table.broken_at)
     all.push_back(fmt::format("From t = {:g} on it holds NaN or infinity.", *table.broken_at));
   if (departure.ends_at)
@@ -136,7 +141,8 @@ Printout verdict_summary(const Model& model, const Trajectory& table, const Verd
   Printout summary;
   summary.say(fmt::format("{}: {}\n", model.title, model.description));
   summary.add("verdict", "verdict", name_of(verdict.kind));
-  summary.add("departs_at", "first row 0.001 off", verdict.departs_at.value_or(NAN), "s");
+  summary.add("departs_at", "first row 0.001 off", verdict.departs_at.value_or(NAN),
+              model.has_units ? "s" : "");
   summary.add("rows", "rows", table.t.size());
   summary.say(fmt::format("{}\n", fmt::join(said, "\n")));
   summary.set("conclusive", verdict.conclusive);
@@ -152,15 +158,17 @@ Figure verdict_figure(const Model& model, const Trajectory& table, const Verdict
                       const std::string& invariant) {
   const double t_end = table.t.back() > 0 ? table.t.back() : 1;
   const auto panel = [&](std::string label, std::vector<Series> series) {
-    return Panel{
-        .x = time_axis(t_end), .y = {.label = std::move(label), .log = true}, .series = std::move(series)};
+    return Panel{.x = time_axis(t_end, model.has_units),
+                 .y = {.label = std::move(label), .log = true},
+                 .series = std::move(series)};
   };
   const Assessment& found = verdict.assessment;
   Figure figure{
       .name = "verify",
       .title = fmt::format(
           "{}: {}{}", model.title, name_of(verdict.kind),
-          verdict.departs_at ? fmt::format(", 0.001 off at t = {:g} s", *verdict.departs_at) : ""),
+          verdict.departs_at ? fmt::format(", 0.001 off at t = {:g}{}", *verdict.departs_at, model.seconds())
+                             : ""),
       .subtitle = model.description,
       .panels = {
           panel("error", {sizes_over_time("from the true orbit", table.t, verdict.departure.errors),

@@ -79,7 +79,7 @@ TEST(Sparse, AModelOfIndexThreeMatchesItsReference) {
 }
 
 TEST(Sparse, AMissingOrOutlyingEntryIsRefused) {
-  Ring ring(30);
+  Ring ring(31);
   Entries one_sided;
   for (std::size_t i = 0; i < ring.n; ++i) one_sided.emplace_back(i, (i + 3) % ring.n);
   const auto by_differences = solve_sparse(ring.problem, one_sided);
@@ -88,7 +88,7 @@ TEST(Sparse, AMissingOrOutlyingEntryIsRefused) {
 
   ring.problem.jacobian = [](double, auto, auto J) { J(0, 5) = 1; };
   EXPECT_EQ(solve_sparse(ring.problem, ring.entries).status(), odes::Status::invalid_input);
-  EXPECT_THAT(solve_sparse(ring.problem, {{0, 30}}).message(), HasSubstr("outside"));
+  EXPECT_THAT(solve_sparse(ring.problem, {{0, 31}}).message(), HasSubstr("outside"));
 }
 
 TEST(Sparse, ColumnsOfAGroupShareNoRow) {

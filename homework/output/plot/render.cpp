@@ -127,14 +127,14 @@ std::string wrapped(std::string text, int width) {
   return text;
 }
 
-/// Moves what lies past grey_from into grey curves.
+/// Moves what lies past grey_from into grey curves. Dashed lines are guides, and stay.
 Panel greyed(Panel panel) {
   const double from = panel.grey_from.value_or(INFINITY);
   std::vector<Series> tails;
   for (Series& series : panel.series) {
     const auto known =
         std::find_if(series.x.begin(), series.x.end(), [&](double x) { return x > from; }) - series.x.begin();
-    if (known == std::ssize(series.x)) continue;
+    if (known == std::ssize(series.x) || series.style == Style::dashed) continue;
     const std::ptrdiff_t joint = std::max<std::ptrdiff_t>(known - 1, 0);
     tails.push_back({tails.empty() ? "beyond the horizon" : "",
                      {series.x.begin() + joint, series.x.end()},
