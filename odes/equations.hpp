@@ -71,6 +71,8 @@ class Equations {
   [[nodiscard]] bool has_t_end() const { return model_->system.t_end != equations::none; }
   /// Without the starts and t_end.
   [[nodiscard]] std::vector<Parameter> parameters() const;
+  /// The parameters and starts, such as "x(0)", whose expressions hold an open name.
+  [[nodiscard]] std::vector<std::string> following_open_names() const;
   /// The line of the `when` statement that gave problem.events[k].
   [[nodiscard]] std::size_t event_line(std::size_t k) const { return model_->system.events.at(k).line; }
 

@@ -20,6 +20,8 @@ struct Event {
   std::uint64_t stop_after = 0;
   /// Optional: changes the state at each hit, or something that f reads. The run restarts from there.
   std::function<void(T t, std::span<T> y)> action{};
+  /// Optional: a change of sign counts only where this is true.
+  std::function<bool(T t, std::span<const T> y)> only_if{};
 };
 
 }  // namespace odes

@@ -53,8 +53,7 @@ struct SweepRun {
   std::vector<double> y_final{};
   std::vector<double> columns{};
   std::vector<EventHit<double>> events{};
-  /// False if the nudged repeat ended with another status, or over 0.001 away, relative to t_final and to
-  /// each variable that is larger than 1 and no angle.
+  /// False if the nudged repeat ended with another status, or over 0.001 away as docs/sweeps.md measures it.
   bool agrees = true;
 };
 

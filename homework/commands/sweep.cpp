@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <optional>
 
+#include <boost/algorithm/string/erase.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -67,7 +68,8 @@ std::string explain(const Sweep& sweep, std::uint64_t number) {
   odes::SweepOptions options = sweep.options;
   options.nudge.reset();
   const odes::SweepRun run = odes::sweep(sweep.model.equations, values, options)[0];
-  const std::string advice = advice_for(run.remedy, run.advice, sweep.request);
+  const std::string advice =
+      boost::erase_first_copy(advice_for(run.remedy, run.advice, sweep.request), ", or --digits");
   return fmt::format("in run {}, {}{}{}", number, run.cause, advice.empty() ? "" : "; ", advice);
 }
 
@@ -168,6 +170,8 @@ Command sweep_command() {
   for (Option& option : shared) {
     if (option.name == "--digits")
       option.help = "Decimal digits to work in; a sweep has only double precision";
+    if (option.name == "--rtol" || option.name == "--atol")
+      option.help += "; with neither, an ODE is solved to rounding";
     if (option.name == "--no-grey") option.help = "Keep the runs that disagree with their repeat in colour";
   }
   return {"sweep", "Run a model for thousands of starts or parameters, and draw the results together",

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <filesystem>
 #include <memory>
+#include <set>
 
 #include <boost/algorithm/string/erase.hpp>
 #include <fmt/format.h>
@@ -152,8 +153,9 @@ Model TextModel::model(const std::vector<std::string>& varied) const {
   result.may_jump = result.dae || !problem.events.empty();
   // Short steps are costly in a large model, and spoil the multipliers of a high index.
   result.least_reference_steps = problem.y0.size() > 1000 || equations.index() > 1 ? 100 : 1000;
-  std::erase_if(result.parameters,
-                [&](const Field& field) { return std::count(varied.begin(), varied.end(), field.key) > 0; });
+  std::set<std::string> changing(varied.begin(), varied.end());
+  for (const std::string& follower : equations.following_open_names()) changing.insert(follower);
+  std::erase_if(result.parameters, [&](const Field& field) { return changing.contains(field.key); });
   result.description = describe(result.parameters, settings);
   result.define(*this);
   return result;

@@ -84,7 +84,7 @@ void TextModel::nudge_start(odes::Problem<T>& problem, const T& nudge) const {
   for (const T& value : y) largest = std::max<T>(largest, abs(value));
   const T rounding = 10 * nudge * (largest > 0 ? largest : T(1));
   for (std::size_t i = 0; i < y.size(); ++i) {
-    if (equations.is_discrete(i)) continue;
+    if (equations.is_discrete(i) && is_mode(y[i])) continue;
     const T first = y[i] == 0 ? slope[i] : y[i];
     y[i] += abs(first) < rounding ? T(10 * first) : T(y[i] * nudge / T(i % 2 == 0 ? 1 : -2));
   }

@@ -66,6 +66,12 @@ struct Variable {
   bool discrete = false;
 };
 
+/// A discrete variable with a whole value is a mode or a counter, which a nudge would spoil.
+template <odes::Real T>
+bool is_mode(const T& value) {
+  return static_cast<double>(value) == std::round(static_cast<double>(value));
+}
+
 struct Model {
   /// `equations` has a member `template <odes::Real T> System<T> system(Form) const`.
   template <class Equations>

@@ -56,7 +56,7 @@ class CompanionIn final : public Companion {
     std::vector<T> y(kept.begin(), kept.end());
     for (std::size_t i = 0; i < y.size(); ++i) {
       turned[i] += static_cast<double>(run_.y()[i] - y[i]);
-      if (model_.variables[i].discrete) continue;
+      if (model_.variables[i].discrete && is_mode(y[i])) continue;
       y[i] += y[i] * nudge * T(static_cast<double>(random_()) / 0x1p31 - 1);
       // Nothing controls a variable below atol, and it may grow again. It is moved by more than the main run
       // can err there, or the two errors could happen to agree.

@@ -37,6 +37,8 @@ std::string plain(std::string text) {
   return std::string(matrix_files::trimmed(text));
 }
 
+std::string name_in(const std::string& cell) { return boost::replace_all_copy(plain(cell), " (", "("); }
+
 GridAxis read_axis(const std::string& range, const std::string& numbers) {
   Names parts;
   boost::split(parts, numbers, [](char c) { return c == ':'; });
@@ -74,8 +76,8 @@ class TableReader {
     for (const std::string& name : header) {
       if (has(known_, plain(name) + "(0)"))
         fail(line_, fmt::format("{0} is a variable; to give its start, name the column {0}(0)", name));
-      varies.push_back(has(known_, plain(name)));
-      varies.back() ? cases.names.push_back(plain(name)) : cases.text_names.push_back(name);
+      varies.push_back(has(known_, name_in(name)));
+      varies.back() ? cases.names.push_back(name_in(name)) : cases.text_names.push_back(name);
     }
     for (std::string record; next_record(record);) {
       Names cells = cells_of_record(record, delimiter_);
@@ -94,7 +96,10 @@ class TableReader {
     if (cases.count == 0) fail(0, "there is no row below the header");
     if (!doubtful_.empty() && !mark_is_sure_) fail(0, doubtful_);
     for (std::size_t k = 0; k < cases.text_names.size(); ++k) {
-      if (!matrix_files::looks_numeric({cases.texts[k]})) continue;
+      bool has_number = false;
+      for (std::size_t at = k; at < cases.texts.size() && !has_number; at += cases.text_names.size())
+        has_number = matrix_files::looks_numeric({cases.texts[at]}) || Number::parse(cases.texts[at]);
+      if (!has_number) continue;
       print_note(fmt::format("the column {} names no parameter or start, so it only passes through",
                              excerpt(cases.text_names[k])));
     }
@@ -136,7 +141,7 @@ class TableReader {
       for (const char delimiter : {',', ';', '\t', ' '}) {
         const Names cells = cells_of_record(line, delimiter);
         const auto count = std::count_if(cells.begin(), cells.end(),
-                                         [&](const auto& cell) { return has(known_, plain(cell)); });
+                                         [&](const auto& cell) { return has(known_, name_in(cell)); });
         // A title or a comment may well mention a name between blanks.
         if (count <= most || (delimiter == ' ' && count + 1 < std::ssize(cells)) || line.starts_with('#'))
           continue;

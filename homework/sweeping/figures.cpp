@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 
 #include "homework/errors.hpp"
+#include "homework/output/printout.hpp"
 #include "homework/reading/tokens.hpp"
 
 namespace homework::sweeping {
@@ -125,7 +126,7 @@ Panel SweepFigures::map_panel() {
     return std::find(image_.cells.begin(), image_.cells.end(), code) != image_.cells.end();
   };
   if (has(Image::grey)) panel.series.push_back(legend_entry(disagrees_title, colour::grey));
-  if (has(Image::red)) panel.series.push_back(legend_entry("failed", colour::red));
+  if (has(Image::red)) panel.series.push_back(legend_entry("failed, or not finite", colour::red));
   panel.image = std::move(image_);
   return panel;
 }
@@ -139,7 +140,7 @@ Panel SweepFigures::points_panel() {
   if (is_curve) points_[0].style = sweep_.cases.count > 200 ? Style::line : Style::line_with_markers;
   points_[1].title = disagrees_title;
   points_[1].colour = colour::grey;
-  points_[2].title = "failed";
+  points_[2].title = is_plane ? "failed" : "failed, with no value";
   points_[2].colour = colour::red;
   // A failed run may have ended far off the scale, so it is shown at the foot of it.
   double lowest = INFINITY;
@@ -208,7 +209,12 @@ std::vector<Figure> SweepFigures::take(const std::string& remark) && {
       {"sweep", fmt::format("{}: {} of each run", title, sweep_.columns[shown_]), subtitle, {}});
   figures[0].panels.push_back(is_map() ? map_panel() : points_panel());
   if (is_map()) figures[0].height = 1130;
-  if (marks_[0].empty()) return figures;
+  if (marks_[0].empty()) {
+    if (!sweep_.mark_columns.empty())
+      print_note(fmt::format("no run marked an event from t = {:g} on, so there is no figure of marks",
+                             choice_.marks_from));
+    return figures;
+  }
   const std::string thinned = mark_stride_ > 1 ? fmt::format(", one in {}", mark_stride_) : "";
   figures.push_back(
       {"marks", fmt::format("{}: the marked events of all runs{}", title, thinned), subtitle, {}});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <utility>
 
 #include <fmt/format.h>
@@ -37,7 +38,7 @@ void open_names(TextModel& model, const std::vector<std::string>& names, const R
 void append_numbers(std::string& row, std::span<const double> numbers) {
   std::array<char, 32> cell{','};
   for (const double number : numbers)
-    row.append(cell.data(), std::to_chars(&cell[1], &cell.back(), number).ptr);
+    row.append(cell.data(), std::to_chars(&cell[1], &cell.back(), std::isnan(number) ? NAN : number).ptr);
 }
 
 void append_names(std::vector<std::string>& names, const std::vector<std::string>& more) {

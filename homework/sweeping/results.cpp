@@ -41,7 +41,8 @@ std::string checksum(const void* bytes, std::size_t size) {
 
 std::string checksum(const std::string& text) { return checksum(text.data(), text.size()); }
 
-/// The lines of sweep.info. The first has the format's version, and the last the shard.
+/// The lines of sweep.info. The first has the format's version, and the last the shard. A finished sweep adds
+/// `files_line`.
 Record info_of(const Sweep& sweep, Shard shard) {
   const Cases& cases = sweep.cases;
   std::string settings;
@@ -68,6 +69,18 @@ Record info_of(const Sweep& sweep, Shard shard) {
                       shown(sweep.options.atol), shown(sweep.options.fixed_step)),
           "--nudge: " + shown(sweep.options.nudge),
           fmt::format("--shard: {}/{}", shard.number, shard.count)};
+}
+
+std::string files_line(const fs::path& folder, const Sweep& sweep) {
+  boost::crc_32_type crc;
+  std::vector<char> buffer(1 << 16);
+  for (const std::string& name : {rows_name, marks_name}) {
+    if (name == marks_name && sweep.mark_columns.empty()) continue;
+    std::ifstream file(folder / name, std::ios::binary);
+    while (file.read(buffer.data(), std::ssize(buffer)).gcount() > 0)
+      crc.process_bytes(buffer.data(), static_cast<std::size_t>(file.gcount()));
+  }
+  return fmt::format("files: {:08x}", crc.checksum());
 }
 
 Record read_info(const fs::path& path) {
@@ -261,7 +274,8 @@ std::map<std::uint64_t, fs::path> find_shards(const Sweep& sweep, const std::vec
     const Record found = read_info(folder / info_name);
     unsigned long long number = 0;
     unsigned long long of = 0;
-    if (found.empty() || std::sscanf(found.back().c_str(), "--shard: %9llu/%9llu", &number, &of) != 2 ||
+    if (found.size() < 2 ||
+        std::sscanf(found[found.size() - 2].c_str(), "--shard: %9llu/%9llu", &number, &of) != 2 ||
         number < 1 || number > of)
       throw UsageError(fmt::format("--merge: '{}' holds no shard of a sweep", folder.string()));
     if (shards.empty()) count = of;
@@ -330,7 +344,10 @@ std::uint64_t run_into(const fs::path& folder, const Sweep& sweep, Shard shard, 
                            next - sweep.begin(shard), sweep.end(shard) - sweep.begin(shard)));
     std::raise(Interruptions::caught);
   }
-  for (const std::string& name : names) fs::rename(part(name), folder / name);
+  for (const std::string& name : names) {
+    if (name == info_name) write_file(part(name), info_text(sweep, shard) + files_line(folder, sweep) + '\n');
+    fs::rename(part(name), folder / name);
+  }
   return extent.next_run - sweep.begin(shard);
 }
 
@@ -372,11 +389,16 @@ void merge_into(const fs::path& folder, const Sweep& sweep, const std::vector<st
     const Shard shard{number, count};
     check_whole(source, sweep, shard,
                 scan(source / rows_name, source / marks_name, sweep, shard, {}, &rows, &marks));
+    if (read_info(source / info_name).back() != files_line(source, sweep)) {
+      throw UsageError(fmt::format(
+          "the results in '{}' have changed since they were written; run that part again without --resume",
+          source.string()));
+    }
   }
   fs::remove(folder / info_name);
   if (!sweep.mark_columns.empty()) marks.commit();
   rows.commit();
-  write_file(folder / info_name, info_text(sweep, {}));
+  write_file(folder / info_name, info_text(sweep, {}) + files_line(folder, sweep) + '\n');
 }
 
 void read_results(const fs::path& folder, const Sweep& sweep, Shard shard, const Listener& listener) {

@@ -150,6 +150,7 @@ CompiledModel::CompiledModel(std::string_view model_text, std::vector<Setting> m
   varying_masses = compile(ids);
   for (const System::Event& event : system.events) {
     margins.push_back(compile({&event.margin, 1}));
+    guards.push_back(compile({&event.guard, 1}));
     actions.push_back(compile(event.values));
   }
   columns = compile(values_of(system.columns, false));

@@ -63,6 +63,7 @@ class CompiledModel {
   Program varying_masses;
   std::vector<const System::Block*> varying_blocks;
   std::vector<Program> margins;
+  std::vector<Program> guards;
   std::vector<Program> actions;
   /// The columns, those of them that are periodic, and the points.
   Program columns, periodic_columns, points;

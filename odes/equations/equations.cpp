@@ -29,6 +29,20 @@ std::vector<Equations::Parameter> Equations::parameters() const {
   return result;
 }
 
+std::vector<std::string> Equations::following_open_names() const {
+  const equations::Graph& graph = model_->system.graph;
+  std::vector<bool> follows(graph.size());
+  for (equations::Id id = 0; id < graph.size(); ++id) {
+    follows[id] = graph.op(id) == equations::Op::symbol ||
+                  std::ranges::any_of(graph.operands(id), [&](equations::Id part) { return follows[part]; });
+  }
+  std::vector<std::string> result;
+  for (const auto& symbol : model_->system.symbols) {
+    if (follows[symbol.definition]) result.push_back(symbol.name);
+  }
+  return result;
+}
+
 std::vector<Equations::Column> Equations::columns() const {
   std::vector<Column> result;
   for (const auto& column : model_->system.columns)

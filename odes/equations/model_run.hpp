@@ -181,6 +181,7 @@ class SharedModel final : public detail::EquationsFunction<T>::Source {
 
   explicit SharedModel(Instance<T> instance) : instance_(std::move(instance)) {
     for (const Program& program : instance_.model->margins) margins_.push_back(instance_.evaluator(program));
+    for (const Program& program : instance_.model->guards) guards_.push_back(instance_.evaluator(program));
     for (const Program& program : instance_.model->actions) actions_.push_back(instance_.evaluator(program));
   }
 
@@ -196,10 +197,15 @@ class SharedModel final : public detail::EquationsFunction<T>::Source {
   T margin(std::size_t k, const T& t, std::span<const T> y) {
     const std::lock_guard lock(mutex_);
     margins_[k].run(t, y);
-    const Model::Event::Kind kind = instance_.model->system.events[k].kind;
-    return kind == Model::Event::Kind::equal
-               ? margins_[k].result(0)
-               : with_side(margins_[k].result(0), kind == Model::Event::Kind::closed);
+    const Trigger::Kind kind = instance_.model->system.events[k].kind;
+    return kind == Trigger::Kind::equal ? margins_[k].result(0)
+                                        : with_side(margins_[k].result(0), kind == Trigger::Kind::closed);
+  }
+
+  bool guard_holds(std::size_t k, const T& t, std::span<const T> y) {
+    const std::lock_guard lock(mutex_);
+    guards_[k].run(t, y);
+    return guards_[k].result(0) != 0;
   }
 
   void act(std::size_t k, const T& t, std::span<T> y) {
@@ -215,7 +221,7 @@ class SharedModel final : public detail::EquationsFunction<T>::Source {
   Instance<T> instance_;
   std::mutex mutex_;
   std::optional<ModelRun<T>> run_;
-  std::vector<Evaluator<T>> margins_, actions_;
+  std::vector<Evaluator<T>> margins_, guards_, actions_;
 };
 
 template <Real T>
@@ -245,8 +251,13 @@ Problem<T> make_problem(const Instance<T>& instance) {
     const System::Event& event = system.events[k];
     problem.events.push_back(
         {.g = [shared, k](const T& t, std::span<const T> y) { return shared->margin(k, t, y); },
-         .direction = event.kind == Model::Event::Kind::equal ? Direction::any : Direction::rising,
+         .direction = event.kind == Trigger::Kind::equal ? Direction::any : Direction::rising,
          .stop_after = event.stops ? 1U : 0U});
+    if (event.guard != Graph::one) {
+      problem.events.back().only_if = [shared, k](const T& t, std::span<const T> y) {
+        return shared->guard_holds(k, t, y);
+      };
+    }
     if (!event.changed.empty())
       problem.events.back().action = [shared, k](const T& t, std::span<T> y) { shared->act(k, t, y); };
   }

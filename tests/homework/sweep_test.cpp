@@ -114,12 +114,24 @@ TEST_F(SweepCommand, CountsAndDrawsFailuresAndDisagreements) {
   EXPECT_EQ(poles.exit_code, 1);
   EXPECT_THAT(poles.out, HasSubstr("\"runs\":4,\"failed\":1"));
   EXPECT_THAT(poles.err, testing::ContainsRegex("in run 3, .* at t = 0.5555"));
-  EXPECT_THAT(box.read("figures/sweep.svg"), testing::AllOf(HasSubstr("<image"), HasSubstr(">failed<")));
+  EXPECT_THAT(box.read("figures/sweep.svg"), testing::AllOf(HasSubstr("<image"), HasSubstr(">failed")));
 
   EXPECT_THAT(sweep("lorenz --vary rho=10:28:2 --t-end 50 --nudge --json --format svg").out,
               HasSubstr("\"disagree\":1"));
   EXPECT_THAT(box.read("figures/sweep.csv"), testing::ContainsRegex(",1\n1,28,.*,0\n"));
   EXPECT_THAT(box.read("figures/sweep.svg"), HasSubstr("a nudged start ends elsewhere"));
+}
+
+TEST_F(SweepCommand, StatesNoValueThatFollowsAVariedOne) {
+  box.write("derived.ode", "k = 1; c = 7; w = sqrt(k); x' = -c*w*x; x(0) = w; t_end = 1");
+  EXPECT_THAT(sweep("derived.ode --vary k=4:9:2 --no-plot").out, testing::StartsWith("derived.ode: c = 7\n"));
+}
+
+TEST_F(SweepCommand, NotesEachColumnOfNumbersThatVariesNothing) {
+  box.write("class.csv", "name,x (0),K\nAnn,1,\nBo,2,pi/2\n");
+  const support::Outcome outcome = sweep("spring.ode --cases class.csv --no-plot --json");
+  EXPECT_THAT(outcome.out, HasSubstr("\"varied\":\"x(0)\""));
+  EXPECT_THAT(outcome.err, HasSubstr("'K' names no parameter"));
 }
 
 TEST_F(SweepCommand, ResumesAfterACrashAtAnyByte) {
@@ -166,6 +178,8 @@ TEST_F(SweepCommand, MergesShardsIntoTheSameBytesOrSaysWhatIsWrong) {
   expect_refusal(same + "--merge nowhere", "holds no shard");
   ASSERT_EQ(sweep(same + "--merge s --out joined").exit_code, 0);
   expect_same_results("whole", "joined");
+  box.shell("sed -i '$d' s/3/marks.csv");
+  expect_refusal(same + "--merge s --out joined", "have changed");
   box.shell("sed -i 3d s/2/sweep.csv");
   expect_refusal(same + "--merge s --out joined", "damaged at run 7");
   expect_same_results("whole", "joined");

@@ -164,6 +164,49 @@ TEST(Sweep, ARunHasTheSameBitsWhateverItsNeighboursAndThreads) {
   }
 }
 
+TEST(Sweep, FindsASmoothPulseWhereverItLies) {
+  for (const SweepRun& run : over_p("y' = exp(-((t - p)/0.2)^2); y(0) = 0; t_end = 100", spaced(21, 79, 9)))
+    EXPECT_NEAR(run.y_final[0], 0.2 * std::sqrt(pi), 1e-12);
+}
+
+TEST(Sweep, TheNudgedRepeatSeesChaosInAMapAndInSmallUnits) {
+  const auto map = over_p("x' = 0; x(0) = 0.3; when mod(t, 1) == 0: x = p*x*(1 - x); t_end = 99.5", {2.5, 4},
+                          {.nudge = 1e-9});
+  const auto small = over_p(
+      "s = 1e-6; x' = 10*(y - x); y' = x*(p - z/s) - y; z' = x*y/s - 8/3*z; x(0) = s; y(0) = s; z(0) = s; "
+      "t_end = 80",
+      {0.5, 28}, {.nudge = 1e-9});
+  for (const auto& runs : {map, small}) {
+    EXPECT_TRUE(runs[0].agrees);
+    EXPECT_FALSE(runs[1].agrees);
+  }
+}
+
+TEST(Sweep, JoinedConditionsFireAsInASingleRun) {
+  const std::vector<std::pair<std::string, std::vector<double>>> conditions{
+      {"x == 0 && x' > 0", {1.5 * pi}},
+      {"t > 3 && mod(t, 2) == 0 && on == 1", {4, 6}},
+      {"on == 1 && t > 5", {5}},
+      {"on == 0 && x == 0", {}},
+      {"on > 1 && t >= 5", {}},
+      {"on == 2 || x <= 0", {0.5 * pi}},
+      {"floor(t) == 3", {3}}};
+  for (const auto& [condition, times] : conditions) {
+    SCOPED_TRACE(condition);
+    const std::string text =
+        "x'' = -x; x(0) = 1; x'(0) = 0; on' = 0; on(0) = 1; t_end = 7; when " + condition + ": mark";
+    for (const auto& hits : {over_p(text, {1}, {.keep_events = true})[0].events,
+                             odes::solve(Equations::parse(text).problem<double>(), odes::DormandPrince8{},
+                                         {.rtol = 1e-12, .atol = 1e-12})
+                                 .events()}) {
+      ASSERT_EQ(hits.size(), times.size());
+      for (std::size_t k = 0; k < hits.size(); ++k) EXPECT_NEAR(hits[k].t, times[k], 1e-10);
+    }
+  }
+  for (const std::string condition : {"x == 0 || t > 9", "x == 0 && t == 9"})
+    EXPECT_THROW(Equations::parse("x' = -1; x(0) = 1; when " + condition + ": mark"), odes::EquationError);
+}
+
 TEST(Sweep, TheNudgedRepeatTellsChaosFromOrder) {
   const std::string lorenz =
       "x' = 10*(y - x); y' = x*(p - z) - y; z' = x*y - 8/3*z; x(0) = 1; y(0) = 1; z(0) = 1";

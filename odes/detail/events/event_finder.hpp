@@ -133,8 +133,10 @@ class EventFinder {
   static bool interrupts(const Watch& watch) {
     return watch.is_switch || watch.event->action || stops_at(watch, watch.count + 1);
   }
-  static bool fires(const Watch& watch, int from_side) {
-    return watch.event->direction != (from_side < 0 ? Direction::falling : Direction::rising);
+  bool fires(const Watch& watch, int from_side, CurrentStep<T>& step, const T& t) const {
+    const Event<T>& event = *watch.event;
+    return event.direction != (from_side < 0 ? Direction::falling : Direction::rising) &&
+           (!event.only_if || event.only_if(task_.confined(t), step.point_at(t).unwrapped));
   }
 
   void pass(const Root& root, const Point<T>& point) {
@@ -156,7 +158,7 @@ class EventFinder {
       const bool just_passed = abs(watch.last_root - first.t) <= 16 * shortest_step(first.t);
       const bool crossed = watch.side != 0 && sign_of(watch.g) != watch.side && !just_passed;
       if (watch.which != first.which && !crossed) continue;
-      const Root root = watch.which == first.which ? first : next_root(watch, first.t);
+      const Root root = watch.which == first.which ? first : next_root(watch, step);
       pass(root, step.end());
       if (!root.fires) continue;
       hits_.push_back(&watch);
@@ -177,13 +179,14 @@ class EventFinder {
         static_cast<double>(first.t));
   }
 
-  /// The root that the watch has reached at t, a little before the scan placed it.
-  [[nodiscard]] Root next_root(const Watch& watch, const T& t) const {
+  /// The root that the watch has reached at the step's end, a little before the scan placed it.
+  [[nodiscard]] Root next_root(const Watch& watch, CurrentStep<T>& step) const {
+    const T t = step.t();
     const auto found = std::find_if(roots_.begin(), roots_.end(), [&](const Root& root) {
       return root.which == watch.which && !task_.is_before(root.t, t);
     });
     const T slope = found != roots_.end() ? found->slope : T(-watch.side * std::numeric_limits<T>::min());
-    return {watch.which, t, slope, fires(watch, watch.side)};
+    return {watch.which, t, slope, fires(watch, watch.side, step, t)};
   }
 
   /// A new state that takes g away from its root is no event of that g.
@@ -252,9 +255,9 @@ class EventFinder {
       if (!isfinite(sample.g)) break;
       // Reaching zero counts as the change, and leaving it does not, so that each root fires once.
       if (before.g != 0 && sign_of(sample.g) != sign_of(before.g)) {
-        const bool fired = fires(watch, sign_of(before.g));
-        roots_.push_back({watch.which, locate_root(g, before, sample),
-                          (sample.g - before.g) / abs(sample.t - before.t), fired});
+        const T t = locate_root(g, before, sample);
+        roots_.push_back({watch.which, t, (sample.g - before.g) / abs(sample.t - before.t),
+                          fires(watch, sign_of(before.g), step, t)});
       }
       before = sample;
     }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <variant>
 
@@ -53,11 +55,21 @@ struct SweepTask {
     return {std::max(factor * rtol, std::min(rtol, rounding / 16)), factor * atol};
   }
 
-  /// Zeros stay, as they are exact. Above index 1 a nudge would break the constraints.
+  /// An f that depends on t may hide a smooth pulse, so it is looked at often unless a tolerance was given.
+  [[nodiscard]] std::optional<double> longest_step(SweepJob job, double t_end) const {
+    constexpr double least_steps = 707, least_steps_of_repeat = 1000;
+    const bool is_left_to_us = job.is_repeat || (!options.rtol && !options.atol);
+    if (!is_forced || !is_left_to_us || !may_use_series() || !(t_end > 0)) return {};
+    return t_end / (job.is_repeat ? least_steps_of_repeat : least_steps);
+  }
+
+  /// Zeros stay, as they are exact, and so do modes and counters. Above index 1 a nudge would break the
+  /// constraints.
   void nudge(SweepJob job, std::span<double> y) const {
     if (!job.is_repeat || model.index() > 1) return;
     for (std::size_t i = 0; i < y.size(); ++i) {
-      if (!model.is_discrete(i)) y[i] += y[i] * *options.nudge / (i % 2 == 0 ? 1 : -2);
+      if (!model.is_discrete(i) || y[i] != std::round(y[i]))
+        y[i] += y[i] * *options.nudge / (i % 2 == 0 ? 1 : -2);
     }
   }
 
@@ -68,12 +80,14 @@ struct SweepTask {
     run.status = status;
     run.t_final = end.t;
     run.y_final.assign(end.y.begin(), end.y.end());
-    run.columns.resize(job.is_repeat ? 0 : model.compiled().system.columns.size());
-    if (!run.columns.empty()) model.column_values<double>(run.values)(end, run.columns);
+    run.columns.resize(model.compiled().system.columns.size());
+    if (!run.columns.empty()) model.column_values<double>(job.entry->run.values)(end, run.columns);
   }
 
   const Equations& model;
   const SweepOptions& options;
+  bool is_forced = std::ranges::any_of(model.compiled().system.f(),
+                                       [this](Id f) { return model.compiled().system.graph.has_time(f); });
 };
 
 }  // namespace odes::equations

@@ -224,7 +224,8 @@ bool LaneRuns::start(SweepJob job) {
     cell(lane, job_.rows.ranges + 2 * k) = screen.registers()[k];
 
   // f is looked at only where steps end, and that as often as the time loop looks at it.
-  const double ceiling = t_end / (2 * detail::blind_steps) * (1 + 1e-9);
+  const double ceiling =
+      task_.longest_step(job, t_end).value_or(t_end / (2 * detail::blind_steps)) * (1 + 1e-9);
   cell(lane, LaneRows::t_end) = t_end;
   cell(lane, LaneRows::ceiling) = cell(lane, LaneRows::longest) = ceiling;
   cell(lane, LaneRows::scale) = std::min(ceiling, 1.0) / 16;

@@ -20,14 +20,21 @@ constexpr std::chrono::milliseconds poll_interval{50};
 /// Automatic takes Taylor's method at this tolerance, and RadauIIA can still reach it.
 constexpr double integrator_rounding = 1e-13;
 
-bool agree(const Equations& model, const SweepRun& a, const SweepRun& b) {
+bool agree(const SweepTask& task, const SweepRun& a, const SweepRun& b) {
   const auto near = [](double x, double y, double size) { return std::abs(x - y) <= 1e-3 * size; };
   if (a.status != b.status || !near(a.t_final, b.t_final, std::abs(a.t_final))) return false;
-  for (std::size_t i = 0; a.ok() && i < a.y_final.size(); ++i) {
-    const double size = model.is_angle(i) ? 1 : std::max(1.0, std::abs(a.y_final[i]));
-    if (!model.is_algebraic(i) && !near(a.y_final[i], b.y_final[i], size)) return false;
+  if (!a.ok()) return true;
+  // A model in small units is judged on its own scale, as far as atol controls that.
+  double unit = 1e5 * task.tolerances(false, integrator_rounding).atol;
+  for (const double y : a.y_final) unit = std::max(unit, std::abs(y));
+  unit = std::min(unit, 1.0);
+  for (std::size_t i = 0; i < a.y_final.size(); ++i) {
+    const double size = task.model.is_angle(i) ? 1 : std::max(unit, std::abs(a.y_final[i]));
+    if (!task.model.is_algebraic(i) && !near(a.y_final[i], b.y_final[i], size)) return false;
   }
-  return true;
+  return std::ranges::equal(a.columns, b.columns, [&](double x, double y) {
+    return std::isfinite(x) ? near(x, y, std::max(1.0, std::abs(x))) : !std::isfinite(y);
+  });
 }
 
 class Sweep {
@@ -168,7 +175,7 @@ class Sweep {
       SweepEntry& entry = *job.entry;
       --unfinished_;
       if (--entry.unfinished > 0) continue;
-      if (task_.options.nudge) entry.run.agrees = agree(task_.model, entry.run, entry.repeat);
+      if (task_.options.nudge) entry.run.agrees = agree(task_, entry.run, entry.repeat);
       waiting_events_ += entry.run.events.size();
       ++newly_finished_;
     }
@@ -187,6 +194,7 @@ class Sweep {
     task_.nudge(job, problem.y0);
     const auto [rtol, atol] = task_.tolerances(job.is_repeat, integrator_rounding);
     Options<double> options{.fixed_step = asked.fixed_step, .save = false};
+    options.max_step = task_.longest_step(job, problem.t_end);
     // An explicit method with a fixed step refuses tolerances.
     if (!asked.fixed_step || asked.rtol || asked.atol || traits(asked.method).stiff) {
       options.rtol = rtol;

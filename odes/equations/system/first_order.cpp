@@ -83,7 +83,7 @@ class Reduction {
       std::for_each(variable.starts.begin(), variable.starts.end(), update);
     for (Model::Residual& equation : model_.equations) residuals_.push_back(insert(equation.value));
     for (Model::Event& event : model_.events) {
-      update(event.margin);
+      event.condition.change_expressions(insert);
       for (auto& change : event.changes) update(change.value);
     }
     for (Model::Column& column : model_.columns) update(column.value);
@@ -363,9 +363,13 @@ class Reduction {
       is_known = false;
       return Graph::zero;
     });
-    for (const Model::Event& event : model_.events) {
+    std::vector<bool> is_discrete;
+    for (const System::State& state : system_.states) is_discrete.push_back(state.f == Graph::zero);
+    for (Model::Event& event : model_.events) {
       place = event.place;
-      System::Event result{source_.line(place), in_states(event.margin), event.kind, event.stops};
+      event.condition.change_expressions(in_states);
+      System::Event result{trigger_of(event.condition, is_discrete, g_, source_, place), source_.line(place),
+                           event.stops};
       for (const auto& [target, variable, value] : event.changes) {
         const Variable& changed = variables_[g_.which(variable)];
         if (target.primes >= changed.states())

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <odes/equations/algebra/graph.hpp>
+#include <odes/equations/system/trigger.hpp>
 #include <odes/equations/text/parser.hpp>
 
 namespace odes::equations {
@@ -30,9 +31,7 @@ struct Model {
   };
   struct Event {
     Place place;
-    /// Positive where the condition holds, or at least zero unless it is strict.
-    Id margin;
-    enum class Kind { strict, closed, equal } kind;
+    Condition condition;
     struct Change {
       Target target;
       Id variable;

@@ -278,24 +278,6 @@ class Resolver {
     }
   }
 
-  /// A function that is positive where the condition holds: the margin of a comparison, and for && and || the
-  /// smaller and the larger of two.
-  Id margin(Id condition, Place place, std::size_t depth = 0) {
-    const Op op = g_.op(condition);
-    if (op == Op::positive || op == Op::nonnegative) return g_.operand(condition);
-    if (condition == Graph::zero || condition == Graph::one)
-      return g_.integer(condition == Graph::one ? 1 : -1);
-    const auto part = [&](std::size_t k) { return margin(g_.operand(condition, k), place, depth + 1); };
-    if (depth < 16) {
-      if (op == Op::subtract && g_.operand(condition) == Graph::one) return g_.negate(part(1));
-      if (op == Op::select && g_.operand(condition, 2) == Graph::zero)
-        return apply(g_, "min", std::array{part(0), part(1)});
-      if (op == Op::select && g_.operand(condition, 1) == Graph::one)
-        return apply(g_, "max", std::array{part(0), part(2)});
-    }
-    source_.fail(place, "when needs a comparison, such as x < 0, or a few joined by && and ||");
-  }
-
   /// A function that changes sign where the two sides are equal. mod(a, b) only touches 0, and its jumps pass
   /// every other value, so mod(a, b) == c gets a triangle wave with a root wherever a - c is a multiple of b.
   Id gap_of_equality(Expression items) {
@@ -319,19 +301,43 @@ class Resolver {
     return g_.multiply(g_.subtract(Graph::one, g_.add(is_odd, is_odd)), g_.subtract(periods, nearest));
   }
 
-  void add_event(const When& when) {
-    using Kind = Model::Event::Kind;
-    Model::Event event{when.place, none, Kind::equal, {}, when.stops};
-    Expression items = when.condition;
-    if (items.back().text == "==") {
-      event.margin = gap_of_equality(items);
-    } else {
-      event.margin = margin(evaluate(items), when.place);
-      const bool closed = std::any_of(items.begin(), items.end(), [](const Item& item) {
-        return item.text == "<=" || item.text == ">=";
-      });
-      event.kind = closed ? Kind::closed : Kind::strict;
+  /// The operand that ends just before `end`.
+  static std::span<const Item> operand_before(std::span<const Item> items, std::size_t end) {
+    std::size_t first = end;
+    for (std::size_t wanted = 1; wanted > 0; --wanted) {
+      const Item& item = items[--first];
+      wanted += item.kind == Item::Kind::operation ? item.count : 0;
     }
+    return items.subspan(first, end - first);
+  }
+
+  Condition condition_of(std::span<const Item> items, Place place) {
+    constexpr std::size_t most_equalities = 64;
+    Condition condition;
+    const auto crossing = [&](std::span<const Item> part, std::size_t end) {
+      const std::span<const Item> equality = operand_before(part, end);
+      return gap_of_equality({equality.begin(), equality.end()});
+    };
+    if (std::ranges::count(items, "==", &Item::text) > std::ptrdiff_t{most_equalities})
+      source_.fail(place, "a condition can have " + std::to_string(most_equalities) + " of == at most");
+    for (std::size_t end = items.size(); end > 0;) {
+      if (items[end - 1].text == "&&") {
+        --end;
+        continue;
+      }
+      const std::span<const Item> part = operand_before(items, end);
+      end -= part.size();
+      condition.parts.push_back(
+          {evaluate(part), part.back().text == "==" ? crossing(part, part.size()) : none});
+      for (std::size_t k = 1; k < part.size(); ++k) {
+        if (part[k - 1].text == "==") condition.inner_crossings.push_back(crossing(part, k));
+      }
+    }
+    return condition;
+  }
+
+  void add_event(const When& when) {
+    Model::Event event{when.place, condition_of(when.condition, when.place), {}, when.stops};
     for (const auto& [target, value] : when.assignments) {
       const std::string name(target.name);
       const Id changed = variable(target, cure_for_fixed(name));

@@ -40,10 +40,8 @@ struct System {
     /// Whether u is found by solving it at each call of f. Else it is part of the system's own mass matrix.
     bool is_solved = false;
   };
-  struct Event {
+  struct Event : Trigger {
     std::size_t line;
-    Id margin;
-    Model::Event::Kind kind;
     bool stops;
     std::vector<std::size_t> changed{};
     std::vector<Id> values{};
