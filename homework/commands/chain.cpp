@@ -7,7 +7,7 @@
 namespace homework {
 namespace {
 
-constexpr std::uint64_t most_links = 5000;
+constexpr std::uint64_t most_links = 10000;
 /// The horizon's second run more than doubles the work, which beyond this is long enough to matter.
 constexpr std::uint64_t most_links_with_horizon = 100;
 constexpr double longest_chain_span = 1000;

@@ -174,7 +174,8 @@ void describe_end(const System<T>& system, const odes::Solution<T>& solution, Re
 template <odes::Real T>
 Result run_in(const Model& model, const Request& request, const Plan& plan, const SystemMaker<T>& make) {
   const odes::Precision<T> precision(plan.bits_at(0));
-  const int shown_digits = plan.digits.last < plan.digits.first ? double_digits : request.digits;
+  const bool digits_fall = plan.digits.last < plan.digits.first;
+  const int shown_digits = digits_fall ? double_digits : request.digits;
   const System<T> system = make(plan.form());
   const double span = request.t_end.value();
   odes::Problem<T> problem = system.problem;
@@ -206,8 +207,8 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
     for (DriftWatch<T>& drift : drifts) drift.add(exact);
     if (horizon) horizon->add(step);
     for (const Observer& observer : request.observers) observer(step);
-    progress.update(model.logarithmic_time ? std::log1p(step.t()) / std::log1p(span)
-                                           : plan.digits.work_until(step.t() / span) / all_work);
+    const double done = model.logarithmic_time ? std::log1p(step.t()) / std::log1p(span) : step.t() / span;
+    progress.update(digits_fall ? plan.digits.work_until(done) / all_work : done);
     lower_precision(plan, exact.t(), span);
     interrupted =
         (request.interrupt && request.interrupt(step)) || (request.stop_at_horizon && horizon->has_parted());

@@ -1,29 +1,53 @@
-// Several complex matrices of one shape, laid out for complex_lanes_lu.hpp. Not public.
+// The storage of complex_lanes_lu.hpp, which factors several complex band matrices together. Not public.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include <lufac/band_matrix.hpp>
 
 namespace lufac::simd {
 
-/// An entry is `batch_size` real parts followed by as many imaginary parts.
+/// An entry of a right-hand side is `batch_size` real parts followed by as many imaginary parts.
 inline constexpr std::size_t batch_size = 4;
 inline constexpr std::size_t batch_entry = 2 * batch_size;
 
-/// Entry (i, j) starts at origin[(i + j * stride) * batch_entry]. The room for fill-in must come zeroed.
+/// A row's columns are the bits of one word, so the two bandwidths must add up to less than this.
+inline constexpr std::size_t batch_row_span = 64;
+
+/// What step k of the elimination did.
+struct BatchStep {
+  /// Each lane swapped rows k and k + p[lane].
+  std::uint8_t p[batch_size];
+  bool lanes_agree;
+  /// How many entries it left in L's column and in U's row, beside the diagonal.
+  std::uint8_t lower, upper;
+};
+
+/// One triangle's entries that are not zero, in the order of the steps, and their distances from the
+/// diagonal.
+struct PackedTriangle {
+  double* entries;
+  std::uint8_t* distances;
+  std::size_t count;
+};
+
+/// The factors of the matrices that share a register.
+struct PackedFactors {
+  BatchStep* steps;
+  PackedTriangle L, U;
+};
+
 struct ComplexBatch {
-  double* origin;
-  std::size_t stride;
   std::size_t n;
   Band band;
-  /// How many of the lanes matter. The others must hold regular matrices.
+  /// How many matrices there are. Spare lanes must hold regular ones.
   std::size_t count;
-  /// Lane l swapped rows k and p[k * batch_size + l].
-  std::size_t* p;
-  /// Column j of the factors is zero above row top[j], and from row bottom[j] on.
-  std::size_t* top;
-  std::size_t* bottom;
+  /// The rows under elimination: band.lower + 1 of `row_length` entries. It is all zeros between calls.
+  double* window;
+  std::size_t row_length;
+  /// The second serves lanes 2 and 3 where a register holds only two.
+  PackedFactors factors[2];
 };
 
 }  // namespace lufac::simd

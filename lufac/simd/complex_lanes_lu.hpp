@@ -1,218 +1,231 @@
 // LUfac, Lsolve and Usolve for a complex band matrix in each SIMD lane; a dense matrix is a full band.
 // Not public.
 //
-// They are the loops of textbook_band.hpp, and each lane picks its own pivots. They serve Newton iterations,
-// which solve many times with few factors and correct their own rounding, so U's diagonal is kept as
-// reciprocals and only LUfac raises a flag: a solve lets NaN through.
+// It is the elimination of textbook_band.hpp, and each lane picks its own pivots. A band is often mostly
+// zeros and too long for the cache, so rows are fetched only as the elimination reaches them, and only the
+// entries that are not zero are worked on and kept. The routines serve Newton iterations, which solve many
+// times with few factors and correct their own rounding, so U's diagonal is kept as reciprocals and only
+// LUfac raises a flag: a solve lets NaN through.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include <lufac/flag.hpp>
 #include <lufac/simd/complex_batch.hpp>
-#include <lufac/simd/vector.hpp>
+#include <lufac/simd/complex_lanes.hpp>
 
 namespace lufac::simd {
 inline namespace LUFAC_ISA {
 
-/// The lanes of a batch that fit in one register.
-class ComplexLanesLu {
+/// A row under elimination. Column j is bit and entry j modulo `batch_row_span`; the other entries are zero.
+template <std::size_t lanes>
+struct WindowRow {
+  using Number = ComplexLanes<lanes>;
+
+  [[nodiscard]] double* at(std::size_t j) const { return entries + j % batch_row_span * 2 * lanes; }
+  [[nodiscard]] static std::uint64_t bit(std::size_t j) { return std::uint64_t{1} << j % batch_row_span; }
+
+  void set(std::size_t j, const Number& z) {
+    z.store(at(j));
+    columns |= bit(j);
+  }
+
+  /// Leaves a zero in its place.
+  [[nodiscard]] Number take(std::size_t j) const {
+    const Number z = Number::load(at(j));
+    Number{}.store(at(j));
+    return z;
+  }
+
+  double* entries;
+  std::uint64_t columns;
+};
+
+template <std::size_t lanes>
+class LanesElimination {
  public:
-  static constexpr std::size_t lanes = width<double> < batch_size ? width<double> : batch_size;
+  using Number = ComplexLanes<lanes>;
+  using Row = WindowRow<lanes>;
 
-  ComplexLanesLu(const ComplexBatch& A, std::size_t first_lane) : A_(A), first_(first_lane) {}
+  LanesElimination(const ComplexBatch& A, const PackedFactors& factors)
+      : n_(A.n), lower_(A.band.lower), steps_(factors.steps), L_(factors.L), U_(factors.U) {
+    L_.count = U_.count = 0;
+    for (std::size_t i = 0; i <= lower_; ++i) rows_[i] = {A.window + i * A.row_length * batch_entry, 0};
+  }
 
-  [[nodiscard]] Flag LUfac() const {
-    Part poison{};  // zero, or NaN once a pivot's reciprocal is not finite
-    std::size_t col_end = 0;
-    for (std::size_t k = 0; k < A_.n; ++k) {
-      std::size_t row_end = within(k + A_.band.lower + 1);
-      const std::size_t reach = within(choose_pivots(k, row_end) + A_.band.upper + 1);
-      col_end = reach > col_end ? reach : col_end;
-      double* const l = column(k);
-      swap_pivot_rows(k, l, col_end - k);
-
-      const Entry inverse = reciprocal(load(l, k));
+  /// `fetch(i, row)` sets the entries of row i, for each i in turn.
+  template <class Fetch>
+  Flag run(Fetch fetch, PackedFactors& factors) {
+    typename Number::Part poison{};  // zero, or NaN once a pivot's reciprocal is not finite
+    for (std::size_t i = 0; i <= lower_ && i < n_; ++i) fetch(i, row(i));
+    for (std::size_t k = 0; k < n_; ++k) {
+      const std::uint64_t candidates = bring_up_pivots(k);
+      const Number inverse = row(k).take(k).reciprocal();
       poison += inverse.re * 0.0;
-      store(l, k, inverse);
-      while (row_end > k + 1 && all_zero(magnitude(load(l, row_end - 1)))) --row_end;
-      if (row_end > A_.bottom[k]) A_.bottom[k] = row_end;
-      for (std::size_t i = k + 1; i < row_end; ++i) store(l, i, product(load(l, i), inverse));
-      for (std::size_t j = k + 1; j < col_end; ++j) {
-        const Entry u = load(column(j), k);
-        if (all_zero(magnitude(u))) continue;
-        if (k < A_.top[j]) A_.top[j] = k;
-        subtract_multiple(column(j), l, u, k + 1, row_end);
-      }
+      eliminate(k, inverse, candidates);
+      if (const std::size_t next = k + lower_ + 1; next < n_) fetch(next, row(next) = {row(k).entries, 0});
     }
-    return all_zero(poison) ? Flag() : Flag(Flag::Kind::non_finite);
-  }
-
-  void Lsolve(double* b) const {
-    b += first_;
-    for (std::size_t k = 0; k + 1 < A_.n; ++k) {
-      if (const std::size_t next = k + lookahead; is_long() && next < A_.n)
-        prefetch(next, next + 1, A_.bottom[next]);
-      swap_pivot_rows(k, b, 1);
-      subtract_multiple(b, column(k), load(b, k), k + 1, A_.bottom[k]);
+    factors.U.count = U_.count;
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      if (poison[lane] != 0) return Flag(Flag::Kind::non_finite);
     }
-  }
-
-  void Usolve(double* c) const {
-    c += first_;
-    for (std::size_t j = A_.n; j-- > 0;) {
-      if (const std::size_t next = j - lookahead; is_long() && j >= lookahead)
-        prefetch(next, A_.top[next], next + 1);
-      const Entry x = product(load(c, j), load(column(j), j));
-      store(c, j, x);
-      subtract_multiple(c, column(j), x, A_.top[j], j);
-    }
+    return {};
   }
 
  private:
-  using Part [[gnu::vector_size(lanes * sizeof(double))]] = double;
-  using Unaligned [[gnu::vector_size(lanes * sizeof(double)), gnu::aligned(sizeof(double))]] = double;
-  using Mask = decltype(Part{} < Part{});
+  static constexpr std::size_t size = 2 * lanes;
 
-  struct Entry {
-    Part re;
-    Part im;
-  };
+  Row& row(std::size_t i) { return rows_[i % batch_row_span]; }
 
-  [[nodiscard]] std::size_t within(std::size_t end) const { return end < A_.n ? end : A_.n; }
-  [[nodiscard]] double* column(std::size_t j) const {
-    return A_.origin + j * A_.stride * batch_entry + first_;
+  static std::size_t lowest(std::uint64_t bits) { return static_cast<std::size_t>(__builtin_ctzll(bits)); }
+
+  static void append(PackedTriangle& triangle, const Number& z, std::size_t distance) {
+    z.store(triangle.entries + triangle.count * size);
+    triangle.distances[triangle.count++] = static_cast<std::uint8_t>(distance);
   }
 
-  /// A solve reads a short piece of each column, a pattern that processors do not foresee. That matters once
-  /// the factors outgrow the cache.
-  static constexpr std::size_t lookahead = 12;
-  [[nodiscard]] bool is_long() const { return A_.n * A_.stride > 16384; }
-  [[gnu::always_inline]] void prefetch(std::size_t j, std::size_t first, std::size_t end) const {
-    for (std::size_t i = first; i < end; ++i) __builtin_prefetch(column(j) + i * batch_entry);
-  }
+  /// Returns the rows below that then have an entry in column k, as bits counted from row k.
+  std::uint64_t bring_up_pivots(std::size_t k) {
+    const std::size_t count = lower_ < n_ - 1 - k ? lower_ : n_ - 1 - k;
+    std::uint64_t candidates = 0;
+    for (std::size_t d = 1; d <= count; ++d)
+      candidates |= (row(k + d).columns >> k % batch_row_span & 1) << d;
 
-  static Entry load(const double* column, std::size_t i) {
-    const double* const entry = column + i * batch_entry;
-    return {*reinterpret_cast<const Unaligned*>(entry),
-            *reinterpret_cast<const Unaligned*>(entry + batch_size)};
-  }
-
-  static void store(double* column, std::size_t i, const Entry& z) {
-    *reinterpret_cast<Unaligned*>(column + i * batch_entry) = z.re;
-    *reinterpret_cast<Unaligned*>(column + i * batch_entry + batch_size) = z.im;
-  }
-
-  /// a * b + c
-  static Part fused(Part a, Part b, Part c) {
-#if defined(LUFAC_ISA_avx2) || defined(LUFAC_ISA_avx512)
-    return _mm256_fmadd_pd(a, b, c);
-#else
-    return multiply_add(a, b, c);
-#endif
-  }
-
-  static bool all_zero(Part x) {
-    const Mask differs = x != 0;
-#if defined(LUFAC_ISA_avx2) || defined(LUFAC_ISA_avx512)
-    return _mm256_movemask_pd(reinterpret_cast<__m256d>(differs)) == 0;
-#else
-    return (differs[0] | differs[1]) == 0;
-#endif
-  }
-
-  static Part magnitude(const Entry& z) {
-    const auto abs = [](Part x) { return reinterpret_cast<Part>(reinterpret_cast<Mask>(x) & (~0ULL >> 1)); };
-    return abs(z.re) + abs(z.im);
-  }
-
-  static Entry product(const Entry& a, const Entry& b) {
-    return {fused(a.re, b.re, -(a.im * b.im)), fused(a.re, b.im, a.im * b.re)};
-  }
-
-  /// Scaled first, so that no square leaves the range.
-  static Entry reciprocal(const Entry& z) {
-    const Part scale = 1.0 / magnitude(z);
-    const Entry unit{z.re * scale, z.im * scale};
-    const Part factor = scale / fused(unit.re, unit.re, unit.im * unit.im);
-    return {unit.re * factor, -unit.im * factor};
-  }
-
-  /// y[i] -= a[i] * x for i in [first, end).
-  static void subtract_multiple(double* y, const double* a, const Entry& x, std::size_t first,
-                                std::size_t end) {
-    for (std::size_t i = first; i < end; ++i) {
-      const Entry old = load(y, i);
-      const Entry m = load(a, i);
-      store(y, i,
-            {fused(m.im, x.im, fused(-m.re, x.re, old.re)), fused(-m.re, x.im, fused(-m.im, x.re, old.im))});
+    typename Number::Part largest = Number::load(row(k).at(k)).magnitude();
+    typename Number::Mask p{};
+    for (std::uint64_t rest = candidates; rest != 0; rest &= rest - 1) {
+      const typename Number::Part magnitude = Number::load(row(k + lowest(rest)).at(k)).magnitude();
+      const typename Number::Mask better = magnitude > largest;
+      largest = better ? magnitude : largest;
+      p = better ? typename Number::Mask{} + static_cast<long>(lowest(rest)) : p;
     }
-  }
 
-  /// Records each lane's pivot row, and returns the last of them.
-  [[nodiscard]] std::size_t choose_pivots(std::size_t k, std::size_t row_end) const {
-    Part largest = magnitude(load(column(k), k));
-    Mask distance{};
-    for (std::size_t i = k + 1; i < row_end; ++i) {
-      const Part size = magnitude(load(column(k), i));
-      const Mask better = size > largest;
-      largest = better ? size : largest;
-      distance = better ? Mask{} + static_cast<long>(i - k) : distance;
-    }
-    std::size_t last = k;
+    bool lanes_agree = true;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      const std::size_t row = k + static_cast<std::size_t>(distance[lane]);
-      A_.p[k * batch_size + first_ + lane] = row;
-      last = row > last ? row : last;
+      steps_[k].p[lane] = static_cast<std::uint8_t>(p[lane]);
+      lanes_agree &= p[lane] == p[0];
     }
-    return last;
+    steps_[k].lanes_agree = lanes_agree;
+    if (!lanes_agree) [[unlikely]] {
+      for (std::size_t lane = 0; lane < lanes; ++lane) swap_lane(lane, row(k), row(k + steps_[k].p[lane]));
+    } else if (const auto d = static_cast<std::size_t>(p[0]); d != 0) {
+      const Row old = row(k);
+      row(k) = row(k + d);
+      row(k + d) = old;
+      if ((old.columns & Row::bit(k)) == 0) candidates ^= std::uint64_t{1} << d;
+    }
+    return candidates;
   }
 
-  /// Applies step k's swaps to `count` columns. The lanes nearly always agree, and whole entries then move.
-  [[gnu::always_inline]] void swap_pivot_rows(std::size_t k, double* x, std::size_t count) const {
-    const std::size_t* const p = A_.p + k * batch_size + first_;
-    const std::size_t row = p[0];
-    std::size_t disagreement = 0;
-    for (std::size_t lane = 1; lane < lanes; ++lane) disagreement |= p[lane] ^ row;
-    if (disagreement == 0 && row == k) return;
-    for (std::size_t j = 0; j < count; ++j, x += A_.stride * batch_entry) {
-      if (disagreement == 0) {
-        const Entry kept = load(x, k);
-        store(x, k, load(x, row));
-        store(x, row, kept);
-        continue;
-      }
-      for (std::size_t lane = 0; lane < lanes; ++lane) {
-        Mask chosen{};
-        for (std::size_t other = 0; other < lanes; ++other) chosen[other] = static_cast<long>(other);
-        chosen = chosen == static_cast<long>(lane);
-        const Entry a = load(x, k);
-        const Entry b = load(x, p[lane]);
-        store(x, k, {chosen ? b.re : a.re, chosen ? b.im : a.im});
-        store(x, p[lane], {chosen ? a.re : b.re, chosen ? a.im : b.im});
-      }
-    }
+  static void swap_lane(std::size_t lane, Row& a, Row& b) {
+    a.columns = b.columns |= a.columns;
+    for (std::uint64_t rest = a.columns; rest != 0; rest &= rest - 1)
+      Number::swap_lane(lane, a.at(lowest(rest)), b.at(lowest(rest)));
   }
 
-  ComplexBatch A_;
-  std::size_t first_;
+  /// U's row is kept after its diagonal and from left to right, as Usolve reads it backwards.
+  void eliminate(std::size_t k, const Number& inverse, std::uint64_t candidates) {
+    const Row pivot_row{row(k).entries, row(k).columns & ~Row::bit(k)};
+    PackedTriangle U = U_;  // copies cannot be aliased by the stores
+    PackedTriangle L = L_;
+    append(U, inverse, 0);
+    const std::size_t first = U.count;
+    const std::size_t turn = k % batch_row_span;
+    const std::uint64_t from_k = pivot_row.columns >> turn | pivot_row.columns << (-turn % batch_row_span);
+    for (std::uint64_t rest = from_k; rest != 0; rest &= rest - 1)
+      append(U, pivot_row.take(k + lowest(rest)), lowest(rest));
+
+    for (; candidates != 0; candidates &= candidates - 1) {
+      Row& below = row(k + lowest(candidates));
+      const Row target = below;
+      below.columns = (target.columns | pivot_row.columns) & ~Row::bit(k);
+      const Number multiplier = target.take(k).times(inverse);
+      append(L, multiplier, lowest(candidates));
+      const double* u = U.entries + first * size;
+      for (std::uint64_t rest = from_k; rest != 0; rest &= rest - 1, u += size) {
+        double* const entry = target.at(k + lowest(rest));
+        Number::load(entry).less_product(multiplier, Number::load(u)).store(entry);
+      }
+    }
+    steps_[k].lower = static_cast<std::uint8_t>(L.count - L_.count);
+    steps_[k].upper = static_cast<std::uint8_t>(U.count - first);
+    L_.count = L.count;
+    U_.count = U.count;
+  }
+
+  std::size_t n_;
+  std::size_t lower_;
+  BatchStep* steps_;
+  PackedTriangle L_, U_;
+  Row rows_[batch_row_span];  // row i is at i modulo the size
 };
 
-/// Flags a zero pivot as non_finite too.
-inline Flag LUfac(const ComplexBatch& A) {
-  for (std::size_t j = 0; j < A.n; ++j) A.top[j] = A.bottom[j] = j;
-  for (std::size_t lane = 0; lane < A.count; lane += ComplexLanesLu::lanes) {
-    if (const Flag flag = ComplexLanesLu(A, lane).LUfac(); !flag.ok()) return flag;
+/// Calls `work(lanes, pass, first_lane)` for each register's worth of the batch's matrices, as far as the
+/// first `count`. Two matrices get a register of half the width, so that their factors take half the memory.
+template <class Work>
+void for_each_register(const ComplexBatch& A, std::size_t count, Work work) {
+  if constexpr (width<double> >= batch_size) {
+    if (A.count > 2) return work.template operator()<batch_size>(0, 0);
   }
-  return {};
+  for (std::size_t pass = 0; 2 * pass < count; ++pass) work.template operator()<2>(pass, 2 * pass);
 }
 
-inline void Lsolve(const ComplexBatch& LU, double* b) {
-  for (std::size_t l = 0; l < LU.count; l += ComplexLanesLu::lanes) ComplexLanesLu(LU, l).Lsolve(b);
+/// `source(first_lane)` gives the `fetch` of LanesElimination::run. Flags a zero pivot as non_finite too.
+template <class Source>
+Flag LUfac(ComplexBatch& A, Source source) {
+  Flag flag;
+  for_each_register(A, A.count, [&]<std::size_t lanes>(std::size_t pass, std::size_t first_lane) {
+    if (flag.ok())
+      flag = LanesElimination<lanes>(A, A.factors[pass]).run(source(first_lane), A.factors[pass]);
+  });
+  return flag;
 }
 
-inline void Usolve(const ComplexBatch& LU, double* c) {
-  for (std::size_t l = 0; l < LU.count; l += ComplexLanesLu::lanes) ComplexLanesLu(LU, l).Usolve(c);
+inline void Lsolve(const ComplexBatch& LU, std::size_t count, double* b) {
+  for_each_register(LU, count, [&]<std::size_t lanes>(std::size_t pass, std::size_t first_lane) {
+    using Number = ComplexLanes<lanes>;
+    const double* entry = LU.factors[pass].L.entries;
+    const std::uint8_t* distance = LU.factors[pass].L.distances;
+    const BatchStep* const end = LU.factors[pass].steps + LU.n - 1;
+    double* x = b + first_lane;
+    for (const BatchStep* next = LU.factors[pass].steps; next < end; ++next, x += batch_entry) {
+      const BatchStep step = *next;
+      if (!step.lanes_agree) [[unlikely]] {
+        for (std::size_t lane = 0; lane < lanes; ++lane)
+          Number::swap_lane(lane, x, x + next->p[lane] * batch_entry, batch_size);
+      }
+      Number known = Number::load(x, batch_size);
+      if (step.lanes_agree && step.p[0] != 0) {
+        const Number old = known;
+        known = Number::load(x + step.p[0] * batch_entry, batch_size);
+        old.store(x + step.p[0] * batch_entry, batch_size);
+        known.store(x, batch_size);
+      }
+      for (std::size_t left = step.lower; left > 0; --left, entry += 2 * lanes) {
+        double* const below = x + *distance++ * batch_entry;
+        Number::load(below, batch_size).less_product(Number::load(entry), known).store(below, batch_size);
+      }
+    }
+  });
+}
+
+inline void Usolve(const ComplexBatch& LU, std::size_t count, double* c) {
+  for_each_register(LU, count, [&]<std::size_t lanes>(std::size_t pass, std::size_t first_lane) {
+    using Number = ComplexLanes<lanes>;
+    const auto [steps, L, U] = LU.factors[pass];
+    std::size_t place = U.count;
+    for (std::size_t k = LU.n; k-- > 0;) {
+      double* const x = c + k * batch_entry + first_lane;
+      Number sum = Number::load(x, batch_size);
+      for (std::size_t left = steps[k].upper; left > 0; --left) {
+        --place;
+        sum = sum.less_product(Number::load(U.entries + place * 2 * lanes),
+                               Number::load(x + U.distances[place] * batch_entry, batch_size));
+      }
+      sum.times(Number::load(U.entries + --place * 2 * lanes)).store(x, batch_size);
+    }
+  });
 }
 
 }  // namespace LUFAC_ISA

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include <lufac/simd/vector.hpp>
 
@@ -47,6 +48,13 @@ struct LanePacks {
   static constexpr std::size_t width = simd::width<double>;
 
   static Lanes load(const double* from) { return Lanes(simd::load(from)); }
+  /// Lanes past `count` are zero.
+  [[gnu::always_inline]] static Lanes gather(const double* from, std::size_t stride, std::size_t count) {
+    return [&]<std::size_t... k>(std::index_sequence<k...>) {
+      return Lanes(Vector<double>{(k < count ? from[k * stride] : 0.0)...});
+    }
+    (std::make_index_sequence<width>());
+  }
   static void store(double* to, Lanes x) { simd::store(to, x.v); }
   static void add_product(Lanes& sum, Lanes a, Lanes b) { sum = multiply_add(a, b, sum); }
 

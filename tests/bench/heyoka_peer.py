@@ -20,6 +20,28 @@ def pendulum(g):
 START = [1, 1, 20, 6]
 
 
+def energy(states, g):
+    a, b, p, q = states
+    cos_d = np.cos(a - b)
+    return (p * p - 4 * cos_d * p * q + 8 * q * q) / (16 - 8 * cos_d**2) - g * (4 * np.cos(a) + np.cos(b))
+
+
+def orbit(span):
+    """The seconds of the quickest of some runs in double precision, and the largest energy error at whole times."""
+    system = pendulum(9.80665)
+    wrap = hy.callback.angle_reducer([variable for variable, _ in system[:2]])
+    run = hy.taylor_adaptive(system, np.array(START, float))
+    times = []
+    for _ in range(25):
+        run.time, run.state[:] = 0.0, START
+        before = time.process_time()
+        run.propagate_until(float(span), callback=wrap)
+        times.append(time.process_time() - before)
+    run.time, run.state[:] = 0.0, START
+    states = run.propagate_grid(np.arange(float(span) + 1), callback=wrap)[-1].T
+    return min(times), np.abs(energy(states, 9.80665) - energy(START, 9.80665)).max()
+
+
 def digits(bits, span):
     """Seconds, and theta1 at the end."""
     number = lambda x: hy.real(str(x), int(bits))
@@ -53,4 +75,4 @@ def sweep(side, tolerance):
 
 
 if __name__ == "__main__":
-    print(*{"sweep": sweep, "digits": digits}[sys.argv[1]](*sys.argv[2:]))
+    print(*{"orbit": orbit, "sweep": sweep, "digits": digits}[sys.argv[1]](*sys.argv[2:]))

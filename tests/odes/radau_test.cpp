@@ -198,13 +198,27 @@ TEST(Radau, TheLanesSolveWhatLufacSolvesOneByOne) {
   namespace radau = odes::detail::radau;
   std::mt19937 random(3);
   std::uniform_real_distribution<double> unit(-1, 1);
-  for (const lufac::Band band : {lufac::Band{20, 20}, {3, 2}, {0, 2}, {2, 0}}) {
-    constexpr std::size_t n = 17;
+  struct Shape {
+    std::size_t n;
+    lufac::Band band;
+    double filled;
+  };
+  for (const Shape& shape : {Shape{17, {20, 20}, 1},
+                             {17, {3, 2}, 1},
+                             {17, {0, 2}, 1},
+                             {17, {2, 0}, 1},
+                             {1, {0, 0}, 1},
+                             {32, {31, 31}, 0.2},
+                             {200, {9, 7}, 0.3},
+                             {200, {32, 31}, 0.1}}) {
+    const std::size_t n = shape.n;
+    const lufac::Band band = shape.band;
     Problem problem{.y0 = std::vector<double>(n), .band = band};
     problem.jacobian = [&](double, In, Jacobian J) {
       for (std::size_t i = 0; i < n; ++i) {
         for (std::size_t j = i - std::min(i, band.lower); j < n && j <= i + band.upper; ++j) {
-          J(i, j) = 12 * unit(random);  // as large as the shifts, so that the lanes pivot differently
+          // As large as the shifts, so that the lanes pivot differently.
+          if (std::abs(unit(random)) <= shape.filled) J(i, j) = 12 * unit(random);
         }
       }
     };

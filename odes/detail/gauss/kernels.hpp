@@ -29,6 +29,7 @@ struct Single {
   using Pack = T;
   static constexpr std::size_t width = 1;
   static const T& load(const T* from) { return *from; }
+  static const T& gather(const T* from, std::size_t /*stride*/, std::size_t /*count*/) { return *from; }
   static void store(T* to, const T& x) { *to = x; }
   static void add_product(T& sum, const T& a, const T& b) { sum += a * b; }
   /// The larger, or NaN if either is.

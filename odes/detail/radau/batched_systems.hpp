@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <type_traits>
 #include <vector>
@@ -16,7 +17,7 @@ static_assert(slots == lufac::simd::batch_entry);
 /// What the matrices z M / h - J are made of.
 struct BatchSource {
   const double* eigenvalues;
-  double h;
+  double per_h;
   const Mass<double>::Entry* mass;
   std::size_t mass_count;
   const double* jacobian;
@@ -24,8 +25,8 @@ struct BatchSource {
 };
 
 struct BatchKernels {
-  bool (*factor)(const lufac::simd::ComplexBatch&, const BatchSource&);
-  void (*solve)(const lufac::simd::ComplexBatch&, double*);
+  bool (*factor)(lufac::simd::ComplexBatch&, const BatchSource&);
+  void (*solve)(const lufac::simd::ComplexBatch&, std::size_t, double*);
 };
 
 template <lufac::simd::Isa isa>
@@ -35,8 +36,7 @@ BatchKernels batch_kernels();
 /// them order 13 costs little more than order 5.
 class BatchedSystems final : public Systems<double> {
  public:
-  /// From here on, lufac's kernels for a single matrix are the faster.
-  static constexpr std::size_t widest_band = 32;
+  [[nodiscard]] static bool can_serve(const Linearization<double>& J);
 
   explicit BatchedSystems(const Linearization<double>& J);
 
@@ -44,18 +44,24 @@ class BatchedSystems final : public Systems<double> {
   void solve(double* W, std::size_t count) override;
 
  private:
+  struct alignas(64) Line {
+    double numbers[lufac::simd::batch_entry];
+  };
+
   const Linearization<double>& J_;
   BatchKernels kernels_;
-  AlignedVector<double> entries_;
-  std::vector<std::size_t> indices_;
+  AlignedVector<double> window_;
+  std::vector<lufac::simd::BatchStep> steps_;
+  // These have room for a full band. Left unset, the part that is never used takes no memory.
+  std::unique_ptr<Line[]> entries_;
+  std::unique_ptr<std::uint8_t[]> distances_;
   lufac::simd::ComplexBatch batch_{};
 };
 
 template <Real T>
 std::unique_ptr<Systems<T>> make_systems(const Linearization<T>& J, std::size_t most_stages) {
   if constexpr (std::is_same_v<T, double>) {
-    const std::size_t width = J.is_banded() ? J.band().lower : J.size();
-    if (width <= BatchedSystems::widest_band) return std::make_unique<BatchedSystems>(J);
+    if (BatchedSystems::can_serve(J)) return std::make_unique<BatchedSystems>(J);
   }
   return std::make_unique<SeparateSystems<T>>(J, most_stages);
 }

@@ -33,6 +33,8 @@ struct Allowance {
 
 template <Real T>
 struct KernelTable {
+  void (*spread)(const Coefficients<T>&, std::size_t, const T*, const T*, T*);
+  void (*gather)(const Coefficients<T>&, std::size_t, const T*, T*);
   void (*decouple_residual)(const Coefficients<T>&, std::size_t, const T&, const T*, T*, T*);
   T (*correct)(const Coefficients<T>&, std::size_t, const T*, const T*, const Allowance<T>&, T*);
   void (*extrapolate)(const Coefficients<T>&, std::size_t, const T*, const T*, const T&, T*);
@@ -45,7 +47,25 @@ template <Real T, class Packs, std::size_t Stages = 0>
 struct Kernels {
   using Pack = typename Packs::Pack;
 
-  static KernelTable<T> table() { return {&decouple_residual, &correct, &extrapolate, &probe, &mass_times}; }
+  static KernelTable<T> table() {
+    return {&spread, &gather, &decouple_residual, &correct, &extrapolate, &probe, &mass_times};
+  }
+
+  /// Y <- y + Z, stage by stage.
+  static void spread(const Coefficients<T>& m, std::size_t n, const T* y, const T* Z, T* Y) {
+    for (std::size_t i = 0; i < n; ++i) {
+      const T start = y[i];
+      for (std::size_t k = 0; k < stages(m); ++k) Y[k * n + i] = start + Z[i * slots + k];
+    }
+  }
+
+  /// F <- f, which is stage by stage. Whole packs are stored, as loading one waits long for separate stores.
+  static void gather(const Coefficients<T>& m, std::size_t n, const T* f, T* F) {
+    for (std::size_t i = 0; i < n; ++i) {
+      for (std::size_t k = 0; k < stages(m); k += Packs::width)
+        Packs::store(F + i * slots + k, Packs::gather(f + k * n + i, n, stages(m) - k));
+    }
+  }
 
   /// W <- inv(V) (F - inv(A) MZ / h). F is left holding the bracket.
   static void decouple_residual(const Coefficients<T>& method, std::size_t n, const T& h, const T* MZ, T* F,

@@ -30,37 +30,34 @@ class SubnormalsFlushed {
 #endif
 };
 
-bool assemble_and_factor(const ComplexBatch& batch, const BatchSource& source) {
-  const SubnormalsFlushed flushed(batch.n);
-  const ComplexBatch A = batch;  // copies cannot be aliased by the stores
-  const BatchSource from = source;
-  constexpr double real_parts[slots] = {1, 1, 1, 1};
-  for (std::size_t k = 0; k < slots; k += Packs::width) {
-    const Packs::Pack minus_one = 0.0 - Packs::load(real_parts + k);
-    for (std::size_t j = 0; j < A.n; ++j) {
-      double* const column = A.origin + j * A.stride * slots + k;
-      const std::size_t first = j > A.band.upper ? j - A.band.upper : 0;
-      const std::size_t end = j + A.band.lower < A.n ? j + A.band.lower + 1 : A.n;
-      for (std::size_t i = first > A.band.lower ? first - A.band.lower : 0; i < first; ++i) {
-        Packs::store(column + i * slots, 0.0);
+bool assemble_and_factor(ComplexBatch& A, const BatchSource& source) {
+  const SubnormalsFlushed flushed(A.n);
+  const auto rows_of = [&](std::size_t first_lane) {
+    return [from = source, n = A.n, band = A.band, first_lane, next = std::size_t{0}]<class Row>(
+               std::size_t i, Row& stored) mutable {
+      using Number = typename Row::Number;
+      Row row = stored;  // a copy cannot be aliased by the stores
+      const std::size_t end = i + band.upper < n ? i + band.upper + 1 : n;
+      for (std::size_t j = i > band.lower ? i - band.lower : 0; j < end; ++j) {
+        const double entry = from.jacobian[i + j * from.jacobian_stride];
+        if (entry != 0) row.set(j, Number::real(-entry));
       }
-      for (std::size_t i = first; i < end; ++i) {
-        Packs::store(column + i * slots, minus_one * from.jacobian[i + j * from.jacobian_stride]);
+      const Number z = Number::load(from.eigenvalues + first_lane, lufac::simd::batch_size);
+      for (; next < from.mass_count && from.mass[next].row == i; ++next) {
+        const double weight = from.mass[next].value * from.per_h;
+        const Number old = Number::load(row.at(from.mass[next].col));
+        row.set(from.mass[next].col, {old.re + z.re * weight, z.im * weight});
       }
-    }
-    const Packs::Pack shift = Packs::load(from.eigenvalues + k) * (1 / from.h);
-    for (std::size_t e = 0; e < from.mass_count; ++e) {
-      double* const entry = A.origin + (from.mass[e].row + from.mass[e].col * A.stride) * slots + k;
-      Packs::store(entry, multiply_add(shift, from.mass[e].value, Packs::load(entry)));
-    }
-  }
-  return LUfac(A).ok();
+      stored.columns = row.columns;
+    };
+  };
+  return LUfac(A, rows_of).ok();
 }
 
-void solve(const ComplexBatch& LU, double* W) {
+void solve(const ComplexBatch& LU, std::size_t count, double* W) {
   const SubnormalsFlushed flushed(LU.n);
-  Lsolve(LU, W);
-  Usolve(LU, W);
+  Lsolve(LU, count, W);
+  Usolve(LU, count, W);
 }
 
 }  // namespace

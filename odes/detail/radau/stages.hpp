@@ -75,14 +75,10 @@ class Stages {
     if (in_lanes_) return evaluate_in_lanes(from);
     const std::size_t s = tableau().s;
     const std::size_t n = n_;
-    for (std::size_t i = 0; i < n; ++i) {
-      for (std::size_t k = 0; k < s; ++k) Y_[k * n + i] = from.y[i] + now_.Z[i * slots + k];
-    }
+    now_.kernels.spread(now_.coefficients, n, from.y.data(), now_.Z.data(), Y_.data());
     task_.stats.f_calls += s;
     for (std::size_t k = 0; k < s; ++k) task_.problem.f(times_[k], Y(k), {f_.data() + k * n, n});
-    for (std::size_t i = 0; i < n; ++i) {
-      for (std::size_t k = 0; k < s; ++k) F_[i * slots + k] = f_[k * n + i];
-    }
+    now_.kernels.gather(now_.coefficients, n, f_.data(), F_.data());
   }
 
   /// Stage k's time, its state and f there, as last evaluated. Only the middle stage is sure to be kept.

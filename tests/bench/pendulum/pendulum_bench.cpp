@@ -1,4 +1,4 @@
-// The default double pendulum to t = 600, as the program runs it, beside Boost.odeint.
+// The default double pendulum to t = 600, as the program runs it, beside Boost.odeint and heyoka.
 #include <array>
 #include <cstdio>
 #include <map>
@@ -38,4 +38,9 @@ int main(int argc, char** argv) {
   bench::print_ratio("speed over odeint", seconds["odeint"] / seconds["gauss"], 5);
   bench::print_ratio("speed over odeint, with the horizon", seconds["odeint"] / seconds["gauss_and_horizon"],
                      5);
+  const std::vector<double> peer = bench::heyoka("orbit 600");
+  if (peer.empty()) return 0;
+  std::printf("heyoka, without compiling:    %6.1f ms, largest energy error %.1e J\n", 1e3 * peer[0],
+              peer[1]);
+  bench::print_ratio("speed over heyoka, with the horizon", peer[0] / seconds["gauss_and_horizon"], 3);
 }
