@@ -7,6 +7,7 @@
 #include <lufac/kernels/recursive.hpp>
 #include <lufac/kernels/small.hpp>
 #include <lufac/kernels/threads.hpp>
+#include <lufac/kernels/workspace.hpp>
 #include <lufac/scalar.hpp>
 
 namespace lufac::kernels {
@@ -14,6 +15,8 @@ namespace {
 
 /// Right-hand sides are solved one by one if there are fewer than this.
 constexpr std::size_t fewest_in_block = 3;
+
+static_assert(room_by_rows(largest_by_rows) * sizeof(double) <= workspace_bytes);
 
 /// The columns that are factored between two meetings of the threads.
 constexpr std::size_t step_cols = 128;
@@ -24,6 +27,7 @@ const KernelTable<T>& kernels_for(Heap heap) {
   static const KernelTable<T> frugal = [] {
     KernelTable<T> table = active_kernels<T>();
     table.subtract_product = table.subtract_unpacked;
+    table.factor_by_rows = nullptr;
     return table;
   }();
   return frugal;
@@ -98,6 +102,18 @@ bool factor_small_view(const Block<T>& A, std::size_t* p) {
   return finite;
 }
 
+/// Returns false if that kernel does not suit A, or there is no memory for it.
+template <Tuned T>
+bool factored_by_rows(const KernelTable<T>& kernels, const Block<T>& A, std::size_t* p) {
+  constexpr std::size_t largest_on_stack = 32;
+  if (kernels.factor_by_rows == nullptr || A.rows < smallest_by_rows || A.rows > largest_by_rows)
+    return false;
+  alignas(64) std::array<double, room_by_rows(largest_on_stack)> stack;
+  void* const memory = A.rows <= largest_on_stack ? stack.data() : workspace();
+  if (memory != nullptr) kernels.factor_by_rows(A, p, static_cast<T*>(memory));
+  return memory != nullptr;
+}
+
 template <Tuned T>
 bool all_finite(const T* x, std::size_t count, std::size_t stride) {
   bool finite = true;
@@ -110,10 +126,12 @@ bool all_finite(const T* x, std::size_t count, std::size_t stride) {
 template <Tuned T>
 bool Dense<T>::factor(const Block<T>& A, std::size_t* p, Heap heap) {
   if (A.rows <= largest_small<T>) return factor_small_view(A, p);
+  const KernelTable<T>& kernels = kernels_for<T>(heap);
+  if (factored_by_rows(kernels, A, p)) return all_finite(A.data, A.rows, A.ld + 1);
   if (const std::size_t threads = threads_for(A.rows, A.cols, heap); threads > 1) {
-    factor_in_threads(kernels_for<T>(heap), A, p, threads);
+    factor_in_threads(kernels, A, p, threads);
   } else {
-    recursive::factor(kernels_for<T>(heap), A, p);
+    recursive::factor(kernels, A, p);
   }
   return all_finite(A.data, A.rows, A.ld + 1);
 }

@@ -15,11 +15,12 @@ namespace lufac::kernels::recursive {
 /// About half of n, in whole units, so that only the last piece is ragged. `unit` is a power of two below n.
 inline std::size_t first_half(std::size_t n, std::size_t unit) { return (n / 2 + unit - 1) & ~(unit - 1); }
 
-template <std::size_t cols, Tuned T>
+template <std::size_t cols, bool fetches_next, Tuned T>
 void swap_rows_of(T* a, std::size_t ld, const std::size_t* p, std::size_t first, std::size_t end) {
   for (std::size_t k = first; k < end; ++k) {
     const std::size_t row = p[k];
     if (row == k) continue;
+    for (std::size_t j = cols; fetches_next && j < 2 * cols; ++j) __builtin_prefetch(a + row + j * ld, 1, 2);
     // Loads before stores: with ld a power of two, the processor takes the columns for one another.
     std::array<std::pair<T, T>, cols> entries;
     for (std::size_t j = 0; j < cols; ++j) entries[j] = {a[k + j * ld], a[row + j * ld]};
@@ -34,8 +35,10 @@ void swap_rows_of(T* a, std::size_t ld, const std::size_t* p, std::size_t first,
 template <Tuned T>
 void swap_rows(const Block<T>& A, const std::size_t* p, std::size_t first, std::size_t end) {
   std::size_t j = 0;
-  for (; j + 4 <= A.cols; j += 4) swap_rows_of<4>(&A(0, j), A.ld, p, first, end);
-  for (; j < A.cols; ++j) swap_rows_of<1>(&A(0, j), A.ld, p, first, end);
+  const bool is_far = A.cols * A.ld * sizeof(T) > (1 << 20);  // beyond the second cache
+  for (; is_far && j + 8 <= A.cols; j += 4) swap_rows_of<4, true>(&A(0, j), A.ld, p, first, end);
+  for (; j + 4 <= A.cols; j += 4) swap_rows_of<4, false>(&A(0, j), A.ld, p, first, end);
+  for (; j < A.cols; ++j) swap_rows_of<1, false>(&A(0, j), A.ld, p, first, end);
 }
 
 /// B <- inv(L) B

@@ -9,11 +9,19 @@
 
 namespace lufac::kernels {
 
+/// The sizes at which factor_by_rows is the quickest.
+inline constexpr std::size_t smallest_by_rows = 19;
+inline constexpr std::size_t largest_by_rows = 192;
+/// The numbers that it needs room for, if n is a multiple of 8.
+consteval std::size_t room_by_rows(std::size_t n) { return (n + 1) * (n + 8); }
+
 template <Tuned T>
 struct KernelTable {
   /// The most rows for the two triangles.
   std::size_t triangle_size;
 
+  /// Null unless T is double and a vector holds four or more.
+  void (*factor_by_rows)(const Block<T>& A, std::size_t* p, T* room);
   void (*factor_panel)(const Block<T>& A, std::size_t* p);
   void (*subtract_product)(const Block<T>& C, const Block<const T>& A, const Block<const T>& B);
   /// The same without a workspace.

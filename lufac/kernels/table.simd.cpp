@@ -1,6 +1,7 @@
 #include <complex>
 
 #include <lufac/kernels/simd/band.hpp>
+#include <lufac/kernels/simd/by_rows.hpp>
 #include <lufac/kernels/simd/panel.hpp>
 #include <lufac/kernels/simd/product.hpp>
 #include <lufac/kernels/simd/substitution.hpp>
@@ -8,11 +9,21 @@
 #include <lufac/kernels/table.hpp>
 
 namespace lufac::kernels {
+namespace {
+
+template <Tuned T>
+constexpr decltype(KernelTable<T>::factor_by_rows) by_rows = nullptr;
+template <>
+constexpr decltype(KernelTable<double>::factor_by_rows) by_rows<double> =
+    per_vector<double> >= 4 ? factor_by_rows : nullptr;
+
+}  // namespace
 
 template <simd::Isa isa, Tuned T>
 const KernelTable<T>& kernel_table() {
   static constexpr KernelTable<T> table{
       .triangle_size = per_vector<T>,
+      .factor_by_rows = by_rows<T>,
       .factor_panel = factor_panel<T>,
       .subtract_product = subtract_product<T>,
       .subtract_unpacked = subtract_unpacked<T>,

@@ -1,5 +1,6 @@
 // The tuned kernels at every size, against the textbook and LAPACK's ratios.
 #include <memory>
+#include <random>
 #include <thread>
 
 #include <sys/wait.h>
@@ -120,6 +121,29 @@ TYPED_TEST(Kernels, ChooseTheTextbooksPivots) {
     ASSERT_TRUE(lufac::LUfac(A, p).ok());
     EXPECT_EQ(p, expected);
   }
+}
+
+// A FixedMatrix is never factored by rows. Entries of -1, 0 and 1 give ties and zero columns in many steps.
+template <std::size_t n>
+void expect_the_bits_of_a_fixed_matrix() {
+  std::mt19937 random(n);
+  for (unsigned zeros = 1; zeros < 60; ++zeros) {
+    Matrix<double> A(n, n);
+    lufac::FixedMatrix<double, n> fixed;
+    for (std::size_t k = 0; k < n * n; ++k)
+      A.data()[k] = fixed.data()[k] = random() % zeros != 0 ? 0 : random() % 2 == 0 ? 1 : -1;
+    Swaps p;
+    Swaps expected;
+    ASSERT_TRUE(lufac::LUfac(A, p).ok() && lufac::LUfac(fixed, expected).ok());
+    EXPECT_EQ(p, expected);
+    EXPECT_TRUE(std::equal(A.data(), A.data() + n * n, fixed.data()));
+  }
+}
+
+TEST(KernelsByRows, SettleTiesAsThoseByColumnsDo) {
+  expect_the_bits_of_a_fixed_matrix<19>();
+  expect_the_bits_of_a_fixed_matrix<32>();
+  expect_the_bits_of_a_fixed_matrix<61>();
 }
 
 TYPED_TEST(Kernels, SolveBandsOfEveryShapeAsTheTextbookDoes) {

@@ -30,6 +30,8 @@ template <Tuned T>
 template <Tuned T>
 class PivotSearch {
  public:
+  using V = VectorOf<T>;
+
   void see(VectorOf<T> entries) {
     V size = absolute(entries);
     if constexpr (Complex<T>) size += exchange<1>(size);
@@ -41,7 +43,7 @@ class PivotSearch {
   /// `top` is the first row that was seen.
   [[nodiscard]] Pivot result(std::size_t top) const {
     constexpr unsigned first_lanes = Complex<T> ? 0x5555 : 0xffff;
-    const V largest = overall<per_vector<T> / 2>(largest_);
+    const V largest = overall(largest_);
     unsigned winners = equal_lanes<RealOf<T>>(largest_, largest) & first_lanes;
     auto first = static_cast<std::size_t>(found_at_[__builtin_ctz(winners)]);
     for (winners &= winners - 1; winners != 0; winners &= winners - 1) {  // only if there is a tie
@@ -50,11 +52,8 @@ class PivotSearch {
     return {top + first, Pivot::size_of(largest[0])};
   }
 
- private:
-  using V = VectorOf<T>;
-
   /// The largest entry, in every lane.
-  template <std::size_t distance>
+  template <std::size_t distance = per_vector<T> / 2>
   static V overall(V v) {
     if constexpr (distance == 0) {
       return v;
@@ -64,6 +63,7 @@ class PivotSearch {
     }
   }
 
+ private:
   V largest_{};
   RowsOf<T> found_at_ = lane_rows<T>();
   RowsOf<T> rows_ = lane_rows<T>();

@@ -3,6 +3,7 @@
 
 #include <complex>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -34,6 +35,8 @@ Contender ours();
 Contender openblas();
 Contender eigen();
 Contender plain_loop();
+/// If MKL_LIBRARY names its libmkl_rt.so, or the system has one.
+std::optional<Contender> mkl();
 
 /// The processor that OpenBLAS has chosen its kernels for.
 std::string openblas_core();

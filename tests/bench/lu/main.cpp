@@ -1,5 +1,7 @@
-// lufac against OpenBLAS, Eigen and a plain loop. With --sweep first, prints the data of plot.gp instead.
+// lufac against OpenBLAS, Eigen, a plain loop and MKL. With --sweep first, prints the data of plot.gp
+// instead.
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdio>
 #include <limits>
@@ -17,12 +19,15 @@ struct Goal {
   Race race;
   double ratio = 1;
   bool in_mean = false;
+  bool is_shown = true;
 };
 
 std::vector<Goal> goals() {
   std::vector<Goal> all;
   for (const std::size_t n : {2, 3, 4}) all.push_back({fixed_race(n)});
-  for (const std::size_t n : {8, 16, 32, 64, 128}) all.push_back({.race = factor_race(n), .in_mean = true});
+  for (std::size_t n = 8; n <= 128; ++n)
+    all.push_back(
+        {.race = factor_race(n), .in_mean = true, .is_shown = std::has_single_bit(n) || n == 10 || n == 45});
   for (const std::size_t n : {256, 512, 1024, 2048}) all.push_back({factor_race(n)});
   all.push_back({factor_race(2048, Number::real, 2)});
   for (const std::size_t n : {8, 32, 64, 512}) all.push_back({factor_race(n, Number::complex)});
@@ -32,41 +37,56 @@ std::vector<Goal> goals() {
   return all;
 }
 
-/// Prints each contender's time, and returns our speed over the best peer's if both ran.
-std::optional<double> print_times(const Times& times, const Race& race) {
+/// Our speed over the best peer's, if both ran.
+std::optional<double> lead_in(const Times& times, const Race& race) {
   const std::optional<double> our_time = seconds(times, race, contenders().front());
-  if (!our_time) return std::nullopt;
   std::optional<double> ratio;
+  for (const Contender& peer : std::span(contenders()).subspan(1)) {
+    const std::optional<double> time = seconds(times, race, peer);
+    if (time && our_time) ratio = std::min(ratio.value_or(HUGE_VAL), *time / *our_time);
+  }
+  return ratio;
+}
+
+void print_times(const Times& times, const Race& race) {
   std::printf("%-20s", race.name.c_str());
   for (const Contender& contender : contenders()) {
     const std::optional<double> time = seconds(times, race, contender);
     time ? std::printf("%14.4f", *time * 1e6) : std::printf("%14s", "-");
-    if (time && &contender != &contenders().front())
-      ratio = std::min(ratio.value_or(HUGE_VAL), *time / *our_time);
   }
   std::printf("\n");
-  return ratio;
 }
 
 void compare(int argc, char** argv) {
   const std::vector<Goal> all = goals();
-  const Times times = run(argc, argv, 15, 0.02);
+  double peak_flops = 0;
+  add("peak", [&] { peak_flops = run_at_peak(); });
+  const Times times = run(argc, argv, 15, 0.004);
   std::printf("lufac on %s, OpenBLAS on %s\n\n%-20s", lufac::simd::isa_name(lufac::simd::active_isa()).data(),
               openblas_core().c_str(), "microseconds");
   for (const Contender& contender : contenders()) std::printf("%14s", contender.name.c_str());
   std::printf("\n");
-  std::vector<std::optional<double>> ratios(all.size());
-  for (std::size_t i = 0; i < all.size(); ++i) ratios[i] = print_times(times, all[i].race);
+  for (const Goal& goal : all) {
+    if (goal.is_shown && lead_in(times, goal.race)) print_times(times, goal.race);
+  }
 
   std::printf("\nOur speed over the best peer's\n");
   std::vector<double> in_mean;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    if (const std::optional<double> ratio = ratios[i]) print_ratio(all[i].race.name, *ratio, all[i].ratio);
-    if (all[i].in_mean) in_mean.push_back(ratios[i].value_or(std::numeric_limits<double>::quiet_NaN()));
+  for (const Goal& goal : all) {
+    const std::optional<double> lead = lead_in(times, goal.race);
+    if (lead && goal.is_shown) print_ratio(goal.race.name, *lead, goal.ratio);
+    if (goal.in_mean) in_mean.push_back(lead.value_or(std::numeric_limits<double>::quiet_NaN()));
   }
   double mean = 1;
   for (const double ratio : in_mean) mean *= std::pow(ratio, 1 / static_cast<double>(in_mean.size()));
-  if (!std::isnan(mean)) print_ratio("double 8 to 128, geometric mean", mean, 1.5);
+  if (!std::isnan(mean)) {
+    print_ratio("double, every n from 8 to 128, geometric mean", mean, 2);
+    print_ratio("the least of those", *std::min_element(in_mean.begin(), in_mean.end()), 1);
+  }
+  const std::optional<double> largest = seconds(times, {"double 2048"}, contenders().front());
+  if (largest && times.contains("peak"))
+    print_ratio("double 2048, over the core's peak",
+                2 * std::pow(2048, 3) / 3 / *largest / (peak_flops / times.at("peak")), 0.8);
 }
 
 /// GFLOP/s at powers of two, next to them and between them, where a cliff would show.

@@ -82,7 +82,11 @@ Race enter_factor(const Race& race, std::size_t n, void (*Contender::*factor)(T*
 }  // namespace
 
 const std::vector<Contender>& contenders() {
-  static const std::vector<Contender> all{ours(), openblas(), eigen(), plain_loop()};
+  static const std::vector<Contender> all = [] {
+    std::vector<Contender> found{ours(), openblas(), eigen(), plain_loop()};
+    if (std::optional<Contender> optional = mkl()) found.push_back(std::move(*optional));
+    return found;
+  }();
   return all;
 }
 
