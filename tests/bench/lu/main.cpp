@@ -61,7 +61,7 @@ void compare(int argc, char** argv) {
   const std::vector<Goal> all = goals();
   double peak_flops = 0;
   add("peak", [&] { peak_flops = run_at_peak(); });
-  const Times times = run(argc, argv, 15, 0.004);
+  const Times times = run(argc, argv, 25, 0.002);
   std::printf("lufac on %s, OpenBLAS on %s\n\n%-20s", lufac::simd::isa_name(lufac::simd::active_isa()).data(),
               openblas_core().c_str(), "microseconds");
   for (const Contender& contender : contenders()) std::printf("%14s", contender.name.c_str());
