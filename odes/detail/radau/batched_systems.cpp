@@ -23,8 +23,8 @@ BatchedSystems::BatchedSystems(const Linearization<double>& J)
 
   const std::size_t in_L = n * J.band().lower;
   const std::size_t in_both = in_L + n * std::min(n, J.band().lower + J.band().upper + 1);
-  entries_.reset(new Line[in_both]);
-  distances_.reset(new std::uint8_t[2 * in_both]);
+  entries_ = std::make_unique_for_overwrite<Line[]>(in_both);
+  distances_ = std::make_unique_for_overwrite<std::uint8_t[]>(2 * in_both);
   // Where both passes are needed, an entry takes half a line.
   for (std::size_t pass = 0; pass < 2; ++pass) {
     double* const entries = reinterpret_cast<double*>(entries_.get());

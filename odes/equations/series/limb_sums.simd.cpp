@@ -11,10 +11,12 @@ LimbPack load(const Limb* from) { return reinterpret_cast<LimbPack>(lufac::simd:
 LimbPack upper_halves(LimbPack pack) {
   return reinterpret_cast<LimbPack>(reinterpret_cast<lufac::simd::Vector<std::uint64_t>>(pack) >> 32);
 }
+constexpr std::size_t limb_lanes = sizeof(LimbPack) / sizeof(std::int64_t);
 constexpr std::size_t limbs_per_lane = 2;
 #else
 using LimbPack = std::int64_t;
 LimbPack upper_halves(LimbPack pack) { return pack; }
+constexpr std::size_t limb_lanes = 1;
 constexpr std::size_t limbs_per_lane = 1;
 LimbPack load(const Limb* from) { return *from; }
 #endif
@@ -33,7 +35,6 @@ void add_product(LimbPack& sum, LimbPack a, LimbPack b) {
 #endif
 }
 
-constexpr std::size_t limb_lanes = sizeof(LimbPack) / sizeof(std::int64_t);
 /// The rows of each operand that are multiplied at once, with a register for each diagonal.
 constexpr std::size_t tile = lufac::simd::compiled_isa == lufac::simd::Isa::avx512 ? 6 : 4;
 /// So many terms keep a lane's sum along a diagonal of a tile below 2^63.
