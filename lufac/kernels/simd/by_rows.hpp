@@ -93,7 +93,7 @@ class FactorByRows {
   void factor_panel(std::size_t first) {
     Search search;
     for (std::size_t i = first; i < padded_; i += width) {
-      V* const square = panel_[i / width];
+      V* const square = panel_ + i;
       V turned[width];
       LUFAC_UNROLL
       for (std::size_t r = 0; r < width; ++r) {
@@ -114,7 +114,7 @@ class FactorByRows {
     for (std::size_t i = first; i < n_ && first + width < n_; i += width) {
       V square[width];
       LUFAC_UNROLL
-      for (std::size_t j = 0; j < width; ++j) square[j] = panel_[i / width][j];
+      for (std::size_t j = 0; j < width; ++j) square[j] = panel_[i + j];
       transpose<double>(square);
       LUFAC_UNROLL
       for (std::size_t r = 0; r < width; ++r) store(home_[i + r], square[r]);
@@ -122,7 +122,7 @@ class FactorByRows {
   }
 
   [[nodiscard]] double* slot(std::size_t i) {
-    return reinterpret_cast<double*>(panel_[i / width]) + i % width;
+    return reinterpret_cast<double*>(panel_ + i / width * width) + i % width;
   }
 
   /// The panel's step k. The pivot's row goes home at once. In the panel it is eliminated with the others,
@@ -153,8 +153,8 @@ class FactorByRows {
     const Rows sign = reinterpret_cast<Rows>(u[k]) & INT64_MIN;
     Search search;
     Rows rows = lane_rows<double>() + static_cast<std::int64_t>(first);
-    V* const begin = panel_[first / width];
-    V* const end = panel_[0] + padded_;
+    V* const begin = panel_ + first;
+    V* const end = panel_ + padded_;
     for (V* square = begin; square != end; square += width, rows += width) {
       const V l = square[k] = reinterpret_cast<V>(reinterpret_cast<Rows>(square[k] / size) ^ sign);
       if (k + 1 < width) search.see(square[k + 1] = minus_product(square[k + 1], l, u[k + 1]), rows);
@@ -219,7 +219,7 @@ class FactorByRows {
   double* sink_;
   double* rows_[largest_by_rows];
   /// Squares of the panel, column by column.
-  V panel_[largest_by_rows / width][width];
+  V panel_[largest_by_rows];
   /// Where each slot's entries belong.
   double* home_[largest_by_rows];
   std::size_t slot_at_[largest_by_rows], place_of_[largest_by_rows];

@@ -5,14 +5,15 @@
 namespace odes::equations {
 namespace {
 
-using Kind = Recurrence::Kind;
+using RuleKind = Recurrence::Kind;
 
-bool is_linear(Kind kind) {
-  return kind == Kind::add || kind == Kind::subtract || kind == Kind::negate || kind == Kind::scale;
+bool is_linear(RuleKind kind) {
+  return kind == RuleKind::add || kind == RuleKind::subtract || kind == RuleKind::negate ||
+         kind == RuleKind::scale;
 }
 
 bool is_plain_chain(const Recurrence& rule) {
-  return (rule.kind == Kind::chain || rule.kind == Kind::negative_chain) && rule.c == none;
+  return (rule.kind == RuleKind::chain || rule.kind == RuleKind::negative_chain) && rule.c == none;
 }
 
 }  // namespace
@@ -31,10 +32,10 @@ LaneRules::LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStep
   std::vector<bool> is_done(given_.rules.size());
   for (std::size_t k = 0; k < given_.rules.size(); ++k) {
     const Recurrence& rule = given_.rules[k];
-    if (rule.kind == Kind::solve) {
+    if (rule.kind == RuleKind::solve) {
       add_system(rule);
     } else if (is_done[k] || inner_[rule.to] != nullptr ||
-               (rule.kind == Kind::rate && add_twin_chains(k, is_done))) {
+               (rule.kind == RuleKind::rate && add_twin_chains(k, is_done))) {
       continue;
     } else if (is_linear(rule.kind) &&
                (inner_[rule.a] != nullptr || (rule.b != none && inner_[rule.b] != nullptr))) {
@@ -68,8 +69,8 @@ void LaneRules::lay_out(const LaneStepJob& job) {
   std::vector<bool> is_seed(series_count_);
   for (const Slot series : given_.f) is_seed[series] = true;
   for (const Recurrence& rule : given_.rules) {
-    if (rule.kind == Kind::scale || rule.kind == Kind::divide) is_seed[rule.b] = true;
-    if (rule.kind == Kind::select) is_seed[rule.a] = true;
+    if (rule.kind == RuleKind::scale || rule.kind == RuleKind::divide) is_seed[rule.b] = true;
+    if (rule.kind == RuleKind::select) is_seed[rule.a] = true;
   }
   std::vector<std::size_t> starts{0};
   for (Slot s = 0; s < series_count_; ++s) {
@@ -98,23 +99,25 @@ void LaneRules::find_inner_rules() {
   }
   for (const Recurrence& rule : given_.rules) {
     for (const Slot series : {rule.a, rule.b, rule.c}) {
-      if (series != none && rule.kind != Kind::solve) reads[series] += is_linear(rule.kind) ? 1 : 2;
+      if (series != none && rule.kind != RuleKind::solve) reads[series] += is_linear(rule.kind) ? 1 : 2;
     }
   }
   inner_.assign(series_count_, nullptr);
   for (const Recurrence& rule : given_.rules) {
-    if ((is_linear(rule.kind) || rule.kind == Kind::product) && reads[rule.to] == 1) inner_[rule.to] = &rule;
+    if ((is_linear(rule.kind) || rule.kind == RuleKind::product) && reads[rule.to] == 1)
+      inner_[rule.to] = &rule;
     // A part has room for one scale.
-    if (rule.kind == Kind::scale && inner_[rule.a] != nullptr && inner_[rule.a]->kind != Kind::product)
+    if (rule.kind == RuleKind::scale && inner_[rule.a] != nullptr &&
+        inner_[rule.a]->kind != RuleKind::product)
       inner_[rule.a] = nullptr;
   }
 }
 
 void LaneRules::gather(const Recurrence& rule, double sign, Slot scale) {
-  if (rule.kind == Kind::product) return add_part(rule.a, rule.b, sign, scale);
-  gather(rule.a, rule.kind == Kind::negate ? -sign : sign, rule.kind == Kind::scale ? rule.b : scale);
-  if (rule.kind == Kind::add || rule.kind == Kind::subtract)
-    gather(rule.b, rule.kind == Kind::add ? sign : -sign, scale);
+  if (rule.kind == RuleKind::product) return add_part(rule.a, rule.b, sign, scale);
+  gather(rule.a, rule.kind == RuleKind::negate ? -sign : sign, rule.kind == RuleKind::scale ? rule.b : scale);
+  if (rule.kind == RuleKind::add || rule.kind == RuleKind::subtract)
+    gather(rule.b, rule.kind == RuleKind::add ? sign : -sign, scale);
 }
 
 void LaneRules::gather(Slot series, double sign, Slot scale) {
@@ -130,7 +133,7 @@ void LaneRules::add_part(Slot a, Slot b, double sign, Slot scale) {
 void LaneRules::add_sum(Slot to, std::size_t first_part) {
   rules_.push_back(
       {.form = LaneRule::Form::sum,
-       .rule = {Kind::add, to, static_cast<Slot>(first_part), static_cast<Slot>(parts_.size())}});
+       .rule = {RuleKind::add, to, static_cast<Slot>(first_part), static_cast<Slot>(parts_.size())}});
 }
 
 /// As Expander::solve: the earlier terms of M u join the right-hand side.
@@ -147,7 +150,7 @@ void LaneRules::add_system(const Recurrence& rule) {
     gather(system.f[i], 1, none);
     add_sum(next_side_++, first_part);
   }
-  rules_.push_back({.rule = {Kind::solve, none, static_cast<Slot>(systems_.size() - 1)}});
+  rules_.push_back({.rule = {RuleKind::solve, none, static_cast<Slot>(systems_.size() - 1)}});
 }
 
 /// A chain reads only earlier terms of its slope, so it may come as soon as its rate.
