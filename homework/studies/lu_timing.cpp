@@ -83,10 +83,11 @@ Study time_lu(const std::vector<std::size_t>& sizes, const Output& output) {
   csv.commit();
 
   Study study;
+  std::vector<Series> laws;
   Panel panel{.x = {.label = "n", .log = true}, .y = {.label = "time (s)", .log = true}};
   for (std::size_t k = 0; k < timed.size(); ++k) {
     const Series& curve = curves[k];
-    if (curve.x.empty()) continue;
+    if (curve.x.size() < 2) continue;
     const double n = curve.x.back();
     const double seconds = curve.y.back();
     const double power = power_of(curve);
@@ -94,16 +95,19 @@ Study time_lu(const std::vector<std::size_t>& sizes, const Output& output) {
     study.summary.say(
         fmt::format("{:<23} grows as n^{:.2f} (operations: n^{}); n = {} takes {:.3g} s, at {:.3g} GFLOP/s\n",
                     timed[k].title, power, timed[k].power, n, seconds, gflops));
-    study.summary.set(timed[k].key,
-                      Fields{{"power", power}, {"n", n}, {"seconds", seconds}, {"gflops", gflops}});
+    study.summary.set(
+        timed[k].key,
+        Fields{
+            {"power", power}, {"n", static_cast<std::size_t>(n)}, {"seconds", seconds}, {"gflops", gflops}});
     panel.series.push_back({fmt::format("{}: slope {:.2f}", timed[k].title, power), curve.x, curve.y,
                             Style::line_with_markers, colour::cycle(k)});
-    panel.series.push_back({fmt::format("the law n{}", timed[k].power == 3 ? "³" : "²"),
-                            {curve.x[0], n},
-                            {seconds * std::pow(curve.x[0] / n, timed[k].power), seconds},
-                            Style::dashed,
-                            colour::cycle(k)});
+    laws.push_back({fmt::format("the law n{}", timed[k].power == 3 ? "³" : "²"),
+                    {curve.x[0], n},
+                    {seconds * std::pow(curve.x[0] / n, timed[k].power), seconds},
+                    Style::dashed,
+                    colour::cycle(k)});
   }
+  panel.series.insert(panel.series.end(), laws.begin(), laws.end());
   study.figures = {{"lu_times",
                     "The cost of LU factorization",
                     "Random n × n matrices; the least of several tries",
