@@ -372,3 +372,26 @@ TEST(DaeScales, ASliverOfAFixedStepDoesNotSpoilTheMultiplier) {
       odes::solve(pendulum.problem(3, std::acos(0.0), 1), odes::RadauIIA{}, {.fixed_step = 0.00999999});
   EXPECT_NEAR(s.y_final()[4], support::reference("pendulum_cartesian").at(1)[5], 0.01);
 }
+
+TEST(DaeScales, EquationsThatAreNonlinearInTheMultiplierStayOnTheirSolution) {
+  for (const double w : {1.0, 2.0, 3.0}) {
+    // x = cos wt, with v and lambda its derivatives.
+    odes::Problem<double> problem{.y0 = {1, 0, -w * w}, .t_end = 10};
+    problem.f = [w](double t, auto y, auto dy) {
+      const double x = std::cos(w * t);
+      dy[0] = y[1] + 0.3 * (std::pow(y[1], 3) + std::pow(w * std::sin(w * t), 3)) / (w * w);
+      dy[1] = y[2] + 0.3 * (std::pow(y[2], 3) + std::pow(w * w * x, 3)) / std::pow(w, 4);
+      dy[2] = y[0] - x;
+    };
+    problem.mass = odes::Mass<double>::diagonal({1, 1, 0});
+    problem.index = {1, 2, 3};
+    for (const int stages : {3, 5, 7}) {
+      for (const double tolerance : {1e-3, 1e-4, 1e-6}) {
+        const Solution s =
+            odes::solve(problem, odes::RadauIIA{stages}, {.rtol = tolerance, .atol = tolerance});
+        ASSERT_TRUE(s.ok()) << w << ' ' << stages << ' ' << tolerance << ": " << s.message();
+        EXPECT_NEAR(s.y_final()[2] / (w * w), -std::cos(10 * w), 0.1);
+      }
+    }
+  }
+}

@@ -67,8 +67,9 @@ class ErrorScales {
       error_.relative[i] = relative + 4 * epsilon<T>();
       const T resolved =
           highest_index_ > 1 ? absolute : std::clamp<T>(abs(y_[i]), T(least_resolved) * absolute, absolute);
-      newton_.absolute[i] = part * resolved + noise + tiny_;
-      newton_.relative[i] = part * relative + epsilon<T>();
+      const T own_part = k == 1 ? part : std::min<T>(part, T(most_left) / (widening * relative_tolerance_));
+      newton_.absolute[i] = own_part * resolved + noise + tiny_;
+      newton_.relative[i] = own_part * relative + epsilon<T>();
     }
   }
 
@@ -138,6 +139,9 @@ class ErrorScales {
   static constexpr int kicks = 10;
   /// A looser tolerance than this, passed on to the multipliers, would leave them without any control.
   static constexpr double loosest_passed_on = 1e-3;
+  /// However wide its tolerance, the iteration leaves at most this part of a variable of higher index. More
+  /// would grow in the next step's guess, until an f that is nonlinear in it no longer converges.
+  static constexpr double most_left = 1e-4;
   /// The error estimate combines several noisy values.
   static constexpr int noise_margin = 8;
   /// Noise above this part of the tolerance is measured at each step, and other noise now and then.
