@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <odes/equations.hpp>
 #include <odes/problem.hpp>
 
 namespace odes {
@@ -35,6 +36,12 @@ inline void offer_pattern([[maybe_unused]] Problem<double>& problem,
   if (may_gain_by_sparse(problem) && 10 * entries.size() < n * (problem.band ? problem.band->lower : n))
     use_sparse(problem, entries);
 #endif
+}
+
+/// The same for a problem from these equations, whose pattern is found only if it may serve.
+inline void offer_pattern(Problem<double>& problem, const Equations& equations) {
+  if (!may_gain_by_sparse(problem)) return;
+  if (const auto pattern = equations.jacobian_pattern()) offer_pattern(problem, *pattern);
 }
 
 }  // namespace detail

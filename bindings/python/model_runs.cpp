@@ -1,7 +1,10 @@
 #include "model_runs.hpp"
 
+#include <concepts>
 #include <span>
 #include <utility>
+
+#include <odes/sparse.hpp>
 
 namespace bindings::python {
 
@@ -9,6 +12,7 @@ template <odes::Real T>
 ModelSolution<T> solve_model(const odes::Equations& model, const Method& method, const Request& request,
                              std::optional<T> t_end, const std::vector<T>& at, const Poll& poll) {
   odes::Problem<T> problem = model.problem<T>();
+  if constexpr (std::same_as<T, double>) odes::detail::offer_pattern(problem, model);
   problem.t_end = t_end.value_or(problem.t_end);
   odes::Options<T> options = request.options<T>();
   options.save_at = at;

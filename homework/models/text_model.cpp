@@ -13,7 +13,6 @@
 #include <fmt/ranges.h>
 
 #include <odes/equations/limits.hpp>
-#include <odes/sparse.hpp>
 
 #include "homework/errors.hpp"
 #include "homework/output/html.hpp"
@@ -122,11 +121,6 @@ TextModel TextModel::with(const Setting& setting) const {
   std::erase_if(all, [&](const Setting& other) { return other.name == setting.name; });
   all.push_back(setting);
   return parsed(name, text, all);
-}
-
-void TextModel::make_sparse(odes::Problem<double>& problem) const {
-  if (!odes::detail::may_gain_by_sparse(problem)) return;
-  if (const auto pattern = equations.jacobian_pattern()) odes::detail::offer_pattern(problem, *pattern);
 }
 
 double TextModel::span() const { return equations.problem<double>().t_end; }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <odes/equations.hpp>
+#include <odes/sparse.hpp>
 
 #include "homework/simulation/model.hpp"
 
@@ -32,8 +33,6 @@ struct TextModel {
   odes::Equations equations;
 
  private:
-  /// Where that beats the band, and the program was built with SuiteSparse.
-  void make_sparse(odes::Problem<double>& problem) const;
   template <odes::Real T>
   void nudge_start(odes::Problem<T>& problem, const T& nudge) const;
 };
@@ -68,7 +67,7 @@ System<T> TextModel::system(Form form) const {
     };
     result.invariants.push_back({.of = value, .needs_turns = !extra.periodic});
   }
-  if constexpr (std::is_same_v<T, double>) make_sparse(result.problem);
+  if constexpr (std::is_same_v<T, double>) odes::detail::offer_pattern(result.problem, equations);
   if (form.nudge > 0) nudge_start(result.problem, T(form.nudge));
   return result;
 }

@@ -30,7 +30,8 @@ std::string check_problem(const Problem<T>& problem) {
 
 template <Real T>
 std::string check_structure(const Problem<T>& problem) {
-  if (!problem.mass.fits(problem.y0.size())) return "the mass matrix needs one row and column per variable";
+  if (!problem.mass.fits(problem.y0.size()))
+    return "the mass matrix needs one row and column per variable, and no entry outside them";
   for (const typename Mass<T>::Entry& entry : problem.mass.entries()) {
     if (!isfinite(entry.value)) return "the mass matrix holds NaN or infinity";
     if (problem.band && !problem.sparsity &&

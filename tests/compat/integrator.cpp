@@ -52,6 +52,14 @@ void actions() {
   CHECK(s.remedy() == odes::Remedy::model_the_contact && s.message() == s.cause() + "; " + s.advice());
 }
 
+void conditions() {
+  odes::Problem<double> problem = decay();
+  problem.events.push_back({.g = [](double t, auto) { return std::sin(4 * t + 1); },
+                            .only_if = [](double t, auto) { return t > 1; }});
+  const odes::Solution<double> s = odes::solve(problem, odes::Automatic{});
+  CHECK(s.events().size() == 1 && near(std::sin(4 * s.events()[0].t + 1), 0) && s.events()[0].t > 1);
+}
+
 void breakpoints() {
   odes::Problem<double> dae{.y0 = {0, 0}, .t_end = 100, .mass = odes::Mass<double>::sparse(2, {{0, 0, 1.0}})};
   dae.f = [](double t, auto y, auto dy) { dy[0] = y[1], dy[1] = y[1] - (t > 50 && t < 50.001 ? 1000 : 0); };
@@ -76,6 +84,7 @@ void methods() {
 int main() {
   stepping();
   actions();
+  conditions();
   breakpoints();
   methods();
   return failures == 0 ? 0 : 1;

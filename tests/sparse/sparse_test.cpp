@@ -107,3 +107,22 @@ TEST(Sparse, ColumnsOfAGroupShareNoRow) {
     }
   }
 }
+
+TEST(Sparse, AnOldJacobianDoesNotHoldTheStepDown) {
+  // An algebraic equation converges no faster in a shorter step, so only a new Jacobian helps it.
+  for (const double a : {0.1, 0.2, 0.5}) {
+    odes::Problem<double> problem{.y0 = {1, 1}, .t_end = 10, .mass = odes::Mass<double>::diagonal({1, 0})};
+    problem.f = [a](double t, auto y, auto dy) {
+      const double c = std::cos(5 * t);
+      dy[0] = -y[0];
+      dy[1] = y[1] + a * y[1] * y[1] * y[1] - c - a * c * c * c;
+    };
+    odes::use_sparse(problem, {});
+    for (const double tolerance : {1e-3, 1e-10, 1e-12, 1e-13}) {
+      const auto s = odes::solve(problem, odes::RadauIIA{.stages = 7},
+                                 {.rtol = tolerance, .atol = tolerance, .max_steps = 2000});
+      ASSERT_TRUE(s.ok()) << a << ' ' << tolerance << ": " << s.message();
+      EXPECT_NEAR(s.y_final()[1], std::cos(50), 10 * tolerance);
+    }
+  }
+}

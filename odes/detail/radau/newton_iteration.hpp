@@ -41,7 +41,7 @@ class NewtonIteration {
     choose_share(step);
     // Hairer and Wanner allow 7 iterations; more stages converge more slowly, over longer steps.
     const int most_iterations = 7 + 3 * static_cast<int>(step.stages) / 2 + extra_iterations();
-    for (bool renew = !matrices_.jacobian_serves();; renew = true) {
+    for (bool renew = !matrices_.jacobian_serves(step.stages, step.stride.h);; renew = true) {
       stages_.guess(step.stages, step.stride.h, true);
       Status status = iterate(step, renew, most_iterations, false);
       if (status == Status::success && renew && guess_was_wild(step)) {
@@ -58,7 +58,7 @@ class NewtonIteration {
     choose_share(step);
     const int most_iterations = insistent_rounds + 2 * extra_iterations();
     Status status = Status::success;
-    bool renew = !matrices_.jacobian_serves();
+    bool renew = !matrices_.jacobian_serves(step.stages, step.stride.h);
     for (const auto& [extrapolate, rounds] : {std::pair{true, 2}, {false, insistent_rounds}}) {
       stages_.guess(step.stages, step.stride.h, extrapolate);
       for (int round = 0; round < rounds; ++round) {

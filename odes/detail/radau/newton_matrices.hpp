@@ -23,8 +23,11 @@ class NewtonMatrices {
   [[nodiscard]] const Linearization<T>& jacobian() const { return J_; }
   [[nodiscard]] Systems<T>& systems() { return *systems_; }
 
-  /// Whether the last iteration converged so well that the next can do without a new Jacobian.
-  [[nodiscard]] bool jacobian_serves() const { return serves_; }
+  /// Whether the last iteration converged so well that this step can do without a new Jacobian. A sparse one
+  /// costs little beside its factors, so it is renewed with them.
+  [[nodiscard]] bool jacobian_serves(std::size_t stages, const T& h) const {
+    return serves_ && (!J_.pattern() || factors_fit(stages, h));
+  }
   /// Whether the last failure to factor was due to a Jacobian that is not finite.
   [[nodiscard]] bool jacobian_is_bad() const { return is_bad_; }
 
@@ -36,7 +39,11 @@ class NewtonMatrices {
 
   /// See Attempt.
   [[nodiscard]] double growth_not_worth_it() const {
-    return !serves_ ? 0 : J_.pattern() ? kept_growth_if_sparse : kept_growth;
+    if (!serves_) return 0;
+    if (!J_.pattern()) return kept_growth;
+    // Dear factors are kept until the steps that this has wasted have cost as much as new ones would.
+    const double useful_part = 1 - sparse_factors_in_steps / uses_;
+    return std::max(kept_growth, 1 / std::max(useful_part, 1 / kept_growth_if_sparse));
   }
 
   /// Call it after changing jacobian().
@@ -50,8 +57,9 @@ class NewtonMatrices {
 
   /// Makes the factors fit the step.
   Status factor(const Tableau<T>& tableau, const T& h) {
-    if (factored_stages_ == tableau.s && abs(h - factored_h_) <= abs(h) * T(same_step))
-      return Status::success;
+    ++uses_;
+    if (factors_fit(tableau.s, h)) return Status::success;
+    uses_ = 1;
     ++task_.stats.factorizations;
     factored_h_ = h;
     factored_stages_ = systems_->factor(tableau, h) ? tableau.s : 0;
@@ -67,17 +75,24 @@ class NewtonMatrices {
   static constexpr std::size_t wide_band = 32;
   /// Hairer and Wanner's bound on a growth of the step that is not worth new factors.
   static constexpr double kept_growth = 1.2;
-  /// Factoring a sparse matrix costs as much as some twenty iterations.
-  static constexpr double reusable_rate_if_sparse = 0.2;
+  /// Factoring a sparse matrix costs as much as so many steps. The rate must stay below the one at which
+  /// Convergence lets the step grow by `kept_growth`, or an old Jacobian could hold the step down for ever.
+  static constexpr double sparse_factors_in_steps = 8;
+  static constexpr double reusable_rate_if_sparse = 0.1;
   static constexpr double kept_growth_if_sparse = 3;
   /// Steps of one size still differ by the rounding of t.
   static constexpr double same_step = 1e-6;
+
+  [[nodiscard]] bool factors_fit(std::size_t stages, const T& h) const {
+    return factored_stages_ == stages && abs(h - factored_h_) <= abs(h) * T(same_step);
+  }
 
   Task<T>& task_;
   Linearization<T> J_;
   std::unique_ptr<Systems<T>> systems_;
   T factored_h_ = 0;
   std::size_t factored_stages_ = 0;  // 0 if there are no factors
+  double uses_ = 0;                  // of the factors
   bool serves_ = false;
   bool is_bad_ = false;
 };

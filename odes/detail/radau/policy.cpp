@@ -34,6 +34,8 @@ constexpr double growth_if_slow = 0.8;
 /// The relative tolerances below which 5 and 7 stages are the fastest on the stiff test set.
 constexpr double five_stages_below = 5e-3;
 constexpr double seven_stages_below = 5e-6;
+/// Sparse systems share no SIMD lanes, so each one more costs in full. Measured on the Brusselator.
+constexpr double seven_sparse_stages_below = 1e-9;
 /// The tolerance must pass one of those by this factor to change the order.
 constexpr double hysteresis = 4;
 /// A step with more error than this was limited by accuracy. One with less than `idle_error` that did not
@@ -43,10 +45,6 @@ constexpr double idle_error = 1e-4;
 constexpr double idle_growth = 1.4;
 /// So many steps of one kind change the order.
 constexpr int patience = 6;
-
-int stages_for(double tolerance) {
-  return tolerance > five_stages_below ? 3 : tolerance > seven_stages_below ? 5 : 7;
-}
 
 }  // namespace
 
@@ -87,6 +85,11 @@ Convergence::Verdict Convergence::judge(double size) {
 double Convergence::greatest_growth() const {
   return std::max(iterations_ <= quick_iterations ? growth_if_quick : growth_if_slow,
                   best_rate / std::max(rate_, 1e-3));
+}
+
+int OrderSelector::stages_for(double tolerance) const {
+  if (tolerance > five_stages_below) return 3;
+  return tolerance > (is_sparse_ ? seven_sparse_stages_below : seven_stages_below) ? 5 : 7;
 }
 
 std::size_t OrderSelector::stages(double relative_tolerance) {

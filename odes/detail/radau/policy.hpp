@@ -43,14 +43,18 @@ class Convergence {
 /// over.
 class OrderSelector {
  public:
-  explicit OrderSelector(std::optional<int> fixed_stages) : fixed_(fixed_stages) {}
+  OrderSelector(std::optional<int> fixed_stages, bool is_sparse)
+      : fixed_(fixed_stages), is_sparse_(is_sparse) {}
 
   [[nodiscard]] std::size_t stages(double relative_tolerance);
   /// After each attempt. `error` is over the tolerance, and `growth` is the step over the one before.
   void record(bool converged, double error, double growth);
 
  private:
+  [[nodiscard]] int stages_for(double tolerance) const;
+
   std::optional<int> fixed_;
+  bool is_sparse_;
   int suited_ = 0;
   int demotion_ = 0;
   int wasted_steps_ = 0;

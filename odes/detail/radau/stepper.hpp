@@ -23,7 +23,7 @@ class RadauStepper final : public Stepper<T> {
   RadauStepper(Task<T>& task, const Method& method)
       : task_(task),
         fixed_step_(task.options.fixed_step.has_value()),
-        order_(fixed_step_ ? method.stages.value_or(3) : method.stages),
+        order_(fixed_step_ ? method.stages.value_or(3) : method.stages, task.problem.sparsity != nullptr),
         matrices_(task, static_cast<std::size_t>(method.stages.value_or(fixed_step_ ? 3 : 7))),
         stages_(task, matrices_.jacobian()),
         scales_(task, matrices_.jacobian()),

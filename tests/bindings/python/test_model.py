@@ -153,3 +153,10 @@ def test_docstrings():
     assert all(getattr(pendula, name).__doc__ for name in pendula.__all__)
     failed, attempted = doctest.testmod(pendula._model)
     assert attempted > 0 and failed == 0
+
+
+def test_a_stiff_ring_decays_at_its_rate():
+    n = 400
+    lines = [f"u{k}' = {n * n}*(u{(k - 1) % n} - 2*u{k} + u{(k + 1) % n}); u{k}(0) = cos(2*pi*{k}/{n})" for k in range(n)]
+    s = Model("\n".join(lines) + "; t_end = 0.02").solve(method="radau")
+    assert_allclose(s["u0"][-1], np.exp(-0.08 * (n * np.sin(np.pi / n)) ** 2), rtol=1e-7)
