@@ -115,23 +115,38 @@ void subtract_tiles(Block<T> C, const T* A, std::size_t a_step, const T* B, cons
   }
 }
 
-/// Copies A so that each tile reads its rows from consecutive, aligned memory.
+/// Copies A so that each tile reads its rows from consecutive, aligned memory. A complex column a is followed
+/// by i a, which makes the product a real one of twice the depth.
 template <Tuned T>
 void pack(const Block<const T> A, T* packed) {
+  constexpr std::size_t per_column = lanes_per_entry<T> * tile_rows<T>;
+  const auto store = [](T* to, VectorOf<T> entries) {
+    Whole<T>::store(to, entries);
+    if constexpr (Complex<T>) Whole<T>::store(to + tile_rows<T>, times_i(entries));
+  };
   for (std::size_t k = 0; k < A.cols; ++k) {
-    T* to = packed + k * tile_rows<T>;
+    T* to = packed + k * per_column;
     std::size_t i = 0;
-    for (; i + tile_rows<T> <= A.rows; i += tile_rows<T>, to += A.cols * tile_rows<T>) {
+    for (; i + tile_rows<T> <= A.rows; i += tile_rows<T>, to += A.cols * per_column) {
       LUFAC_UNROLL
       for (std::size_t r = 0; r < tile_rows<T>; r += per_vector<T>) {
         __builtin_prefetch(&A(i + r, k) + 2 * A.ld);
-        Whole<T>::store(to + r, Whole<T>::load(&A(i + r, k)));
+        store(to + r, Whole<T>::load(&A(i + r, k)));
       }
     }
-    for_each_vector<T>(0, A.rows - i, [&](std::size_t r, auto access) {
-      Whole<T>::store(to + r, access.load(&A(i + r, k)));
-    });
+    for_each_vector<T>(0, A.rows - i,
+                       [&](std::size_t r, auto access) { store(to + r, access.load(&A(i + r, k))); });
   }
+}
+
+template <Tuned T>
+void subtract_packed(const Block<T>& C, const T* A, const Block<const T>& B) {
+  using R = RealOf<T>;
+  constexpr std::size_t parts = lanes_per_entry<T>;
+  const Shape shape{parts * B.rows, tile_rows<R>, parts * B.ld, parts * C.ld};
+  subtract_tiles<tile_cols, R>({reinterpret_cast<R*>(C.data), parts * C.rows, C.cols, shape.ldc},
+                               reinterpret_cast<const R*>(A), shape.depth * shape.lda,
+                               reinterpret_cast<const R*>(B.data), shape);
 }
 
 template <Tuned T>
@@ -147,12 +162,12 @@ void subtract_product(const Block<T>& C, const Block<const T>& A, const Block<co
   if (packed == nullptr) return subtract_unpacked(C, A, B);
   for (std::size_t k = 0; k < A.cols; k += block_depth<T>) {
     const std::size_t depth = least(block_depth<T>, A.cols - k);
-    const std::size_t block_rows = block_bytes / (depth * sizeof(T) * tile_rows<T>)*tile_rows<T>;
+    const std::size_t block_rows =
+        block_bytes / (depth * lanes_per_entry<T> * sizeof(T) * tile_rows<T>)*tile_rows<T>;
     for (std::size_t i = 0; i < C.rows; i += block_rows) {
       const std::size_t rows = least(block_rows, C.rows - i);
       pack(A.part(i, k, rows, depth), packed);
-      subtract_tiles<tile_cols>(C.row_range(i, i + rows), packed, depth * tile_rows<T>, &B(k, 0),
-                                {depth, tile_rows<T>, B.ld, C.ld});
+      subtract_packed(C.row_range(i, i + rows), packed, B.row_range(k, k + depth));
     }
   }
 }
