@@ -24,6 +24,12 @@ std::size_t least_checkpoints_per_step(const Model& model, const Plan& plan) {
 
 }  // namespace
 
+std::vector<int> companion_pushes(const Model& model, const Request& request, const Plan& reference) {
+  // Only there is a companion's error as small as the best run's: more digits come with guard bits.
+  if (model.dae || request.digits > double_digits || !reference.to_rounding) return {1};
+  return {4, -4};
+}
+
 double Judge::difference(State truth, State other) {
   double largest = 0;
   for (std::size_t i = 0; i < variables_.size(); ++i) {
@@ -119,6 +125,11 @@ bool HorizonWatch::run_leg(const std::vector<Checkpoint>& checkpoints) {
       const double from_an_end = std::min(next->t - step.t_start(), step.t() - next->t);
       agreed =
           agrees(*next, step.polynomial_at(next->t)) || (may_jump_ && from_an_end <= jump_blur * next->t);
+    }
+    // The companion may be about to jump, a moment before the main run would.
+    if (agreed && may_jump_ && next != checkpoints.end() && next->t - step.t() <= jump_blur * next->t &&
+        agrees(*next, {step.y().begin(), step.y().end()})) {
+      ++next;
     }
   });
   return agreed && reached && end - reached->t <= horizon_bound * std::min(end, 1.0);

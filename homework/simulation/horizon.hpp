@@ -87,4 +87,9 @@ class HorizonWatch {
   std::future<bool> leg_;  // last, so that it ends before what it uses
 };
 
+/// The factor on the nudges of each companion. Chaos leaves only one direction of error, so a run that errs
+/// as much as its companion may err alike. It cannot do so with two that are nudged opposite ways.
+[[nodiscard]] std::vector<int> companion_pushes(const Model& model, const Request& request,
+                                                const Plan& reference);
+
 }  // namespace homework

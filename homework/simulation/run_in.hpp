@@ -1,8 +1,10 @@
 // The part of the runner that is compiled once per number type.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
+#include <list>
 #include <random>
 #include <type_traits>
 
@@ -37,8 +39,11 @@ void lower_precision(const Plan& plan, const T& t, double span) {
 template <odes::Real T>
 class CompanionIn final : public Companion {
  public:
-  CompanionIn(const Model& model, const Request& request, const Plan& plan, const SystemMaker<T>& make)
+  /// Its nudges are multiplied by `push`.
+  CompanionIn(const Model& model, const Request& request, const Plan& plan, const SystemMaker<T>& make,
+              int push)
       : model_(model),
+        push_(push),
         plan_(plan),
         span_(request.t_end.value()),
         atol_(plan.options<T>().atol),
@@ -50,7 +55,7 @@ class CompanionIn final : public Companion {
     if (model_.dae || run_.status() != odes::Status::success) return;
     const double done = fraction_done(run_.t(), span_);
     const odes::Precision<T> precision(plan_.bits_at(done));
-    const T nudge = nudge_at(done);
+    const T nudge = push_ * nudge_at(done);
     // Large angles would add a rounding error of their own, but an event may need them.
     const std::span<const T> kept = system_.problem.events.empty() ? run_.y_reduced() : run_.y();
     std::vector<T> y(kept.begin(), kept.end());
@@ -101,6 +106,7 @@ class CompanionIn final : public Companion {
   }
 
   const Model& model_;
+  int push_;
   Plan plan_;
   double span_;
   odes::Tolerance<T> atol_;
@@ -192,11 +198,14 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
   std::vector<DriftWatch<T>> drifts;
   drifts.reserve(system.invariants.size());
   for (const Invariant<T>& invariant : system.invariants) drifts.emplace_back(system, invariant, span);
-  std::optional<HorizonWatch> horizon;
+  std::list<HorizonWatch> horizons;
   if (request.find_horizon) {
     const Plan reference = Plan::reference(model, request);
     const odes::Precision<T> its_precision(reference.bits_at(0));
-    horizon.emplace(model, request, plan, std::make_unique<CompanionIn<T>>(model, request, reference, make));
+    for (const int push : companion_pushes(model, request, reference)) {
+      horizons.emplace_back(model, request, plan,
+                            std::make_unique<CompanionIn<T>>(model, request, reference, make, push));
+    }
   }
   bool interrupted = false;
   odes::Options<T> options = plan.options<T>();
@@ -205,13 +214,13 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
     const StateStep<T> step(system, exact);
     if (request.csv != nullptr) request.csv->open();  // a folder that cannot be written shows at once
     for (DriftWatch<T>& drift : drifts) drift.add(exact);
-    if (horizon) horizon->add(step);
+    for (HorizonWatch& horizon : horizons) horizon.add(step);
     for (const Observer& observer : request.observers) observer(step);
     const double done = model.logarithmic_time ? std::log1p(step.t()) / std::log1p(span) : step.t() / span;
     progress.update(digits_fall ? plan.digits.work_until(done) / all_work : done);
     lower_precision(plan, exact.t(), span);
-    interrupted =
-        (request.interrupt && request.interrupt(step)) || (request.stop_at_horizon && horizon->has_parted());
+    interrupted = (request.interrupt && request.interrupt(step)) ||
+                  (request.stop_at_horizon && std::ranges::any_of(horizons, &HorizonWatch::has_parted));
     return interrupted ? odes::Action::stop : odes::Action::proceed;
   };
 
@@ -239,7 +248,9 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
     result.t_final = span;
   }
   for (DriftWatch<T>& drift : drifts) result.drifts.push_back(drift.finish());
-  result.horizon = horizon ? horizon->finish(result.t_final, result.final_state) : NAN;
+  result.horizon = NAN;
+  for (HorizonWatch& horizon : horizons)
+    result.horizon = std::fmin(result.horizon, horizon.finish(result.t_final, result.final_state));
   return result;
 }
 

@@ -176,12 +176,26 @@ TEST(DoublePendulumCommand, ItsHorizonIsNeitherLateNorVeryEarly) {
         return std::abs(run.rows.rows.at(k)[i] - truth.rows.at(k)[i]);
       };
       while (std::max(error(1), error(2)) < 1e-3) ++k;
-      EXPECT_LE(run.summary["horizon"].get<double>(), 1.1 * truth.rows[k][0]);
+      EXPECT_LE(run.summary["horizon"].get<double>(), truth.rows[k][0]);
       EXPECT_GE(run.summary["horizon"].get<double>(), 0.6 * truth.rows[k - 1][0]);
     }
   }
   EXPECT_EQ(simulate("--y0 0.1,0.05,0,0 --at 600").summary["horizon"], 600);
   EXPECT_EQ(simulate("--y0 0,0,0,0 --at 60").summary["horizon"], 60);
+}
+
+TEST(DoublePendulumCommand, ItsHorizonIsNotLateWhereOneCompanionErrsAlike) {
+  for (const auto& [pendulum, method] :
+       {std::pair{"--m1 2.85 --m2 2.6 --l1 0.49 --l2 1.09 --y0=-2.48,-0.90,-1.32,-2.73", "taylor"},
+        {"--m1 2.05 --m2 1.92 --l1 1.74 --l2 0.7 --y0=-2.51,2.91,2.36,0.47", "radau"}}) {
+    const std::string options = std::string(pendulum) + " --t-end 30 --sample 0.013 ";
+    const Table truth = simulate(options + "--digits 30").rows;
+    const Simulation run = simulate(options + "--method " + method);
+    EXPECT_GT(run.summary["horizon"], 15);
+    for (std::size_t k = 0; truth.rows.at(k)[0] <= run.summary["horizon"].get<double>(); ++k) {
+      for (const std::size_t i : {1U, 2U}) ASSERT_NEAR(run.rows.rows[k][i], truth.rows[k][i], 1e-3) << method;
+    }
+  }
 }
 
 TEST(DoublePendulumCommand, FindsTheDigitsThatMakeItTrue) {
