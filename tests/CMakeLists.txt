@@ -79,12 +79,12 @@ endif()
 
 add_subdirectory(bindings)
 
-# Built on request by scripts/fuzz. Each compiles the folders that it tests itself, as libFuzzer needs them instrumented.
+# Built on request by scripts/fuzz. Each compiles the sources that it tests itself, as libFuzzer needs them instrumented.
 function(pendula_add_fuzzer name)
   add_executable(${name}_fuzz EXCLUDE_FROM_ALL fuzz/${name}_fuzz.cpp)
   pendula_configure(${name}_fuzz)
   if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")  # elsewhere clang-tidy would check each file twice
-    list(TRANSFORM ARGN REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*.cpp")
+    list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/")
     file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
     target_sources(${name}_fuzz PRIVATE ${sources})
   endif()
@@ -97,8 +97,11 @@ if(PENDULA_PROGRAM AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   find_package(FastFloat REQUIRED)
   find_package(fmt REQUIRED)
   find_package(ICU REQUIRED COMPONENTS uc)
-  pendula_add_fuzzer(model odes/equations/text odes/equations/algebra odes/equations/system)
+  # All of the library's unit "reading", or the linker would bring in that unit as well.
+  pendula_add_fuzzer(model odes/equations/text/*.cpp odes/equations/algebra/*.cpp odes/equations/system/*.cpp
+                     odes/equations/compiled_model.cpp odes/equations/series/recurrences.cpp
+                     odes/equations/evaluation/program.cpp)
   target_link_libraries(model_fuzz PRIVATE pendula::odes)
-  pendula_add_fuzzer(reader homework/reading)
+  pendula_add_fuzzer(reader homework/reading/*.cpp)
   target_link_libraries(reader_fuzz PRIVATE fmt::fmt Boost::iostreams FastFloat::fast_float ICU::uc)
 endif()
