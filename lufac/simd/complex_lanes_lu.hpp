@@ -48,7 +48,7 @@ class LanesElimination {
   using Number = ComplexLanes<lanes>;
   using Row = WindowRow<lanes>;
 
-  LanesElimination(const ComplexBatch& A, const PackedFactors& factors)
+  LanesElimination(const ComplexBatch& A, PackedFactors& factors)
       : n_(A.n), lower_(A.band.lower), steps_(factors.steps), L_(factors.L), U_(factors.U) {
     L_.count = U_.count = 0;
     for (std::size_t i = 0; i <= lower_; ++i) rows_[i] = {A.window + i * A.row_length * batch_entry, 0};
@@ -56,7 +56,7 @@ class LanesElimination {
 
   /// `fetch(i, row)` sets the entries of row i, for each i in turn.
   template <class Fetch>
-  Flag run(Fetch fetch, PackedFactors& factors) {
+  Flag run(Fetch fetch) {
     typename Number::Part poison{};  // zero, or NaN once a pivot's reciprocal is not finite
     for (std::size_t i = 0; i <= lower_ && i < n_; ++i) fetch(i, row(i));
     for (std::size_t k = 0; k < n_; ++k) {
@@ -66,7 +66,6 @@ class LanesElimination {
       eliminate(k, inverse, candidates);
       if (const std::size_t next = k + lower_ + 1; next < n_) fetch(next, row(next) = {row(k).entries, 0});
     }
-    factors.U.count = U_.count;
     for (std::size_t lane = 0; lane < lanes; ++lane) {
       if (poison[lane] != 0) return Flag(Flag::Kind::non_finite);
     }
@@ -157,7 +156,8 @@ class LanesElimination {
   std::size_t n_;
   std::size_t lower_;
   BatchStep* steps_;
-  PackedTriangle L_, U_;
+  PackedTriangle& L_;
+  PackedTriangle& U_;
   Row rows_[batch_row_span];  // row i is at i modulo the size
 };
 
@@ -176,8 +176,7 @@ template <class Source>
 Flag LUfac(ComplexBatch& A, Source source) {
   Flag flag;
   for_each_register(A, A.count, [&]<std::size_t lanes>(std::size_t pass, std::size_t first_lane) {
-    if (flag.ok())
-      flag = LanesElimination<lanes>(A, A.factors[pass]).run(source(first_lane), A.factors[pass]);
+    if (flag.ok()) flag = LanesElimination<lanes>(A, A.factors[pass]).run(source(first_lane));
   });
   return flag;
 }
