@@ -27,6 +27,7 @@ std::size_t least_checkpoints_per_step(const Model& model, const Plan& plan) {
 std::vector<int> companion_pushes(const Model& model, const Request& request, const Plan& reference) {
   // Only there is a companion's error as small as the best run's: more digits come with guard bits.
   if (model.dae || request.digits > double_digits || !reference.to_rounding) return {1};
+  // The nudges must outweigh what all three runs share, such as the rounding of the parameters.
   return {4, -4};
 }
 

@@ -88,7 +88,7 @@ class HorizonWatch {
 };
 
 /// The factor on the nudges of each companion. Chaos leaves only one direction of error, so a run that errs
-/// as much as its companion may err alike. It cannot do so with two that are nudged opposite ways.
+/// as much as its companion may err alike. Two that are nudged opposite ways make that very unlikely.
 [[nodiscard]] std::vector<int> companion_pushes(const Model& model, const Request& request,
                                                 const Plan& reference);
 
