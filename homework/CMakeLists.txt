@@ -21,11 +21,11 @@ target_link_libraries(pendula_homework
   PRIVATE Boost::filesystem CLI11::CLI11 FastFloat::fast_float ICU::uc LibArchive::LibArchive
           $<TARGET_NAME_IF_EXISTS:pendula_sparse>)
 
-# Files that the program carries: templates, and the source that the report lists. See output/html.hpp.
+# Files that the program carries: templates, and the source that the report lists. See io/output/html.hpp.
 file(GLOB_RECURSE built_in_files CONFIGURE_DEPENDS *.css *.html *.m *.py)
 list(APPEND built_in_files ${PROJECT_SOURCE_DIR}/lufac/textbook.hpp)
 list(APPEND built_in_files ${PROJECT_SOURCE_DIR}/odes/methods/rk4.hpp ${PROJECT_SOURCE_DIR}/odes/models/double_pendulum.hpp)
-file(GLOB examples CONFIGURE_DEPENDS models/examples/*.ode)
+file(GLOB examples CONFIGURE_DEPENDS tools/run/examples/*.ode)
 list(APPEND built_in_files ${examples})
 set(entries "")
 foreach(path IN LISTS built_in_files)
@@ -46,17 +46,16 @@ find_library(GMP_LIBRARY gmp REQUIRED)
 target_link_libraries(pendula_homework PUBLIC ${MPFR_LIBRARY} ${GMP_LIBRARY})
 
 # The largest first. Only those at -O2 spend a run's time in their own code.
-pendula_compile_together(pendula_homework models -O1 models/*.cpp simulation/precision/run_wide.cpp)
+pendula_compile_together(pendula_homework models -O1 assignment/models/*.cpp tools/run/text_model.cpp simulation/precision/run_wide.cpp)
+pendula_compile_together(pendula_homework parser -Og commands/options/*.cpp io/processes/*.cpp)
+pendula_compile_together(pendula_homework studies -O1 assignment/studies/*.cpp tools/run/*.cpp)
 pendula_compile_together(pendula_homework commands -Og commands/*.cpp assignment/*.cpp)
-pendula_compile_together(pendula_homework studies -O1 studies/*.cpp)
-pendula_compile_together(pendula_homework grading -Og grading/*.cpp)
-pendula_compile_together(pendula_homework verification -Og verification/*.cpp)
-pendula_compile_together(pendula_homework sweeping -O1 sweeping/*.cpp)
-pendula_compile_together(pendula_homework simulation -O2 simulation/horizon.cpp simulation/plan.cpp
-                         simulation/runner.cpp simulation/sampling.cpp)
-pendula_compile_together(pendula_homework reading -O2 reading/*.cpp)
-pendula_compile_together(pendula_homework output -O1 output/*.cpp)
-pendula_compile_together(pendula_homework plumbing -Og cli/*.cpp processes/*.cpp)
+pendula_compile_together(pendula_homework grade -Og tools/grade/*.cpp)
+pendula_compile_together(pendula_homework verify -Og tools/verify/*.cpp)
+pendula_compile_together(pendula_homework sweep -O1 tools/sweep/*.cpp)
+pendula_compile_together(pendula_homework simulation -O2 simulation/*.cpp)
+pendula_compile_together(pendula_homework reading -O2 io/reading/*.cpp)
+pendula_compile_together(pendula_homework output -O1 io/output/*.cpp)
 target_precompile_headers(pendula_homework PRIVATE <filesystem> <fmt/format.h> <lufac/lufac.hpp> <odes/odes.hpp>)
 
 add_executable(pendula main.cpp)

@@ -8,10 +8,10 @@
 
 #include <lufac/simd/isa.hpp>
 
-#include "homework/cli/command_line.hpp"
 #include "homework/commands/commands.hpp"
-#include "homework/output/atomic_file.hpp"
-#include "homework/output/printout.hpp"
+#include "homework/commands/options/command_line.hpp"
+#include "homework/io/output/atomic_file.hpp"
+#include "homework/io/output/printout.hpp"
 
 namespace homework {
 namespace {

@@ -102,6 +102,6 @@ if(PENDULA_PROGRAM AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
                      odes/equations/compiled_model.cpp odes/equations/series/recurrences.cpp
                      odes/equations/evaluation/program.cpp)
   target_link_libraries(model_fuzz PRIVATE pendula::odes)
-  pendula_add_fuzzer(reader homework/reading/*.cpp)
+  pendula_add_fuzzer(reader homework/io/reading/*.cpp)
   target_link_libraries(reader_fuzz PRIVATE fmt::fmt Boost::iostreams FastFloat::fast_float ICU::uc)
 endif()

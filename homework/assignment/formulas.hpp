@@ -11,7 +11,7 @@
 #include <lufac/concepts.hpp>
 #include <lufac/matrix_view.hpp>
 
-#include "homework/output/html.hpp"
+#include "homework/io/output/html.hpp"
 
 namespace homework::assignment {
 

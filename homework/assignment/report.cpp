@@ -7,9 +7,9 @@
 #include <fmt/format.h>
 
 #include "homework/assignment/formulas.hpp"
-#include "homework/output/html.hpp"
-#include "homework/output/plot/render.hpp"
-#include "homework/studies/lyapunov.hpp"
+#include "homework/io/output/html.hpp"
+#include "homework/io/output/plot/render.hpp"
+#include "homework/tools/run/lyapunov.hpp"
 
 namespace homework::assignment {
 namespace {

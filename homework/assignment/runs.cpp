@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 
-#include "homework/studies/enough_digits.hpp"
-#include "homework/studies/examples.hpp"
+#include "homework/assignment/studies/examples.hpp"
+#include "homework/simulation/enough_digits.hpp"
 
 namespace homework::assignment {
 namespace {

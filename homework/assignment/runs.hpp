@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "homework/studies/orbit.hpp"
+#include "homework/assignment/studies/orbit.hpp"
 
 namespace homework::assignment {
 

@@ -1,9 +1,9 @@
 #include <cstdio>
 #include <limits>
 
-#include "homework/cli/lu_report.hpp"
 #include "homework/commands/commands.hpp"
-#include "homework/grading/table.hpp"
+#include "homework/commands/options/lu_report.hpp"
+#include "homework/tools/grade/table.hpp"
 
 namespace homework::lu {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "homework/cli/command.hpp"
+#include "homework/commands/options/command.hpp"
 
 namespace homework {
 

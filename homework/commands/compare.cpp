@@ -5,10 +5,10 @@
 
 #include <odes/method_list.hpp>
 
-#include "homework/cli/simulation_options.hpp"
+#include "homework/assignment/studies/comparison.hpp"
 #include "homework/commands/commands.hpp"
-#include "homework/models/text_model.hpp"
-#include "homework/studies/comparison.hpp"
+#include "homework/commands/options/simulation_options.hpp"
+#include "homework/tools/run/text_model.hpp"
 
 namespace homework {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "homework/cli/simulation_options.hpp"
+#include "homework/assignment/studies/orbit.hpp"
 #include "homework/commands/commands.hpp"
-#include "homework/studies/lyapunov.hpp"
-#include "homework/studies/orbit.hpp"
+#include "homework/commands/options/simulation_options.hpp"
+#include "homework/tools/run/lyapunov.hpp"
 
 namespace homework {
 namespace {

@@ -1,4 +1,4 @@
-#include "homework/grading/grade.hpp"
+#include "homework/tools/grade/grade.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "homework/commands/commands.hpp"
-#include "homework/grading/reports.hpp"
-#include "homework/output/atomic_file.hpp"
+#include "homework/io/output/atomic_file.hpp"
+#include "homework/tools/grade/reports.hpp"
 
 namespace homework {
 namespace {

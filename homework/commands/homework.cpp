@@ -1,9 +1,9 @@
 #include <cstdio>
 
 #include "homework/assignment/report.hpp"
-#include "homework/cli/simulation_options.hpp"
 #include "homework/commands/commands.hpp"
-#include "homework/output/atomic_file.hpp"
+#include "homework/commands/options/simulation_options.hpp"
+#include "homework/io/output/atomic_file.hpp"
 
 namespace homework {
 namespace {

@@ -5,10 +5,10 @@
 
 #include <lufac/lu.hpp>
 
-#include "homework/cli/lu_report.hpp"
-#include "homework/cli/matrix_arguments.hpp"
 #include "homework/commands/commands.hpp"
-#include "homework/grading/convention.hpp"
+#include "homework/commands/options/lu_report.hpp"
+#include "homework/commands/options/matrix_arguments.hpp"
+#include "homework/tools/grade/convention.hpp"
 
 namespace homework::lu {
 namespace {

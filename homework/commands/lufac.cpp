@@ -5,11 +5,11 @@
 #include <lufac/lufac.hpp>
 
 #include "homework/assignment/elimination.hpp"
-#include "homework/cli/lu_report.hpp"
-#include "homework/cli/matrix_arguments.hpp"
 #include "homework/commands/commands.hpp"
-#include "homework/grading/test_matrices.hpp"
-#include "homework/output/matrix_display.hpp"
+#include "homework/commands/options/lu_report.hpp"
+#include "homework/commands/options/matrix_arguments.hpp"
+#include "homework/io/output/matrix_display.hpp"
+#include "homework/tools/grade/test_matrices.hpp"
 
 namespace homework::lu {
 namespace {

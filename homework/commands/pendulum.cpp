@@ -1,6 +1,6 @@
-#include "homework/cli/simulation_options.hpp"
+#include "homework/assignment/studies/examples.hpp"
 #include "homework/commands/commands.hpp"
-#include "homework/studies/examples.hpp"
+#include "homework/commands/options/simulation_options.hpp"
 
 namespace homework {
 namespace {

@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "homework/cli/simulation_options.hpp"
 #include "homework/commands/commands.hpp"
-#include "homework/studies/equations.hpp"
-#include "homework/studies/lyapunov.hpp"
+#include "homework/commands/options/simulation_options.hpp"
+#include "homework/tools/run/equations.hpp"
+#include "homework/tools/run/lyapunov.hpp"
 
 namespace homework {
 namespace {

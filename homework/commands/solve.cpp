@@ -6,10 +6,10 @@
 #include <lufac/lufac.hpp>
 
 #include "homework/assignment/elimination.hpp"
-#include "homework/cli/lu_report.hpp"
-#include "homework/cli/matrix_arguments.hpp"
 #include "homework/commands/commands.hpp"
-#include "homework/reading/collect.hpp"
+#include "homework/commands/options/lu_report.hpp"
+#include "homework/commands/options/matrix_arguments.hpp"
+#include "homework/io/reading/collect.hpp"
 
 namespace homework::lu {
 namespace {

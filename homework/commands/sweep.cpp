@@ -5,10 +5,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "homework/cli/simulation_options.hpp"
 #include "homework/commands/commands.hpp"
+#include "homework/commands/options/simulation_options.hpp"
 #include "homework/simulation/plan.hpp"
-#include "homework/sweeping/figures.hpp"
+#include "homework/tools/sweep/figures.hpp"
 
 namespace homework {
 namespace sweeping {

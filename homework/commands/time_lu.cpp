@@ -1,8 +1,8 @@
 #include <set>
 
-#include "homework/cli/simulation_options.hpp"
+#include "homework/assignment/studies/lu_timing.hpp"
 #include "homework/commands/commands.hpp"
-#include "homework/studies/lu_timing.hpp"
+#include "homework/commands/options/simulation_options.hpp"
 
 namespace homework {
 namespace {

@@ -3,11 +3,11 @@
 
 #include <fmt/format.h>
 
-#include "homework/cli/matrix_arguments.hpp"
-#include "homework/cli/simulation_options.hpp"
 #include "homework/commands/commands.hpp"
-#include "homework/verification/conventions.hpp"
-#include "homework/verification/verdict.hpp"
+#include "homework/commands/options/matrix_arguments.hpp"
+#include "homework/commands/options/simulation_options.hpp"
+#include "homework/tools/verify/conventions.hpp"
+#include "homework/tools/verify/verdict.hpp"
 
 namespace homework::verification {
 namespace {

@@ -11,7 +11,7 @@
 #include <odes/problem.hpp>
 #include <odes/step.hpp>
 
-#include "homework/output/value.hpp"
+#include "homework/io/output/value.hpp"
 #include "homework/simulation/precision/wide.hpp"
 
 namespace homework {

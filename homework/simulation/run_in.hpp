@@ -14,7 +14,7 @@
 #include <odes/integrator.hpp>
 
 #include "homework/errors.hpp"
-#include "homework/output/progress.hpp"
+#include "homework/io/output/progress.hpp"
 #include "homework/simulation/drift_watch.hpp"
 #include "homework/simulation/horizon.hpp"
 

@@ -10,9 +10,9 @@
 
 #include <odes/solution.hpp>
 
-#include "homework/output/csv_writer.hpp"
-#include "homework/output/printout.hpp"
-#include "homework/reading/number.hpp"
+#include "homework/io/output/csv_writer.hpp"
+#include "homework/io/output/printout.hpp"
+#include "homework/io/reading/number.hpp"
 #include "homework/simulation/model.hpp"
 
 namespace homework {

@@ -16,7 +16,7 @@ install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 if(PENDULA_PROGRAM)
   install(TARGETS pendula)
-  install(DIRECTORY homework/models/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/pendula)
+  install(DIRECTORY homework/tools/run/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/pendula)
 endif()
 
 set(CPACK_GENERATOR DEB)

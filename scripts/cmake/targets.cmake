@@ -23,10 +23,13 @@ function(pendula_unite list name)
 endfunction()
 
 # Compiles the target's sources that match the patterns as one unit, with the release build's optimisation `level`.
-# CMake's own unity groups cannot have a level each.
+# CMake's own unity groups cannot have a level each. A source stays in the first unit that matches it.
 function(pendula_compile_together target name level)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
   list(FILTER sources EXCLUDE REGEX "\\.simd\\.cpp$")
+  get_property(taken TARGET ${target} PROPERTY PENDULA_UNITED)
+  list(REMOVE_ITEM sources ${taken})
+  set_property(TARGET ${target} APPEND PROPERTY PENDULA_UNITED ${sources})
   pendula_unite(sources ${name})
   target_sources(${target} PRIVATE ${sources})
   # GCC 12 wrongly finds overlapping copies in sums of strings.

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "homework/errors.hpp"
-#include "homework/reading/read.hpp"
+#include "homework/io/reading/read.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   if (size == 0) return 0;

@@ -1,4 +1,4 @@
-#include "homework/cli/command_line.hpp"
+#include "homework/commands/options/command_line.hpp"
 
 #include <gmock/gmock.h>
 

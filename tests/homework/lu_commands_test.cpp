@@ -11,8 +11,8 @@
 #include <lufac/lufac.hpp>
 
 #include "homework/assignment/elimination.hpp"
-#include "homework/grading/table.hpp"
-#include "homework/grading/test_matrices.hpp"
+#include "homework/tools/grade/table.hpp"
+#include "homework/tools/grade/test_matrices.hpp"
 #include "tests/support/program.hpp"
 
 namespace {

@@ -11,8 +11,8 @@
 #include <gmock/gmock.h>
 
 #include "homework/errors.hpp"
-#include "homework/output/matrix_file.hpp"
-#include "homework/reading/read.hpp"
+#include "homework/io/output/matrix_file.hpp"
+#include "homework/io/reading/read.hpp"
 #include "tests/support/program.hpp"
 
 namespace {

@@ -1,7 +1,7 @@
 // The variants of `pendula solve`, and where --save may write.
 #include <gmock/gmock.h>
 
-#include "homework/studies/power_law.hpp"
+#include "homework/assignment/studies/power_law.hpp"
 #include "tests/support/program.hpp"
 
 using support::Sandbox;

@@ -14,7 +14,7 @@
 
 #include <lufac/lufac.hpp>
 
-#include "homework/grading/test_matrices.hpp"
+#include "homework/tools/grade/test_matrices.hpp"
 
 namespace lufac_test {
 

@@ -8,8 +8,8 @@
 
 #include <gmock/gmock.h>
 
-#include <odes/equations/sweep/lane_runs.hpp>
 #include <odes/sweep.hpp>
+#include <odes/sweep/lane_runs.hpp>
 
 namespace sweep_test {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "homework/models/double_pendulum.hpp"
+#include "homework/assignment/models/double_pendulum.hpp"
 #include "homework/simulation/runner.hpp"
 #include "tests/bench/harness.hpp"
 

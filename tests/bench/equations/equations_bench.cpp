@@ -7,9 +7,9 @@
 #include <odes/models/cartesian_pendulum.hpp>
 #include <odes/models/robertson.hpp>
 
-#include "homework/models/double_pendulum.hpp"
-#include "homework/models/text_model.hpp"
+#include "homework/assignment/models/double_pendulum.hpp"
 #include "homework/simulation/runner.hpp"
+#include "homework/tools/run/text_model.hpp"
 #include "tests/bench/harness.hpp"
 #include "tests/support/model_files.hpp"
 #include "tests/support/stiff_problems.hpp"

@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "homework/grading/test_matrices.hpp"
+#include "homework/tools/grade/test_matrices.hpp"
 #include "tests/bench/harness.hpp"
 
 namespace bench::lu {

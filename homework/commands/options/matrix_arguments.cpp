@@ -1,0 +1,122 @@
+#include "homework/commands/options/matrix_arguments.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "homework/commands/options/lu_report.hpp"
+#include "homework/io/reading/collect.hpp"
+#include "homework/io/reading/tokens.hpp"
+
+namespace homework::lu {
+
+Option matrix_argument(const std::string& name, const std::string& what, bool required) {
+  return {.name = name,
+          .placeholder = "MATRIX",
+          .help = what + ": a file, FILE:VARIABLE, - for standard input, or a literal",
+          .required = required};
+}
+
+std::vector<Option> dialect_options() {
+  return {{"--decimal", "MARK", "The decimal mark, where a table leaves it open", "", {"point", "comma"}},
+          {"--delimiter",
+           "NAME",
+           "What separates the cells of tables",
+           "",
+           {"comma", "semicolon", "tab", "space"}}};
+}
+
+matrix_files::ReadOptions read_dialect(const Arguments& arguments) {
+  const std::map<std::string, char> marks{
+      {"point", '.'}, {"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}};
+  matrix_files::ReadOptions options;
+  if (arguments.given("--decimal")) options.decimal = marks.at(arguments.text("--decimal"));
+  if (arguments.given("--delimiter")) options.delimiter = marks.at(arguments.text("--delimiter"));
+  return options;
+}
+
+std::vector<Option> with_common_options(std::vector<Option> options) {
+  const std::vector<Option> common{
+      {"--json", "", "Print one JSON object, with every digit of every entry"},
+      {"--save", "FILE", "Save the result exactly, for the next command or Octave's load"},
+      {"--header", "NAMES", "The arguments, such as A,B or all, whose first row holds labels"},
+      {"--no-header", "NAMES", "The arguments whose first row of numbers holds entries"},
+      {"--row-names", "NAMES", "The arguments whose first column holds labels"},
+      {"--no-row-names", "NAMES", "The arguments whose first column holds entries"},
+      {"--max-size", "N", "Refuse input with more rows or columns",
+       std::to_string(matrix_files::default_max_size)}};
+  options.insert(options.end(), common.begin(), common.end());
+  for (const Option& option : dialect_options()) options.push_back(option);
+  return options;
+}
+
+Inputs::Inputs(const Arguments& arguments, std::vector<std::string> names)
+    : arguments_(arguments), names_(std::move(names)), options_(read_dialect(arguments)) {
+  if (std::count_if(names_.begin(), names_.end(),
+                    [&](const auto& name) { return arguments.text(name) == "-"; }) > 1) {
+    throw UsageError("only one argument can be - (standard input)");
+  }
+  if (arguments.given("--save") && (arguments.text("--save").empty() || arguments.text("--save") == "-")) {
+    throw UsageError("--save needs the name of a file");
+  }
+  options_.max_size = arguments.integer("--max-size", 1, 1'000'000);
+}
+
+bool Inputs::lists(const std::string& option, const std::string& name) const {
+  if (!arguments_.given(option)) return false;
+  bool listed = false;
+  for (const std::string& item : arguments_.list(option)) {
+    const auto means = [&](const std::string& argument) {
+      return item == "all" || matrix_files::lowercase(item) == matrix_files::lowercase(argument);
+    };
+    if (std::none_of(names_.begin(), names_.end(), means)) {
+      throw UsageError(fmt::format("{} takes {} or all, not '{}'", option, fmt::join(names_, ", "), item));
+    }
+    listed |= means(name);
+  }
+  return listed;
+}
+
+std::optional<bool> Inputs::choice(const std::string& option, const std::string& name) const {
+  const bool yes = lists("--" + option, name);
+  const bool no = lists("--no-" + option, name);
+  if (yes && no) throw UsageError(fmt::format("--{0} and --no-{0} both name {1}", option, name));
+  return yes || no ? std::optional(yes) : std::nullopt;
+}
+
+matrix_files::Reading Inputs::read(const std::string& name, std::vector<std::string> usual_names) const {
+  matrix_files::ReadOptions options = options_;
+  options.argument = name;
+  options.usual_names = std::move(usual_names);
+  options.header = choice("header", name);
+  options.row_names = choice("row-names", name);
+  matrix_files::Reading reading = matrix_files::read_argument(arguments_.text(name), options);
+  for (const std::string& remark : reading.notes) print_note(remark);
+  return reading;
+}
+
+Matrix Inputs::matrix(const std::string& name, std::vector<std::string> usual_names) {
+  matrix_files::Reading reading = read(name, std::move(usual_names));
+  options_.length = reading.matrix.rows();
+  options_.companion_decimal = reading.locale_decimal;
+  other_variables_ = reading.other_variables;
+  return std::move(reading.matrix);
+}
+
+Matrix Inputs::columns(const std::string& name, std::vector<std::string> usual_names) {
+  Matrix B = read(name, std::move(usual_names)).matrix;
+  if (B.rows() == 0 && B.cols() == 0) return Matrix(0, 1);
+  if (B.rows() == 1 && (options_.length != 1U || B.cols() == 0)) return matrix_files::transposed(B);
+  return B;
+}
+
+bool Inputs::came_with(const std::string& variable) const {
+  return std::find(other_variables_.begin(), other_variables_.end(), variable) != other_variables_.end();
+}
+
+}  // namespace homework::lu

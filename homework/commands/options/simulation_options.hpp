@@ -1,0 +1,64 @@
+// The options that simulations share, each group with the function that reads it. Those throw UsageError.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "homework/assignment/models/double_pendulum.hpp"
+#include "homework/commands/options/command.hpp"
+#include "homework/io/output/plot/animation.hpp"
+#include "homework/tools/run/study.hpp"
+#include "homework/tools/run/text_model.hpp"
+
+namespace homework {
+
+/// Joins lists of options.
+[[nodiscard]] std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second);
+
+/// --out, --format, --no-plot and --json.
+[[nodiscard]] std::vector<Option> output_options();
+/// --no-grey, which read_output also reads if the command has it.
+[[nodiscard]] Option grey_option();
+[[nodiscard]] Output read_output(const Arguments& arguments);
+
+/// The span, the rows, the method, its step or tolerances, and the precision. Also output_options and
+/// --no-grey.
+[[nodiscard]] std::vector<Option> request_options(const Request& defaults, const std::string& method);
+/// `longest_span` is the command's limit on --t-end. A model may bring a default of its own.
+[[nodiscard]] Request read_request(const Arguments& arguments, double longest_span,
+                                   std::optional<double> models_span = {});
+/// --budget, with which a command offers --digits auto.
+[[nodiscard]] Option budget_option();
+[[nodiscard]] double read_budget(const Arguments& arguments);
+/// Calls `attempt` with the request, or for --digits auto as with_enough_digits does.
+void in_asked_digits(const Arguments& arguments, const Model& model, const Request& request,
+                     const std::function<Result(const Request&)>& attempt);
+/// --set, whose values load_model takes.
+[[nodiscard]] Option set_option();
+
+/// Numbers and ranges such as 0:0.5:2, with commas between, or a file of numbers.
+[[nodiscard]] std::vector<Number> read_numbers(const Arguments& arguments, const std::string& name);
+/// A mass, a length or the like: of a size whose powers stay within double's range.
+[[nodiscard]] Number read_quantity(const Arguments& arguments, const std::string& name,
+                                   bool may_be_zero = false);
+
+[[nodiscard]] Option gravity_option();
+/// --g, --l1, --l2, --m1, --m2 and --y0.
+[[nodiscard]] std::vector<Option> double_pendulum_options();
+[[nodiscard]] DoublePendulum read_double_pendulum(const Arguments& arguments);
+
+/// --model and --set, for a command whose subject is otherwise the double pendulum.
+[[nodiscard]] std::vector<Option> model_options();
+/// Nothing without --model.
+[[nodiscard]] std::optional<TextModel> read_model_option(const Arguments& arguments);
+
+[[nodiscard]] Option film_option();
+/// Nothing without --animate. `slowdown` is the seconds of film per second of the run.
+[[nodiscard]] std::optional<Animation> read_film(const Arguments& arguments, double t_end,
+                                                 double slowdown = 1);
+
+/// Prints a run's summary, names its failure if it has one, and draws its figures.
+ExitCode present(const Study& study, const Output& output);
+
+}  // namespace homework

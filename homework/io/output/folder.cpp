@@ -1,0 +1,29 @@
+#include "homework/io/output/folder.hpp"
+
+#include "homework/io/output/atomic_file.hpp"
+#include "homework/io/output/plot/render.hpp"
+#include "homework/io/output/printout.hpp"
+
+namespace homework {
+
+std::filesystem::path Output::file(const std::string& name) const {
+  make_folder(folder);
+  return folder / name;
+}
+
+std::string Output::save(const Figure& figure) const {
+  if (!plot) return {};
+  std::string bytes = render(figure, format);
+  write_file(file(figure.name + "." + format), bytes);
+  return bytes;
+}
+
+void Output::note_outdated_report() const {
+  const std::filesystem::path report = folder / "report.html";
+  if (!std::filesystem::exists(report)) return;
+  print_note(report.string() +
+             " no longer matches the files beside it, which this run has replaced; run "
+             "'pendula homework' again before handing them in, and give other runs their own --out");
+}
+
+}  // namespace homework

@@ -1,0 +1,48 @@
+// Runs code that is not trusted: within limits, and under bubblewrap where that works.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "homework/io/processes/process.hpp"
+
+namespace homework {
+
+/// A new folder that only its owner can enter, and that goes with the object.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+struct Confinement {
+  /// Whether to use bubblewrap, which takes away the network and every file but the system's.
+  bool isolated = false;
+  /// More folders that may be read, such as an interpreter's.
+  std::vector<std::filesystem::path> visible{};
+  /// What must stay out of sight even if it lies in a visible folder.
+  std::vector<std::filesystem::path> hidden{};
+  /// "NAME=value" entries. Of our own environment, only what finds programs and libraries is passed on.
+  std::vector<std::string> environment{};
+  std::size_t memory_bytes = std::size_t{2} << 30;
+  /// Ends a process that nobody watches any more.
+  std::size_t processor_seconds = 600;
+
+  /// The launch of `words` in `folder`, which is inside `home`, the only place that they may write to.
+  [[nodiscard]] Launch launch(const std::vector<std::string>& words, const std::filesystem::path& home,
+                              const std::filesystem::path& folder) const;
+};
+
+/// Empty if bubblewrap can isolate a program here.
+[[nodiscard]] std::string why_no_isolation();
+
+}  // namespace homework

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "homework/io/reading/read.hpp"
+
+namespace homework::matrix_files {
+
+/// The bytes must outlive the source.
+[[nodiscard]] ByteSource memory_source(std::string_view bytes);
+
+inline constexpr std::string_view not_text =
+    "not text: files such as .xlsx, .mat, .npy and .zip are not read. Save the numbers as CSV, with "
+    "save('A.txt', 'A', '-ascii', '-double') or with numpy.savetxt";
+
+/// The text in `raw`: unzipped if it is gzipped, and in UTF-8 if it is UTF-16 or UTF-32. A byte-order mark
+/// stays, as U+FEFF. Reading throws UsageError if the bytes are damaged.
+[[nodiscard]] ByteSource text_source(ByteSource raw, const std::string& name);
+
+}  // namespace homework::matrix_files

@@ -1,0 +1,97 @@
+#include "homework/io/reading/read.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <utility>
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "homework/errors.hpp"
+#include "homework/io/reading/bytes.hpp"
+#include "homework/io/reading/formats.hpp"
+#include "homework/io/reading/number.hpp"
+#include "homework/io/reading/tokens.hpp"
+
+namespace homework::matrix_files {
+namespace {
+
+using Parser = Reading (*)(Text&);
+
+/// The format is the one announced before the first line that starts with a number.
+Parser parser_for(const Text& text) {
+  Parser parser = read_table;
+  for (const Line& whole : text.sample()) {
+    const std::string_view line = trimmed(whole.text);
+    if (announces_matrix_market(line)) return read_matrix_market;
+    if (announces_octave_save(line)) return read_octave_save;
+    if (is_remark(line)) continue;
+    // "A =" begins a print unless a bracket follows.
+    if (announces_console_print(line)) {
+      parser = read_console_print;
+    } else if (announces_literal(line)) {
+      return read_literal;
+    }
+    if (to_number(line.substr(0, line.find_first_of(" \t,;")))) break;
+  }
+  return has_named_blocks(text) ? read_console_print : parser;
+}
+
+Reading read_file(std::FILE* file, const std::string& name, const ReadOptions& options) {
+  const ByteSource source = [&](char* buffer, std::size_t size) -> std::size_t {
+    if (std::feof(file) != 0) return 0;  // a terminal would wait for a second end of file
+    const std::size_t count = std::fread(buffer, 1, size, file);
+    if (std::ferror(file) != 0)
+      throw UsageError(fmt::format("cannot read {}: {}", name, std::strerror(errno)));
+    return count;
+  };
+  return read_stream(source, name, options);
+}
+
+bool exists(const std::string& path) { return ::access(path.c_str(), F_OK) == 0; }
+
+}  // namespace
+
+Reading read_stream(ByteSource source, const std::string& name, const ReadOptions& options) {
+  Text text(text_source(std::move(source), name), name, options);
+  const Parser parser = parser_for(text);
+  if (!options.variable.empty() && (parser == read_table || parser == read_matrix_market)) {
+    text.fail(fmt::format("the file has no named variables, so none is called {}", options.variable));
+  }
+  Reading reading = parser(text);
+  reading.notes = text.notes();
+  return reading;
+}
+
+Reading read_bytes(std::string_view bytes, const std::string& name, const ReadOptions& options) {
+  return read_stream(memory_source(bytes), name, options);
+}
+
+Reading read_argument(const std::string& argument, ReadOptions options) {
+  if (argument == "-") return read_file(stdin, "standard input", options);
+  std::string path = argument;
+  if (!exists(path)) {
+    const std::string name = "argument " + options.argument;
+    const std::string_view start = trimmed(argument);
+    const std::size_t colon = argument.rfind(':');
+    if (colon != std::string::npos && exists(argument.substr(0, colon))) {
+      path = argument.substr(0, colon);
+      options.variable = argument.substr(colon + 1);
+    } else if (start.starts_with('[') || announces_literal(start) || start.find('\n') != std::string::npos) {
+      return read_bytes(argument, name, options);
+    } else if (const std::string_view first = start.substr(0, start.find_first_of(" ,;"));
+               to_number(first) || Number::parse(first)) {
+      return read_bytes(fmt::format("[{}]", argument), name, options);
+    }
+  }
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+  if (!file) {
+    throw UsageError(fmt::format("cannot open '{}': {}; {} is a file, - or a literal such as \"[1 2; 3 4]\"",
+                                 path, std::strerror(errno), options.argument));
+  }
+  return read_file(file.get(), path, options);
+}
+
+}  // namespace homework::matrix_files

@@ -1,0 +1,215 @@
+#include "homework/io/reading/table_dialect.hpp"
+
+#include <algorithm>
+#include <set>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "homework/io/reading/tokens.hpp"
+
+namespace homework::matrix_files {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
+
+/// The place of the quote that closes the one at the start. A doubled quote stands for itself.
+std::size_t closing_quote(std::string_view text) {
+  std::size_t quote = text.find('"', 1);
+  while (quote != npos && text.substr(quote).starts_with("\"\"")) quote = text.find('"', quote + 2);
+  return quote;
+}
+
+/// How well a delimiter explains the sample.
+struct Fit {
+  std::size_t data_lines = 0;
+  std::set<std::size_t> widths;
+};
+
+Fit fit_of(const Text& text, char delimiter) {
+  Fit fit;
+  for (const Line& line : text.sample()) {
+    if (delimiter != ' ' && line.text.find(delimiter) == npos) continue;
+    const Cells cells = split_cells(line.text, delimiter);
+    if (!looks_like_data(cells)) continue;
+    ++fit.data_lines;
+    fit.widths.insert(cells.size());
+  }
+  return fit;
+}
+
+/// Whether the lines are as "-6,5": one column with decimal commas, or two of whole numbers. Returns the
+/// first line with a comma.
+const Line* first_comma_of_two_meanings(const Text& text) {
+  const Line* first = nullptr;
+  for (const Line& line : text.sample()) {
+    const Cells cells = split_cells(line.text, ' ');
+    if (cells.empty()) continue;
+    const bool has_comma = cells[0].text.find(',') != npos;
+    if (cells.size() == 1 && to_number(cells[0].text, ',')) {
+      if (has_comma && !cells[0].quoted && first == nullptr) first = &line;
+    } else if (first != nullptr || (cells.size() == 1 && has_comma) ||
+               looks_like_data(split_cells(line.text, ','))) {
+      return nullptr;  // a line, perhaps the header, in which the comma can only be a delimiter
+    }
+  }
+  return first;
+}
+
+char settle_comma(Text& text, const Line& line) {
+  const ReadOptions& options = text.options();
+  if (options.decimal) return options.decimal == ',' ? ' ' : ',';
+  const std::size_t lines = fit_of(text, ' ').data_lines;
+  if (!options.length || (lines == 1 && options.length == 2U)) return ',';
+  const std::string example = excerpt(trimmed(line.text));
+  if (!options.companion_decimal) {
+    text.fail(line.start, fmt::format("{} is ambiguous: one number with a decimal comma, or two numbers; say "
+                                      "which with --decimal comma or --decimal point",
+                                      example));
+  }
+  const bool decimal = options.companion_decimal == ',';
+  text.note(fmt::format("took {} as {}, as the matrix's format suggests; --decimal {} says otherwise",
+                        example, decimal ? "one number with a decimal comma" : "two numbers",
+                        decimal ? "point" : "comma"));
+  return decimal ? ' ' : ',';
+}
+
+char find_delimiter(Text& text) {
+  if (text.options().delimiter) return *text.options().delimiter;
+  for (const Line& line : text.sample()) {
+    if (const std::optional<char> declared = declared_delimiter(line.text)) return *declared;
+    if (!is_remark(line.text)) break;
+  }
+  if (const Line* const line = first_comma_of_two_meanings(text)) return settle_comma(text, *line);
+
+  const Fit blanks = fit_of(text, ' ');
+  char best = ' ';
+  std::size_t most = std::max<std::size_t>(blanks.data_lines, 1);
+  for (const char delimiter : {'|', ',', ';', '\t'}) {  // of equals, the last wins
+    const Fit fit = fit_of(text, delimiter);
+    const bool only_aligns = delimiter == '\t' && fit.widths.size() > 1 && blanks.widths.size() == 1 &&
+                             blanks.data_lines >= fit.data_lines;
+    if (fit.data_lines < most || only_aligns) continue;
+    best = delimiter;
+    most = fit.data_lines;
+  }
+  if (best != ' ' || blanks.data_lines > 0) return best;
+  // No line is sound, so the error to come should at least point at the right cell.
+  for (const char delimiter : {'\t', ';', ','}) {
+    if (!text.sample().empty() && text.sample().back().text.find(delimiter) != npos) return delimiter;
+  }
+  return ' ';
+}
+
+/// The use of '.' or ',' in the sample's numbers.
+struct MarkUse {
+  bool as_decimal = false;
+  /// The first cell in which it could also be separating thousands.
+  std::string_view doubtful;
+  Position where;
+};
+
+MarkUse use_of(const Text& text, char delimiter, char mark) {
+  MarkUse use;
+  for (const Line& line : text.sample()) {
+    if (line.text.find(mark) == npos) continue;
+    const Cells cells = split_cells(line.text, delimiter);
+    if (!looks_like_data(cells)) continue;
+    for (const Cell& cell : cells) {
+      if (cell.text.find(mark) == npos || is_label(cell)) continue;
+      if (!has_thousands(cell.text, mark)) return {true, {}, {}};
+      if (use.doubtful.empty()) use = {false, cell.text, line.at(cell.text)};
+    }
+  }
+  return use;
+}
+
+}  // namespace
+
+std::optional<double> Dialect::number(std::string_view cell) const {
+  if (!thousands || !has_thousands(cell, other_mark(decimal))) return to_number(cell, decimal);
+  std::string digits(cell);
+  std::erase(digits, other_mark(decimal));
+  return to_number(digits, decimal);
+}
+
+Cells split_cells(std::string_view line, char delimiter) {
+  Cells cells;
+  if (is_remark(line)) return cells;
+  // Rows pasted from between MATLAB's brackets keep their semicolons. Without a blank, "2,5;" is a
+  // spreadsheet's.
+  if (delimiter != ';' && trimmed(line).ends_with(';') && trimmed(line).find(' ') != npos)
+    line = line.substr(0, line.rfind(';'));
+  const auto delimits = [delimiter](char c) { return delimiter == ' ' ? is_blank(c) : c == delimiter; };
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    while (at < line.size() && is_blank(line[at]) && (delimiter == ' ' || line[at] != delimiter)) ++at;
+    const std::string_view rest = line.substr(at);
+    const std::size_t quote = rest.starts_with('"') ? closing_quote(rest) : npos;
+    std::size_t size = quote == npos ? 0 : quote;
+    while (size < rest.size() && !delimits(rest[size])) ++size;
+    const std::string_view cell = trimmed(rest.substr(0, size));
+    const bool quoted = quote != npos && quote + 1 == cell.size();
+    // A lone % after a number could be a percentage, so a comment needs some text.
+    if (delimiter == ' ' && (rest.starts_with('#') || rest.starts_with('%')) && is_remark(rest) &&
+        std::any_of(rest.begin(), rest.end(), is_letter)) {
+      break;
+    }
+    cells.push_back({quoted ? trimmed(cell.substr(1, quote - 1)) : cell, quoted});
+    at += size;
+  }
+  while (!cells.empty() && cells.back().text.empty()) cells.pop_back();
+  return cells;
+}
+
+bool looks_numeric(const Cell& cell) {
+  return to_number(cell.text) || to_number(cell.text, ',') || has_thousands(cell.text, ',') ||
+         has_thousands(cell.text, '.');
+}
+
+bool is_label(const Cell& cell) {
+  if (cell.text.empty() || is_digit(cell.text[0]) || std::string_view("+-.,;").find(cell.text[0]) != npos) {
+    return false;
+  }
+  const bool has_letter = std::any_of(cell.text.begin(), cell.text.end(), [](unsigned char c) {
+    return is_letter(static_cast<char>(c)) || c >= 0x80;
+  });
+  return has_letter && !is_missing_value(cell.text) && !looks_numeric(cell);
+}
+
+bool looks_like_data(const Cells& cells) {
+  auto cell = std::find_if(cells.begin(), cells.end(), [](const Cell& c) { return !c.text.empty(); });
+  if (cell != cells.end() && is_label(*cell)) ++cell;
+  return cell != cells.end() &&
+         std::all_of(cell, cells.end(), [](const Cell& c) { return c.text.empty() || looks_numeric(c); });
+}
+
+std::optional<char> declared_delimiter(std::string_view line) {
+  if (line.starts_with('"')) line.remove_prefix(1);
+  if (line.size() < 5 || lowercase(line.substr(0, 4)) != "sep=") return std::nullopt;
+  return line[4];
+}
+
+Dialect find_dialect(Text& text) {
+  const char delimiter = find_delimiter(text);
+  // Semicolons come from the locales that write decimal commas.
+  const char usual = delimiter == ';' ? ',' : '.';
+  const char unusual = other_mark(usual);
+  const MarkUse usual_use = use_of(text, delimiter, usual);
+  const MarkUse unusual_use = use_of(text, delimiter, unusual);
+  const std::optional<char> told = text.options().decimal;
+
+  if (usual_use.as_decimal) return {delimiter, usual, told == usual};
+  if (unusual_use.as_decimal) return {delimiter, unusual, told == unusual};
+  if (unusual_use.doubtful.empty() && (!usual_use.doubtful.empty() || !told)) {
+    return {delimiter, usual, false};
+  }
+  if (told) return {delimiter, *told, true};
+  text.fail(unusual_use.where,
+            fmt::format("{} is ambiguous: '{}' may be a decimal mark or a thousands separator; "
+                        "name the decimal mark with --decimal comma or --decimal point",
+                        excerpt(unusual_use.doubtful), unusual));
+}
+
+}  // namespace homework::matrix_files

@@ -1,0 +1,44 @@
+// How a table spells its cells and its numbers, judged from a sample of its lines.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "homework/io/reading/text.hpp"
+
+namespace homework::matrix_files {
+
+struct Cell {
+  /// Without quotes and surrounding blanks.
+  std::string_view text;
+  bool quoted = false;
+};
+
+using Cells = std::vector<Cell>;
+
+struct Dialect {
+  /// ' ' stands for any run of blanks.
+  char delimiter = ' ';
+  char decimal = '.';
+  /// Whether the other mark may separate thousands, which only the user can say.
+  bool thousands = false;
+
+  [[nodiscard]] std::optional<double> number(std::string_view cell) const;
+};
+
+/// The cells of a line, without a trailing comment or trailing empty cells. None for a remark.
+[[nodiscard]] Cells split_cells(std::string_view line, char delimiter);
+/// Whether the cell is a number with either decimal mark.
+[[nodiscard]] bool looks_numeric(const Cell& cell);
+/// Whether the cell is a name, as opposed to a number, a mistyped number or a missing one.
+[[nodiscard]] bool is_label(const Cell& cell);
+/// Whether the cells are numbers, perhaps with gaps and after a label.
+[[nodiscard]] bool looks_like_data(const Cells& cells);
+/// The X of Excel's first line "sep=X".
+[[nodiscard]] std::optional<char> declared_delimiter(std::string_view line);
+
+/// Throws UsageError where two dialects fit and nothing settles it.
+[[nodiscard]] Dialect find_dialect(Text& text);
+
+}  // namespace homework::matrix_files

@@ -1,0 +1,154 @@
+#include "homework/io/reading/text.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+#include "homework/errors.hpp"
+#include "homework/io/reading/bytes.hpp"
+#include "homework/io/reading/tokens.hpp"
+
+namespace homework::matrix_files {
+namespace {
+
+constexpr std::size_t chunk_bytes = 1 << 16;
+constexpr std::size_t sample_bytes = 1 << 20;
+constexpr std::size_t sample_lines = 20'000;
+constexpr std::size_t widest_series = 1000;
+
+/// Undoes what word processors, web pages and editors put in place of plain characters.
+void make_plain(std::string& text) {
+  std::string plain;
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  for (std::size_t next = 0; next < text.size();) {
+    const std::size_t start = next;
+    UChar32 c = 0;
+    U8_NEXT(bytes, next, text.size(), c);
+    // A soft hyphen is invisible too, but some programs show it as a minus sign.
+    if (c == U'\x1A' || (u_charType(c) == U_FORMAT_CHAR && c != U'\u00AD')) continue;
+    if (u_hasBinaryProperty(c, UCHAR_DASH) != 0) {
+      plain += '-';
+    } else if (c == U'\f' || u_charType(c) == U_SPACE_SEPARATOR) {
+      plain += ' ';
+    } else {
+      plain += c == U'’' ? "'" : c == U'…' ? "..." : text.substr(start, next - start);
+    }
+  }
+  text = std::move(plain);
+}
+
+bool is_control(unsigned char c) { return c < ' ' && c != '\t'; }
+
+}  // namespace
+
+Text::Text(ByteSource source, std::string name, const ReadOptions& options)
+    : source_(std::move(source)),
+      name_(std::move(name)),
+      options_(options),
+      longest_line_(chunk_bytes + 100 * options.max_size) {
+  allowance_ = spare_bytes + 2 * longest_line_;
+  std::size_t bytes = 0;
+  for (Line line; bytes < sample_bytes && ahead_.size() < sample_lines && read(line);) {
+    bytes += line.text.size();
+    ahead_.push_back(line);
+  }
+}
+
+bool Text::fill() {
+  if (bytes_read_ > allowance_) {
+    fail(next_, fmt::format("the text goes on past the limit of {} MB without numbers", spare_bytes >> 20));
+  }
+  buffer_.resize(chunk_bytes);
+  buffer_.resize(source_(buffer_.data(), chunk_bytes));
+  bytes_read_ += buffer_.size();
+  taken_ = 0;
+  return !buffer_.empty();
+}
+
+bool Text::read(Line& line) {
+  line.text.clear();
+  line.start = next_;
+  line.cut = false;
+  bool ended = false;
+  bool plain = true;
+  while (!ended && !line.cut && (taken_ < buffer_.size() || fill())) {
+    if (std::exchange(after_return_, false) && buffer_[taken_] == '\n') ++taken_;
+    const bool overlong = line.text.size() > longest_line_;
+    std::size_t stop = taken_;
+    for (; stop < buffer_.size() && !line.cut; ++stop) {
+      const char c = buffer_[stop];
+      if (c == '\n' || c == '\r') break;
+      plain &= static_cast<unsigned char>(c) < 0x80 && !is_control(c);
+      line.cut = overlong && (is_blank(c) || c == ',' || c == ';');
+    }
+    line.text.append(buffer_, taken_, stop - taken_);
+    ended = !line.cut && stop < buffer_.size();
+    after_return_ = ended && buffer_[stop] == '\r';
+    taken_ = ended ? stop + 1 : stop;
+    line.cut |= !ended && line.text.size() > longest_line_ + 3 * chunk_bytes;
+  }
+  if (!plain) {
+    make_plain(line.text);
+    if (std::any_of(line.text.begin(), line.text.end(), is_control)) fail(not_text);
+  }
+  if (line.cut && line.text.find_first_of(" \t,;") == std::string::npos) {
+    fail(line.start, fmt::format("a single word is longer than the limit of {} bytes", longest_line_));
+  }
+  next_ = ended ? Position{next_.line + 1, 1} : line.end();
+  return ended || !line.text.empty();
+}
+
+bool Text::next_piece(Line& line) {
+  if (ahead_.empty()) return read(line);
+  line = std::move(ahead_.front());
+  ahead_.pop_front();
+  return true;
+}
+
+bool Text::next_line(Line& line) {
+  if (!next_piece(line)) return false;
+  if (line.cut) {
+    fail(line.start, fmt::format("the line is too long for the limit of {} columns; --max-size raises it",
+                                 options_.max_size));
+  }
+  return true;
+}
+
+bool Text::next_content(Line& line) {
+  while (next_line(line)) {
+    if (!is_remark(line.text)) return true;
+  }
+  return false;
+}
+
+double Text::number(const Line& line, std::string_view token) {
+  const std::optional<double> value = to_number(token);
+  if (!value) fail(line.at(token), why_not_a_number(token));
+  found_numbers(1);
+  return *value;
+}
+
+void Text::check_size(Position where, std::size_t rows, std::size_t cols) const {
+  if (options_.series && std::min(rows, cols) > widest_series)
+    fail(where,
+         fmt::format("too large: {} x {} is past the limit of {} variables", rows, cols, widest_series));
+  if (std::max(rows, cols) <= options_.max_size) return;
+  fail(where, fmt::format("too large: {} {} exceed the limit of {} for a dense matrix; --max-size raises it",
+                          std::max(rows, cols), rows >= cols ? "rows" : "columns", options_.max_size));
+}
+
+void Text::fail(Position where, std::string_view cause) const {
+  throw UsageError(fmt::format("{}, line {}, column {}: {}", name_, where.line, where.column, cause));
+}
+
+void Text::fail(std::string_view cause) const { throw UsageError(fmt::format("{}: {}", name_, cause)); }
+
+void Text::note(std::string_view remark) {
+  std::string whole = fmt::format("{}: {}", name_, remark);
+  if (std::find(notes_.begin(), notes_.end(), whole) == notes_.end()) notes_.push_back(std::move(whole));
+}
+
+}  // namespace homework::matrix_files

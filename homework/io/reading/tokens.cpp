@@ -1,0 +1,165 @@
+#include "homework/io/reading/tokens.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <fast_float/fast_float.h>
+#include <unicode/unistr.h>
+
+namespace homework::matrix_files {
+namespace {
+
+std::string_view without_sign(std::string_view token) {
+  return token.substr(token.starts_with('-') || token.starts_with('+') ? 1 : 0);
+}
+
+std::size_t leading_digits(std::string_view text) {
+  return static_cast<std::size_t>(std::find_if_not(text.begin(), text.end(), is_digit) - text.begin());
+}
+
+std::errc convert(std::string_view token, double& value) {
+  const auto [end, error] = fast_float::from_chars(token.data(), token.data() + token.size(), value);
+  if (end != token.data() + token.size()) return std::errc::invalid_argument;
+  // Older releases of the library round a number that is out of range to zero or infinity.
+  const bool lost =
+      (value == 0 || std::isinf(value)) && token.find_first_of("123456789") < token.find_first_of("eE");
+  return lost ? std::errc::result_out_of_range : error;
+}
+
+icu::UnicodeString unicode(std::string_view text) {
+  return icu::UnicodeString::fromUTF8({text.data(), static_cast<std::int32_t>(text.size())});
+}
+
+/// As #DIV/0!, #¡VALOR!, #Н/Д or ####: in every language, spreadsheets write their errors in capitals.
+bool is_like_sheet_error(std::string_view token) {
+  if (token.size() < 3 || token[0] != '#') return false;
+  const icu::UnicodeString word = unicode(token);
+  const auto copy = [&] { return icu::UnicodeString(word); };
+  return token.find_first_not_of('#') == std::string_view::npos ||
+         (copy().toUpper() == word && copy().toLower() != word && !is_digit(token[1]));
+}
+
+/// The token as from_chars wants it: no plus sign, a decimal point, and `e` before the exponent.
+std::string respelled(std::string_view token, char decimal) {
+  std::string text(token.substr(token.starts_with('+') && !token.starts_with("+-") ? 1 : 0));
+  if (decimal == ',') {
+    const std::size_t comma = text.find(',');
+    if (text.find('.') != std::string::npos) return {};
+    if (comma != std::string::npos && leading_digits(text.substr(comma + 1)) > 0) text[comma] = '.';
+  }
+  const std::size_t end = text.find_first_not_of("0123456789.", 1);
+  if (end == std::string::npos) return text;
+  if (std::string_view("dDqQ").find(text[end]) != std::string_view::npos) text[end] = 'e';
+  // Fortran drops the letter to make room for a third digit: 0.1000-119.
+  const bool signed_tail = (text[end] == '-' || text[end] == '+') && text.size() == end + 4;
+  if (signed_tail && text.find('.') < end && text[end + 1] != '0') text.insert(end, 1, 'e');
+  return text;
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string lowercase(std::string_view text) {
+  return boost::to_lower_copy(std::string(text), std::locale::classic());
+}
+
+std::vector<std::string_view> words_of(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (text = trimmed(text); !text.empty(); text = trimmed(text.substr(words.back().size()))) {
+    words.emplace_back(text.begin(), std::find_if(text.begin(), text.end(), is_blank));
+  }
+  return words;
+}
+
+std::string_view leading_name(std::string_view text) {
+  if (text.empty() || !is_letter(text[0])) return {};
+  return {text.begin(),
+          std::find_if(text.begin(), text.end(), [](char c) { return !is_letter(c) && !is_digit(c); })};
+}
+
+std::string excerpt(std::string_view text) {
+  // Labels may be in any 8-bit encoding, but a message must be UTF-8.
+  constexpr std::size_t most_bytes = 40;
+  std::string quote = "'";
+  unicode(text.substr(0, most_bytes)).findAndReplace(u'\uFFFD', u'?').toUTF8String(quote);
+  return quote + (text.size() <= most_bytes ? "'" : "...'");
+}
+
+bool is_remark(std::string_view line) {
+  line = trimmed(line);
+  if (!line.starts_with('#')) {
+    return line.empty() || line.starts_with('%') || line.starts_with("//") || line.starts_with("```");
+  }
+  // A row may start with a spreadsheet's error. A comment in capitals has no number in a next cell.
+  const std::string_view first = line.substr(0, line.find_first_of(",; \t"));
+  const std::string_view rest = line.substr(first.size());
+  if (!is_like_sheet_error(first)) return !is_missing_value(first);
+  const bool cell_follows = !rest.starts_with(' ') && rest.find_first_of("0123456789+-.#\"") == 1;
+  return !cell_follows && !first.ends_with('!') && !first.ends_with('?') && first != "#NV" &&
+         first.find('/') == std::string_view::npos;
+}
+
+bool is_missing_value(std::string_view token) {
+  constexpr std::array<std::string_view, 10> spellings{"na",   "n/a",     "<na>", "#n/a", "#nv",
+                                                       "null", "missing", "none", "-",    "?"};
+  return is_like_sheet_error(token) ||
+         std::find(spellings.begin(), spellings.end(), lowercase(token)) != spellings.end();
+}
+
+std::optional<double> to_number(std::string_view token, char decimal) {
+  double value = 0;
+  if (decimal == '.' && convert(token, value) == std::errc{}) return value;
+  if (convert(respelled(token, decimal), value) == std::errc{}) return value;
+  return std::nullopt;
+}
+
+std::optional<std::size_t> to_count(std::string_view token) {
+  std::size_t count = 0;
+  const auto [end, error] = std::from_chars(token.data(), token.data() + token.size(), count);
+  if (error != std::errc{} || end != token.data() + token.size()) return std::nullopt;
+  return count;
+}
+
+bool has_thousands(std::string_view token, char mark) {
+  token = without_sign(token);
+  const std::size_t lead = leading_digits(token);
+  if (lead == 0 || lead > 3 || token[0] == '0' || lead == token.size() || token[lead] != mark) return false;
+  for (token.remove_prefix(lead); token.starts_with(mark); token.remove_prefix(4)) {
+    if (leading_digits(token.substr(1)) != 3) return false;
+  }
+  return token.empty() ||
+         ((token[0] == '.' || token[0] == ',') && leading_digits(token.substr(1)) + 1 == token.size());
+}
+
+std::string why_not_a_number(std::string_view token) {
+  const std::string shown = excerpt(token);
+  double ignored = 0;
+  if (token.empty()) return "an empty cell; write 0 if it stands for zero";
+  if (is_missing_value(token)) return shown + " marks a missing value, not a number";
+  if (convert(respelled(token, '.'), ignored) == std::errc::result_out_of_range) {
+    return shown + " is beyond the range of double precision";
+  }
+  if (token == "..." || token == "..") {
+    return "'...' stands for entries that the print left out (elided); save the whole matrix, as with "
+           "numpy.savetxt";
+  }
+  if (has_thousands(token, ',') || has_thousands(token, '.') || has_thousands(token, ' ')) {
+    return shown + " has a thousands separator; save the numbers without it";
+  }
+  const std::string_view core = token.substr(0, token.find_last_not_of(')') + 1);
+  if (core.size() > 1 && (core.ends_with('i') || core.ends_with('j')) &&
+      (is_digit(core[core.size() - 2]) || core[core.size() - 2] == '.')) {
+    return shown + " is complex, and only real matrices are read";
+  }
+  return shown + " is not a number";
+}
+
+}  // namespace homework::matrix_files

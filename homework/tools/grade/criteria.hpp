@@ -1,0 +1,55 @@
+// What earns points, and the inputs that decide it.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "homework/tools/grade/convention.hpp"
+#include "homework/tools/grade/flag_cases.hpp"
+
+namespace homework::grading {
+
+/// One call. LUfac gets `input.LU` as its matrix. The solves get correct factors, and b.
+struct Case {
+  Routine routine;
+  Topic topic;
+  Factors input;
+  std::vector<double> b{};
+  /// The library's flag.
+  int iflag = 0;
+  /// Whether a fault in the pivoting would fail it: it has a swap, or a negative pivot.
+  bool needs_pivoting = false;
+
+  [[nodiscard]] Call call(const Convention& convention) const;
+};
+
+/// Its points are earned by passing all of its cases.
+struct Criterion {
+  /// The basic one of a routine comes first: without it, the others' wrong numbers are no news.
+  enum class Role { basic, swaps, other };
+
+  Routine routine;
+  /// In a rubric file.
+  std::string key;
+  std::string title;
+  double points;
+  Role role = Role::other;
+  /// The smallest first.
+  std::vector<Case> cases{};
+};
+
+/// Routine by routine. `strict` adds the cases that only our own flags answer.
+[[nodiscard]] std::vector<Criterion> make_criteria(std::uint64_t seed, bool strict);
+
+/// Sets the points from a JSON file such as {"LUfac": 30, "Usolve": {"zero": 5}}. Throws UsageError.
+void apply_rubric(const std::filesystem::path& file, std::vector<Criterion>& criteria);
+
+/// Matrices whose factors tell all the conventions apart.
+[[nodiscard]] std::vector<Matrix> telling_matrices();
+[[nodiscard]] Factors factored(Matrix A);
+/// The case of Lsolve or Usolve on the factors of A, with the solution 1, 2, ..., n.
+[[nodiscard]] Case solve_case(Routine routine, const Matrix& A);
+
+}  // namespace homework::grading

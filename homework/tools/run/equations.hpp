@@ -1,0 +1,20 @@
+// A model from text: its tables, its summary, figures chosen from what it holds, and its film.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "homework/io/output/plot/animation.hpp"
+#include "homework/tools/run/study.hpp"
+#include "homework/tools/run/text_model.hpp"
+
+namespace homework {
+
+/// One column, to draw against time, or two or three, to draw against each other.
+using Plot = std::vector<std::string>;
+
+/// Writes trajectory.csv and events.csv. `film` may be null. Throws UsageError before any work.
+[[nodiscard]] Study study(const TextModel& text, Request request, const std::vector<Plot>& plots,
+                          const Output& output, Animation* film);
+
+}  // namespace homework

@@ -1,0 +1,53 @@
+// What a sweep varies: a grid, or the rows of a table. Mistakes throw UsageError.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "homework/tools/run/text_model.hpp"
+
+namespace homework::sweeping {
+
+inline constexpr std::uint64_t most_runs = 100'000'000;
+
+/// `count` values, with both ends, evenly or by logarithms.
+struct GridAxis {
+  /// Of value k, which need not be whole.
+  [[nodiscard]] double place(double k) const;
+  /// The same, but 0.3 where that is meant.
+  [[nodiscard]] double value(std::uint64_t k) const;
+
+  double from;
+  double to;
+  std::uint64_t count;
+  bool log;
+};
+
+struct Cases {
+  void values(std::uint64_t run, std::span<double> values) const;
+
+  /// Of the parameters and starts that vary.
+  std::vector<std::string> names;
+  std::uint64_t count = 1;
+  /// An axis for each name, the last changing fastest; or else a row of the table for each run.
+  std::vector<GridAxis> axes{};
+  std::vector<double> table{};
+  /// The table's other columns, and their cells row by row.
+  std::vector<std::string> text_names{};
+  std::vector<std::string> texts{};
+};
+
+/// Each range is NAME=FROM:TO:COUNT, perhaps with :log.
+[[nodiscard]] Cases grid_cases(const std::vector<std::string>& ranges);
+/// The columns that name a parameter or a start of the model vary it.
+[[nodiscard]] Cases table_cases(const std::string& path, const TextModel& model);
+
+/// Whether the text ends inside a quoted cell, which then goes on in the next line.
+[[nodiscard]] bool ends_in_quotes(std::string_view text, char delimiter);
+/// The cells of a record as they are meant, but for empty ones at its end.
+[[nodiscard]] std::vector<std::string> cells_of_record(std::string_view record, char delimiter);
+
+}  // namespace homework::sweeping

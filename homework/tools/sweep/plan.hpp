@@ -1,0 +1,55 @@
+// Everything that decides a sweep's rows.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <odes/sweep.hpp>
+
+#include "homework/simulation/runner.hpp"
+#include "homework/tools/sweep/cases.hpp"
+
+namespace homework::sweeping {
+
+/// Part `number`, from 1, of `count` stretches of runs.
+struct Shard {
+  std::uint64_t number = 1;
+  std::uint64_t count = 1;
+};
+
+struct Sweep {
+  /// Throws UsageError if the model cannot be run so.
+  Sweep(TextModel text_model, Cases varied, const Request& asked, std::optional<double> nudge);
+
+  [[nodiscard]] std::uint64_t begin(Shard shard) const {
+    return cases.count * (shard.number - 1) / shard.count;
+  }
+  [[nodiscard]] std::uint64_t end(Shard shard) const { return cases.count * shard.number / shard.count; }
+
+  /// Places in `columns`. The values of the run follow t_final.
+  [[nodiscard]] std::size_t status_column() const { return 1 + cases.names.size(); }
+  [[nodiscard]] std::size_t agrees_column() const { return columns.size() - cases.text_names.size() - 1; }
+
+  /// Appends a run's row, and those of its marks.
+  void write(const odes::SweepRun& run, std::uint64_t number, std::string& rows, std::string& marks) const;
+
+  /// Its equations are open in the names of the cases.
+  TextModel model;
+  Cases cases;
+  Request request;
+  odes::SweepOptions options;
+  /// The parameters that stay the same, and the method, in words.
+  std::string description;
+  std::string method;
+
+  /// Of sweep.csv, and of marks.csv; the second is empty if the model marks nothing.
+  std::vector<std::string> columns;
+  std::vector<std::string> mark_columns;
+  /// For each event.
+  std::vector<bool> is_mark;
+  bool can_stop = false;
+};
+
+}  // namespace homework::sweeping

@@ -1,0 +1,38 @@
+// A sweep's files: sweep.csv, marks.csv, and sweep.info, which says what sweep they hold. Each name ends in
+// .part until all are whole, and whatever a crash leaves of those can be resumed.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "homework/tools/sweep/plan.hpp"
+
+namespace homework::sweeping {
+
+using Record = std::vector<std::string>;
+
+/// Is shown the cells of a run, and then those of each of its marks.
+struct Listener {
+  std::function<void(std::uint64_t number, const Record& cells)> on_run{};
+  std::function<void(const Record& cells)> on_mark{};
+};
+
+/// Makes the shard's runs that the folder lacks, and returns how many it had. `must_resume` refuses a folder
+/// that holds another sweep, which is otherwise replaced. On a signal the finished rows are saved before the
+/// program ends.
+std::uint64_t run_into(const std::filesystem::path& folder, const Sweep& sweep, Shard shard,
+                       bool must_resume);
+
+/// Joins shards' folders, or the folders inside those given. Throws UsageError unless they are all of this
+/// sweep.
+void merge_into(const std::filesystem::path& folder, const Sweep& sweep,
+                const std::vector<std::string>& sources);
+
+/// Reads finished results back.
+void read_results(const std::filesystem::path& folder, const Sweep& sweep, Shard shard,
+                  const Listener& listener);
+
+}  // namespace homework::sweeping

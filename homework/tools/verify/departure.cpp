@@ -1,0 +1,78 @@
+#include "homework/tools/verify/departure.hpp"
+
+#include <algorithm>
+
+#include "homework/simulation/horizon.hpp"
+#include "homework/tools/verify/flow.hpp"
+
+namespace homework::verification {
+namespace {
+
+/// In double precision the true orbit goes on past the departure for so many steps, for the figure.
+constexpr std::uint64_t steps_for_the_figure = 100'000;
+
+Judge judge_of_every_variable(Model model) {
+  for (std::size_t i = 0; i < model.variables.size(); ++i) {
+    if (!is_angle(model, i) && !is_algebraic(model, i)) model.variables[i].judged = Variable::Judged::as_size;
+  }
+  return Judge(model);
+}
+
+double error_of(const Model& model, Judge& judge, const Vector& truth, const Vector& row) {
+  const Vector nearest = truth + gap(model, row, truth);
+  return judge.difference({std::begin(truth), truth.size()}, {std::begin(nearest), truth.size()});
+}
+
+Departure compare(const Model& model, const Trajectory& table, int digits) {
+  Departure found{.digits = digits};
+  Judge judge = judge_of_every_variable(model);
+  const auto add = [&](const std::vector<double>& truth) {
+    const std::size_t k = found.errors.size();
+    found.errors.push_back(error_of(model, judge, Vector(truth.data(), truth.size()), table.y[k]));
+    if (!found.row && found.errors.back() > horizon_bound) found.row = k;
+  };
+  const auto next_is_by = [&](double t) {
+    return found.errors.size() < table.t.size() && table.t[found.errors.size()] <= t;
+  };
+  while (next_is_by(0)) add(model.in_double({}).problem.y0);
+  if (table.t.back() == 0) return found;
+
+  Request request = finest_request(model, table.t.back(), digits);
+  request.observers = {[&](const Step& step) {
+    while (next_is_by(step.t())) {
+      const double t = table.t[found.errors.size()];
+      add(digits == double_digits ? step.at(t) : step.polynomial_at(t));
+    }
+    // A variable's largest size so far may fall between rows.
+    static_cast<void>(judge.difference(step.y(), step.y()));
+  }};
+  std::uint64_t steps = 0;
+  request.interrupt = [&](const Step& /*step*/) {
+    return found.row && (digits > double_digits || ++steps > steps_for_the_figure);
+  };
+  const Result result = run(model, request);
+  if (!found.row) static_cast<void>(completed(result));
+  found.horizon = result.horizon;
+  if (result.complete && result.t_final < table.t.back()) found.ends_at = result.t_final;
+  return found;
+}
+
+}  // namespace
+
+double row_error(const Model& model, const Vector& truth, const Vector& row) {
+  Judge judge = judge_of_every_variable(model);
+  return error_of(model, judge, truth, row);
+}
+
+Departure find_departure(const Model& model, const Trajectory& table) {
+  Departure found;
+  for (const int digits : {double_digits, 40, 100, 280}) {
+    const double horizon_before = found.horizon;
+    found = compare(model, table, digits);
+    const bool settled = table.t[found.row.value_or(found.errors.size() - 1)] <= found.horizon;
+    if (settled || found.horizon <= horizon_before) break;
+  }
+  return found;
+}
+
+}  // namespace homework::verification

@@ -1,0 +1,259 @@
+#include "homework/tools/verify/trajectory.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "homework/errors.hpp"
+#include "homework/io/reading/collect.hpp"
+#include "homework/io/reading/tokens.hpp"
+
+namespace homework::verification {
+namespace {
+
+using matrix_files::Matrix;
+using matrix_files::Reading;
+using Names = std::vector<std::string>;
+
+constexpr std::size_t absent = std::string::npos;
+const Names time_names{"t", "time", "times", "tt", "ts", "tout", "tspan"};
+const Names state_names{"y", "yy", "ys", "yout", "x", "u", "z", "state", "states", "sol", "data"};
+
+/// The names in a header or a comment, without quotes and without units in brackets.
+Names names_in(std::string_view line) {
+  std::string bare;
+  int depth = 0;
+  for (const char c : line.substr(std::min(line.size(), line.find_first_not_of("#% ")))) {
+    depth += c == '(' || c == '[' ? 1 : 0;
+    if (depth == 0 && c != '"') bare += c;
+    depth -= depth > 0 && (c == ')' || c == ']') ? 1 : 0;
+  }
+  const std::size_t mark = bare.find_first_of(",;\t|");
+  Names names;
+  for (std::size_t from = 0, to = 0; from < bare.size(); from = to + 1) {
+    to = std::min(bare.size(), bare.find(mark == absent ? ' ' : bare[mark], from));
+    const std::string_view name = matrix_files::trimmed(std::string_view(bare).substr(from, to - from));
+    if (!name.empty()) names.emplace_back(name);
+  }
+  return names;
+}
+
+/// One spelling for θ₁, Theta_1 and th1, and one for omega1, w1, dtheta1, theta1_dot and theta1'.
+std::string plain_name(std::string_view name) {
+  std::string text = matrix_files::lowercase(name);
+  std::erase_if(text, [](char c) { return std::string_view("_ \\${}").find(c) != absent; });
+  const auto replace = [&](std::string_view from, std::string_view to) {
+    if (const std::size_t at = text.find(from); at != absent) text.replace(at, from.size(), to);
+  };
+  replace("θ", "theta");
+  replace("ω", "omega");
+  replace("₁", "1");
+  replace("₂", "2");
+  if (text.ends_with("dot")) replace("dot", "'");
+  if (std::find(time_names.begin(), time_names.end(), text) != time_names.end()) return "t";
+  const std::size_t number = std::min(text.size(), text.find_first_of("0123456789'"));
+  const std::string stem = text.substr(0, number);
+  if (stem == "th") return "theta" + text.substr(number);
+  if (stem == "omega" || stem == "om" || stem == "w" || stem == "dtheta" || stem == "thetadot")
+    return "theta" + text.substr(number) + "'";
+  return text;
+}
+
+/// For each wanted name its place among `names`, or `absent`. The same spelling counts first.
+std::vector<std::size_t> places_of(const Names& wanted, const Names& names) {
+  std::vector<std::size_t> places(wanted.size(), absent);
+  for (const bool exactly : {true, false}) {
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+      for (std::size_t j = 0; j < names.size() && places[i] == absent; ++j) {
+        const bool same = exactly ? wanted[i] == names[j] : plain_name(wanted[i]) == plain_name(names[j]);
+        if (same && std::find(places.begin(), places.end(), j) == places.end()) places[i] = j;
+      }
+    }
+  }
+  return places;
+}
+
+std::size_t count_known(const Names& wanted, const Names& names) {
+  const std::vector<std::size_t> places = places_of(wanted, names);
+  return places.size() - static_cast<std::size_t>(std::count(places.begin(), places.end(), absent));
+}
+
+/// From the line above the numbers that names the most. Empty if none names anything.
+Names column_names(const Reading& reading, const Names& wanted) {
+  Names best;
+  for (const std::string& line : reading.headings) {
+    Names names = names_in(line);
+    if (names.size() == reading.matrix.cols() + 1) names.erase(names.begin());  // that of the rows' names
+    if (names.size() == reading.matrix.cols() && count_known(wanted, names) > count_known(wanted, best))
+      best = names;
+  }
+  return best;
+}
+
+bool first_column_rises(const Matrix& A) {
+  for (std::size_t k = 1; k < A.rows(); ++k) {
+    if (A(k, 0) < A(k - 1, 0)) return false;
+  }
+  return true;
+}
+
+Reading read(const std::string& argument, matrix_files::ReadOptions options, const Names& usual_names,
+             Trajectory& trajectory) {
+  options.series = true;
+  options.usual_names = usual_names;
+  Reading reading = matrix_files::read_argument(argument, options);
+  trajectory.notes.insert(trajectory.notes.end(), reading.notes.begin(), reading.notes.end());
+  if (reading.matrix.rows() * reading.matrix.cols() == 0)
+    throw UsageError(fmt::format("{} holds no rows", options.argument));
+  return reading;
+}
+
+/// The times, and beside them the states, which SciPy keeps in rows.
+Matrix joined(const Matrix& times, Matrix states) {
+  const std::size_t count = times.rows() * times.cols();
+  if (states.rows() != count) states = matrix_files::transposed(states);
+  if (std::min(times.rows(), times.cols()) != 1 || states.rows() != count) {
+    throw UsageError(
+        fmt::format("the times are {} x {} and the states {} x {}, but each state needs one time",
+                    times.rows(), times.cols(), states.cols(), states.rows()));
+  }
+  Matrix A(count, states.cols() + 1);
+  std::copy_n(states.data(), count * states.cols(), std::copy_n(times.data(), count, A.data()));
+  return A;
+}
+
+/// Where the times are if the table lacks them: as given, or in a variable beside the states.
+std::string place_of_times(const TableSource& source, const Reading& reading, std::size_t variables) {
+  if (!source.times.empty() || source.table == "-") return source.times;
+  if (reading.matrix.rows() != variables && reading.matrix.cols() != variables) return {};
+  const std::size_t place = places_of({"t"}, reading.other_variables)[0];
+  if (place == absent) return {};
+  const bool names_a_variable = !std::filesystem::exists(source.table);
+  return source.table.substr(0, names_a_variable ? source.table.rfind(':') : absent) + ':' +
+         reading.other_variables[place];
+}
+
+/// The column of t and of each variable. That of an algebraic variable may be `absent`.
+std::vector<std::size_t> choose_columns(const Names& wanted, const Names& names, std::size_t width,
+                                        const Model& model, Trajectory& trajectory) {
+  std::vector<std::size_t> places = places_of(wanted, names);
+  const bool by_name =
+      std::any_of(places.begin() + 1, places.end(), [](std::size_t j) { return j != absent; });
+  // The model's other columns, such as its energy, stand for no variable.
+  std::vector<std::size_t> taken = by_name ? places_of(model.columns, names) : std::vector<std::size_t>();
+  taken.push_back(places[0]);
+  Names guesses;
+  std::size_t next = 0;
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    if (places[i] != absent) continue;
+    while (std::find(taken.begin(), taken.end(), next) != taken.end()) ++next;
+    const bool optional = i > 0 && model.dae && model.variables[i - 1].judged == Variable::Judged::not_at_all;
+    if (optional && (by_name || next >= width)) continue;
+    if (next >= width) {
+      throw UsageError(fmt::format(
+          "the table has {} columns and none is left for {}; it needs {}. If the times are kept apart, give "
+          "them with --times",
+          width, wanted[i], fmt::join(wanted, ", ")));
+    }
+    guesses.push_back(
+        fmt::format("{} as {}", names.empty() ? std::to_string(next + 1) : names[next], wanted[i]));
+    places[i] = next++;
+  }
+  if (!guesses.empty() && (!names.empty() || width > wanted.size())) {
+    trajectory.notes.push_back(
+        fmt::format("took the columns {}; --columns names them otherwise", fmt::join(guesses, ", ")));
+  }
+  return places;
+}
+
+/// Whether the first row is pandas's header 0, 1, 2, ..., above the row of t = 0.
+bool numbers_the_columns(const Matrix& A) {
+  for (std::size_t j = 0; j < A.cols(); ++j) {
+    if (A(0, j) != static_cast<double>(j)) return false;
+  }
+  return A.rows() > 1 && A(1, 0) == 0;
+}
+
+void take_rows(const Matrix& A, const std::vector<std::size_t>& places, const std::vector<double>& start,
+               Trajectory& trajectory) {
+  for (std::size_t k = numbers_the_columns(A) ? 1 : 0; k < A.rows() && !trajectory.broken_at; ++k) {
+    const double t = A(k, places[0]);
+    if (!std::isfinite(t) || t < (trajectory.t.empty() ? 0 : trajectory.t.back())) {
+      throw UsageError(fmt::format(
+          "the times must start at 0 or later and rise, but row {} has {} in column {}; if t is another "
+          "column, name them with --columns",
+          k + 1, t, places[0] + 1));
+    }
+    Vector y(start.data(), start.size());
+    for (std::size_t i = 0; i < y.size(); ++i) {
+      if (places[i + 1] != absent) y[i] = A(k, places[i + 1]);
+      if (!std::isfinite(y[i])) trajectory.broken_at = t;
+    }
+    if (trajectory.broken_at) break;
+    trajectory.t.push_back(t);
+    trajectory.y.push_back(y);
+  }
+  if (trajectory.t.empty()) throw UsageError("the table's first row holds NaN or infinity");
+}
+
+void find_precision(Trajectory& trajectory) {
+  constexpr std::size_t sample = 200;
+  int digits = 0;
+  int last_exponent = 0;
+  for (std::size_t k = 0; k < trajectory.y.size(); k += 1 + trajectory.y.size() / sample) {
+    for (const double x : trajectory.y[k]) {
+      int shown = 1;
+      while (shown < 17 && matrix_files::to_number(fmt::format("{:.{}e}", x, shown - 1)) != x) ++shown;
+      digits = std::max(digits, shown);
+      if (x != 0)
+        last_exponent =
+            std::min(last_exponent, static_cast<int>(std::floor(std::log10(std::abs(x)))) + 1 - shown);
+    }
+  }
+  // Round numbers alone, as in a table that never leaves its start, were not rounded.
+  if (digits < 3) return;
+  trajectory.digits = digits;
+  trajectory.last_place = std::pow(10.0, last_exponent);
+}
+
+}  // namespace
+
+double Trajectory::rounding(double x) const {
+  return std::max(last_place, std::pow(10.0, std::floor(std::log10(std::abs(x))) + 1 - digits)) / 2;
+}
+
+Trajectory read_trajectory(const TableSource& source, const Model& model) {
+  const std::size_t n = model.variables.size();
+  Names wanted{"t"};
+  wanted.insert(wanted.end(), model.columns.begin(), model.columns.begin() + static_cast<std::ptrdiff_t>(n));
+  Trajectory trajectory;
+  const Reading reading = read(source.table, source.options, state_names, trajectory);
+  Names names = source.columns.empty() ? column_names(reading, wanted) : source.columns;
+  Matrix A = reading.matrix;
+
+  if (const std::string times = place_of_times(source, reading, n); !times.empty()) {
+    matrix_files::ReadOptions options = source.options;
+    options.argument = "--times";
+    A = joined(read(times, options, time_names, trajectory).matrix, A);
+    if (!names.empty() && names.size() + 1 == A.cols()) names.insert(names.begin(), "t");
+  } else if (names.size() != A.cols() && A.rows() > n && A.cols() > n + 1 &&
+             first_column_rises(matrix_files::transposed(A)) &&
+             (A.rows() == n + 1 || !first_column_rises(A))) {
+    A = matrix_files::transposed(A);
+    trajectory.notes.emplace_back("took the first row as the times, and each further row as a variable");
+  }
+  if (!names.empty() && names.size() != A.cols())
+    throw UsageError(
+        fmt::format("--columns has {} names, but the table has {} columns", names.size(), A.cols()));
+
+  take_rows(A, choose_columns(wanted, names, A.cols(), model, trajectory), model.in_double({}).problem.y0,
+            trajectory);
+  find_precision(trajectory);
+  return trajectory;
+}
+
+}  // namespace homework::verification

@@ -1,0 +1,80 @@
+// Runs that share the SIMD lanes of one thread.
+//
+// A lane takes plain Taylor steps. A step that may hold an event or a switch is shown to the time loop's own
+// EventFinder. A run that meets anything worse, such as stiffness or a failure, is given up, for an
+// Integrator to make from its start. So a lane never rejects a step or explains a failure.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <odes/sweep/job.hpp>
+#include <odes/sweep/lane_rules.hpp>
+
+namespace odes::equations {
+
+class LaneRuns {
+ public:
+  [[nodiscard]] static bool can_serve(const SweepTask& task);
+
+  explicit LaneRuns(const SweepTask& task);
+  LaneRuns(const LaneRuns&) = delete;
+  LaneRuns& operator=(const LaneRuns&) = delete;
+  ~LaneRuns();
+
+  [[nodiscard]] std::size_t capacity() const { return lane_packs * kernel_.width; }
+  [[nodiscard]] std::size_t busy() const;
+
+  /// Puts the job in a free lane. Returns false if it is not fit for one.
+  bool start(SweepJob job);
+  /// Steps until a run has ended or been given up, or for some hundred steps.
+  void advance(std::vector<SweepJob>& finished, std::vector<SweepJob>& given_up);
+
+ private:
+  struct Lane;
+  class Events;
+  enum class Fate { goes_on, at_end, stopped, given_up };
+
+  void lay_out_rows();
+
+  double& cell(std::size_t lane, std::size_t row) {
+    return memory_[((lane >> log2_width_) * job_.rows.all + row) * kernel_.width +
+                   (lane & (kernel_.width - 1))];
+  }
+  void write(std::size_t lane, std::size_t first_row, std::span<const double> values);
+  void write(std::size_t lane, const detail::Point<double>& point);
+  void read(std::size_t lane, std::size_t y_row, detail::Point<double>& point);
+  void read_series(std::size_t lane);
+  void choose_branches(std::size_t lane, const detail::Point<double>& point);
+
+  Fate follow_up(std::size_t lane, LaneNews news);
+  Fate find_events(std::size_t lane);
+  bool is_hopeless(std::size_t lane);
+  void record_end(std::size_t lane, Status status);
+
+  const SweepTask& task_;
+  const CompiledModel& model_;
+  const Recurrences& rules_;
+  LaneStepKernel kernel_;
+  int log2_width_;
+  Program screen_;
+  std::vector<std::uint8_t> is_angle_;
+  detail::AlignedVector<double> memory_;
+  std::optional<LaneRules> lane_rules_;
+  LaneStepJob job_{};
+
+  std::vector<Lane> lanes_;
+  /// A bit for each lane. The `watched` show their next step to the events, whatever its bounds say.
+  std::uint32_t busy_ = 0, changed_ = 0, watched_ = 0;
+  std::uint64_t steps_ = 0;
+
+  // Workspace for one lane.
+  std::optional<detail::CompensatedSum<double>> sum_;
+  detail::Point<double> point_;
+  detail::Expansion<double> series_;
+};
+
+}  // namespace odes::equations

@@ -1,0 +1,431 @@
+#include <odes/equations/series/rules.hpp>
+#include <odes/sweep/lane_step.hpp>
+#include <odes/sweep/ranges_lanes.hpp>
+
+namespace odes::equations {
+namespace {
+
+using lufac::simd::LaneMask;
+using Bits = lufac::simd::Vector<std::uint64_t>;
+constexpr std::size_t width = lufac::simd::LanePacks::width;
+constexpr double epsilon = 0x1p-52;
+
+std::uint32_t bits_of(LaneMask mask) {
+  std::uint32_t bits = 0;
+  if (!lufac::simd::any(mask)) return bits;
+  for (std::size_t k = 0; k < width; ++k) bits |= mask[k] != 0 ? 1U << k : 0U;
+  return bits;
+}
+
+/// A double's bits, read as an integer, are its logarithm to within 0.09 (Mitchell, IRE Transactions on
+/// Electronic Computers 11, 1962). That is good enough for the length of a step.
+Lanes rough_log2(Lanes x) {
+  const Bits fixed_point = reinterpret_cast<Bits>(x.v) >> 20 | reinterpret_cast<Bits>(Lanes(0x1p52).v);
+  return (Lanes(reinterpret_cast<decltype(x.v)>(fixed_point)) - 0x1p52) * 0x1p-32 - 1023;
+}
+
+Lanes rough_exp2(Lanes x) {
+  const Lanes fixed_point = (x + (1023 - 0.0861)) * 0x1p32 + 0x1p52;
+  return Lanes(reinterpret_cast<decltype(x.v)>(reinterpret_cast<Bits>(fixed_point.v) << 20));
+}
+
+/// One number in every lane of both packs.
+struct Term {
+  static_assert(lane_packs == 2);
+
+  friend Term operator+(const Term& a, const Term& b) {
+    return {{a.pack[0] + b.pack[0], a.pack[1] + b.pack[1]}};
+  }
+  friend Term operator-(const Term& a, const Term& b) {
+    return {{a.pack[0] - b.pack[0], a.pack[1] - b.pack[1]}};
+  }
+  friend Term operator*(const Term& a, const Term& b) {
+    return {{a.pack[0] * b.pack[0], a.pack[1] * b.pack[1]}};
+  }
+  friend Term operator/(const Term& a, const Term& b) {
+    return {{a.pack[0] / b.pack[0], a.pack[1] / b.pack[1]}};
+  }
+  friend Term operator*(const Term& a, Lanes b) { return {{a.pack[0] * b, a.pack[1] * b}}; }
+  friend Term operator-(const Term& a) { return {{Lanes(-a.pack[0].v), Lanes(-a.pack[1].v)}}; }
+  friend Term multiply_add(const Term& a, const Term& b, const Term& c) {
+    return {{multiply_add(a.pack[0], b.pack[0], c.pack[0]), multiply_add(a.pack[1], b.pack[1], c.pack[1])}};
+  }
+
+  Lanes pack[lane_packs];
+};
+
+/// GCC would rather load a term again than keep it in registers, and loads are what limits a convolution.
+[[gnu::always_inline]] inline Term loaded_once(const Term& term) {
+  auto low = term.pack[0].v;
+  auto high = term.pack[1].v;
+#if defined(__x86_64__) && !defined(__clang__)
+  asm("" : "+v"(low), "+v"(high));
+#endif
+  return {{Lanes(low), Lanes(high)}};
+}
+
+[[gnu::always_inline]] inline void store(Term& place, const Term& value) {
+  place.pack[0].v = value.pack[0].v;
+  place.pack[1].v = value.pack[1].v;
+}
+
+/// Sums left[j] right[k - j] over 0 < j < k for each right side; the sums come as zeros. An even order has
+/// all but two products of the next in its registers, and leaves their sum in `ahead`.
+template <std::size_t count>
+[[gnu::always_inline]] inline void sum_inner_products(const Term* left, const Term* const (&rights)[count],
+                                                      std::size_t k, double* ahead, Term (&sums)[count]) {
+  if (k == 1) return;
+  const Term first = loaded_once(left[1]);
+  auto* const next = reinterpret_cast<Term*>(ahead);
+  if (k % 2 == 1) {
+    const Term last = loaded_once(left[k - 1]);
+    for (std::size_t m = 0; m < count; ++m)
+      store(sums[m], multiply_add(last, rights[m][1], multiply_add(first, rights[m][k - 1], next[m])));
+    return;
+  }
+  Term right[count], later[count];
+  for (std::size_t m = 0; m < count; ++m) {
+    store(right[m], loaded_once(rights[m][k - 1]));
+    store(sums[m], first * right[m]);
+    store(later[m], {{0.0, 0.0}});
+  }
+  for (std::size_t j = 2; j < k; ++j) {
+    const Term shared = loaded_once(left[j]);
+    for (std::size_t m = 0; m < count; ++m) {
+      store(later[m], multiply_add(shared, right[m], later[m]));
+      store(right[m], loaded_once(rights[m][k - j]));
+      store(sums[m], multiply_add(shared, right[m], sums[m]));
+    }
+  }
+  for (std::size_t m = 0; m < count; ++m) store(next[m], later[m]);
+}
+
+Term* series_of(const LaneStepJob& job, std::size_t series) {
+  return reinterpret_cast<Term*>(job.terms[series]);
+}
+
+/// The coefficients while order k is found, as apply_rule needs them.
+class LaneSeries {
+ public:
+  LaneSeries(const LaneStepJob& job, std::size_t k)
+      : first_(job.terms),
+        latest_(job.terms + k * job.series_count),
+        systems_(job.systems),
+        order_(static_cast<double>(k)),
+        reciprocal_(1 / static_cast<double>(k)) {
+    if (k == 0) __builtin_unreachable();
+  }
+
+  /// Of order 0 or k.
+  [[nodiscard]] Term& term(Slot series, std::size_t k) const {
+    return *reinterpret_cast<Term*>((k == 0 ? first_ : latest_)[series]);
+  }
+  void set(Slot series, std::size_t k, const Term& value) const { store(term(series, k), value); }
+  [[nodiscard]] Term times_order(const Term& x) const { return x * order_; }
+  [[nodiscard]] Term over_order(const Term& x, bool negative) const {
+    return negative ? -x * reciprocal_ : x * reciprocal_;
+  }
+
+  [[nodiscard]] Term select(Slot condition, Slot a, Slot b, std::size_t k) const {
+    const auto one = [&](std::size_t p) {
+      return where(term(condition, 0).pack[p].v == 0, term(b, k).pack[p], term(a, k).pack[p]);
+    };
+    return {{one(0), one(1)}};
+  }
+
+  /// Terms j and k - j go to separate sums, and the new coefficients come last, so that little has to wait.
+  [[nodiscard, gnu::always_inline]] Term convolve(Slot a, Slot b, std::size_t k, std::size_t first) const {
+    const Term* const left = &term(a, 0);
+    const Term* const right = &term(b, 0);
+    Term low{{0.0, 0.0}};
+    Term high = low;
+    std::size_t j = 1;
+    std::size_t rest = k - 1;
+    if (first == 0 && a == b) {
+      for (; j < rest; ++j, --rest) low = multiply_add(left[j], left[rest], low);
+      if (j == rest) high = left[j] * left[j];
+      low = multiply_add(left[k], left[0], low);
+      return low + low + high;
+    }
+    for (; j < rest; ++j, --rest) {
+      low = multiply_add(left[j], right[rest], low);
+      high = multiply_add(left[rest], right[j], high);
+    }
+    if (j == rest) low = multiply_add(left[j], right[j], low);
+    if (first == 0) high = multiply_add(left[0], right[k], high);
+    return multiply_add(left[k], right[0], low + high);
+  }
+
+  [[gnu::always_inline]] void solve(Slot number, std::size_t k) const {
+    const LaneSystem& system = systems_[number];
+    const std::size_t n = system.factoring->b;
+    const auto* const inverse = reinterpret_cast<const Term*>(system.inverse);
+    for (std::size_t i = 0; i < n; ++i) {
+      Term u = inverse[i] * term(system.side, k);
+      for (Slot j = 1; j < n; ++j) u = multiply_add(inverse[i + j * n], term(system.side + j, k), u);
+      set(system.u[i], k, u);
+    }
+  }
+
+  [[gnu::always_inline]] void sum(Slot to, const LanePart* part, const LanePart* end, std::size_t k) const {
+    Term total{{0.0, 0.0}};
+    for (; part != end; ++part) {
+      const Term& factor = *reinterpret_cast<const Term*>(part->factor);
+      if (part->b == none) {
+        total = multiply_add(factor, term(part->a, k), total);
+        continue;
+      }
+      const Term* const left = &term(part->a, 0);
+      const Term* const right[] = {&term(part->b, 0)};
+      Term inner[1] = {{{0.0, 0.0}}};
+      sum_inner_products(left, right, k, part->ahead, inner);
+      if (part->first == 0) store(inner[0], multiply_add(left[0], right[0][k], inner[0]));
+      total = multiply_add(factor, multiply_add(left[k], right[0][0], inner[0]), total);
+    }
+    set(to, k, total);
+  }
+
+  [[gnu::always_inline]] void twin_chains(const LaneRule& both, std::size_t k) const {
+    const Term* const slopes[] = {&term(both.rule.b, 0), &term(both.twin.b, 0)};
+    Term sums[2] = {{{0.0, 0.0}}, {{0.0, 0.0}}};
+    sum_inner_products(&term(both.rule.a, 0), slopes, k, both.ahead, sums);
+    const Term newest = times_order(term(both.source, k));
+    set(both.rule.a, k, newest);
+    constexpr auto negative = Recurrence::Kind::negative_chain;
+    set(both.rule.to, k, over_order(multiply_add(newest, slopes[0][0], sums[0]), both.rule.kind == negative));
+    set(both.twin.to, k, over_order(multiply_add(newest, slopes[1][0], sums[1]), both.twin.kind == negative));
+  }
+
+ private:
+  double* const* first_;
+  double* const* latest_;
+  const LaneSystem* systems_;
+  Lanes order_, reciprocal_;
+};
+
+/// One pack's part in a step, but for the expansion.
+class Pack {
+ public:
+  Pack(const LaneStepJob& job, std::size_t number)
+      : job_(job),
+        rows_(job.rows),
+        number_(number),
+        row_(reinterpret_cast<Lanes*>(job.memory) + number * job.rows.all) {}
+
+  /// Finds the constant terms, among which is f, where the lanes stand.
+  void evaluate() const {
+    const LaneProgram& program = job_.constant_terms;
+    Lanes* const r = row_ + rows_.registers;
+    if (program.time != none) r[program.time] = row_[LaneRows::t];
+    for (std::size_t k = 0; k < program.state_count; ++k)
+      r[program.states[k].slot] = row_[rows_.y + program.states[k].from];
+    interpret<LaneMath>(program.code, r, row_ + rows_.swaps, row_ + rows_.branches);
+  }
+
+  /// Starts each series. Every order solves with the same matrices, so their factors give their inverses.
+  [[gnu::flatten]] void seed() const {
+    for (std::size_t k = 0; k < job_.seed_count; ++k) term(job_.seeds[k], 0) = constant_term(job_.seeds[k]);
+    if (job_.time != none) term(job_.time, 1) = scale();
+    for (std::size_t k = 0; k < job_.factor_count; ++k) {
+      const auto& [place, sign, series] = job_.factors[k];
+      reinterpret_cast<Term*>(place)->pack[number_] = sign * constant_term(series);
+    }
+    static_assert(LaneEvaluator::largest_matrix == 4);
+    static constexpr Slot unit_vectors[] = {0, 0, 0, 1, 0, 0, 0};
+    const Lanes zero_and_one[] = {0.0, 1.0};
+    for (std::size_t s = 0; s < job_.system_count; ++s) {
+      const Instruction& matrix = *job_.systems[s].factoring;
+      auto* const inverse = reinterpret_cast<Term*>(job_.systems[s].inverse);
+      for (std::size_t j = 0; j < matrix.b; ++j) {
+        Lanes column[LaneEvaluator::largest_matrix];
+        LaneMath::solve(matrix.b, row_ + rows_.registers + matrix.to, row_ + rows_.swaps + matrix.c,
+                        zero_and_one, unit_vectors + 3 - j, column);
+        for (std::size_t i = 0; i < matrix.b; ++i) inverse[i + j * matrix.b].pack[number_] = column[i];
+      }
+    }
+  }
+
+  [[nodiscard]] Lanes scale() const { return row_[LaneRows::scale]; }
+
+  /// A lane whose terms have overflowed stays where it is, and tries again with a smaller scale.
+  void choose_step() {
+    const std::size_t order = job_.order;
+    Lanes last = 0.0, last_but_one = 0.0, zero = 0.0;
+    for (std::size_t i = 0; i < job_.n; ++i) {
+      const Lanes size = larger(abs(term(i, 0)), larger(abs(term(i, 1)), abs(term(i, 2))));
+      const Lanes weight = 1 / (row_[rows_.allowed + i] = tolerance(size) + 1e-300);
+      last = larger(last, abs(term(i, order)) * weight);
+      last_but_one = larger(last_but_one, abs(term(i, order - 1)) * weight);
+      zero = multiply_add(term(i, order), 0.0, zero);
+    }
+    moves_ = zero.v == 0;
+    // As detail::log2_longest_step. A longer stretch might rest on terms that have underflowed.
+    const Lanes stretch = smaller(rough_log2(last) * (-1.0 / static_cast<double>(order)),
+                                  rough_log2(last_but_one) * (-1.0 / static_cast<double>(order - 1)));
+    const Lanes natural =
+        smaller(scale() * where(moves_, rough_exp2(smaller(stretch, 8.0)), 0x1p-24), row_[LaneRows::ceiling]);
+    const Lanes t = row_[LaneRows::t_before] = row_[LaneRows::t];
+    const Lanes t_next = smaller(t + smaller(natural, row_[LaneRows::longest]), row_[LaneRows::t_end]);
+    row_[LaneRows::t] = where(moves_, t_next, t);
+    s_ = (row_[LaneRows::t] - t) / scale();
+    has_stalled_ = !(natural.v > (64 * epsilon * t + 1e-200).v) || (moves_ && t_next.v == t.v);
+    row_[LaneRows::last_scale] = scale();
+    row_[LaneRows::scale] = natural;
+    row_[LaneRows::longest] = row_[LaneRows::ceiling];
+  }
+
+  /// Where the bounds on the path over the step do not rule out every event and switch.
+  [[nodiscard]] LaneMask is_eventful() const {
+    const LaneProgram& screen = job_.screen;
+    if (screen.result_count == 0) return LaneMask{};
+    auto* const r = reinterpret_cast<LaneRange*>(row_ + rows_.ranges);
+    const auto widened = [](LaneRange x) {
+      return LaneRange(x.middle, 1.001 * x.radius + where(x.radius.v == 0, 0.0, 8 * epsilon * abs(x.middle)));
+    };
+    if (screen.time != none)
+      r[screen.time] = widened(LaneRange::between(row_[LaneRows::t_before], row_[LaneRows::t]));
+    for (std::size_t k = 0; k < screen.state_count; ++k) {
+      const auto& [slot, i] = screen.states[k];
+      Lanes bend = 0.0;
+      for (std::size_t j = job_.order; j >= 2; --j) bend = multiply_add(bend, s_, abs(term(i, j)));
+      const Lanes half_rise = 0.5 * s_ * term(i, 1);
+      r[slot] =
+          widened({term(i, 0) + row_[rows_.turns + i] * two_pi + half_rise, abs(half_rise) + bend * s_ * s_});
+    }
+    interpret<RangeMath, LaneRange>(screen.code, r, row_, nullptr);
+    LaneMask is_clear = ~LaneMask{};
+    for (std::size_t k = 0; k < screen.result_count; ++k) {
+      const LaneRange& x = r[screen.results[k]];
+      is_clear &= k < job_.margin_count ? abs(x.middle).v > x.radius.v || (x.radius.v == 0 && x.middle.v == 0)
+                                        : x.radius.v == 0;
+    }
+    return moves_ && !is_clear;
+  }
+
+  /// The step, in units of the scale.
+  [[nodiscard]] Lanes length() const { return s_; }
+
+  /// Adds the sum of variable i's series, as detail::CompensatedSum does. Both arguments lack a factor of the
+  /// length.
+  void advance(std::size_t i, Lanes value, Lanes slope) const {
+    row_[rows_.slope + i] = slope * s_;
+    const Lanes y = row_[rows_.y_before + i] = row_[rows_.y + i];
+    const Lanes change =
+        where(moves_, value * s_, 0.0) + (row_[rows_.carry_before + i] = row_[rows_.carry + i]);
+    Lanes sum = y + change;
+    const Lanes added = sum - y;
+    Lanes carry = (y - (sum - added)) + (change - added);
+    row_[rows_.turns_before + i] = row_[rows_.turns + i];
+    if (job_.is_angle[i] != 0) {
+      const Lanes turns = (sum * (1 / two_pi) + 0x1.8p52) - 0x1.8p52;
+      sum = multiply_add(turns, -two_pi, sum);
+      carry = multiply_add(turns, -two_pi_rest, carry);
+      row_[rows_.turns + i] = row_[rows_.turns + i] + turns;
+    }
+    row_[rows_.y + i] = sum;
+    row_[rows_.carry + i] = carry;
+  }
+
+  /// The test of TaylorStepper::defect: the polynomial must meet the equations at the end of the step.
+  [[nodiscard]] LaneMask is_in_trouble() const {
+    const Lanes h = row_[LaneRows::t] - row_[LaneRows::t_before];
+    const double truncation_margin = 16 * static_cast<double>(job_.order);
+    LaneMask fits = ~LaneMask{};
+    for (std::size_t i = 0; i < job_.n; ++i) {
+      const Lanes size = abs(row_[rows_.y + i]);
+      const Lanes slope = row_[rows_.slope + i];
+      const Lanes explained = truncation_margin * larger(row_[rows_.allowed + i], tolerance(size)) +
+                              1024 * epsilon * (size + abs(slope));
+      fits &= abs(h * constant_term(job_.f[i]) - slope).v <= explained.v && size.v < 1e300;
+    }
+    return has_stalled_ || (moves_ && !fits);
+  }
+
+  [[nodiscard]] LaneMask is_at_end() const { return row_[LaneRows::t].v == row_[LaneRows::t_end].v; }
+
+ private:
+  static constexpr double two_pi = 2 * std::numbers::pi;
+  static constexpr double two_pi_rest = 2.4492935982947064e-16;
+
+  [[nodiscard]] Lanes& term(std::size_t series, std::size_t k) const {
+    return series_of(job_, series)[k].pack[number_];
+  }
+  [[nodiscard]] Lanes constant_term(Slot series) const {
+    return row_[rows_.registers + job_.constant_terms.results[series]];
+  }
+  [[nodiscard]] Lanes tolerance(Lanes size) const {
+    return multiply_add(size, row_[LaneRows::rtol], row_[LaneRows::atol]);
+  }
+
+  const LaneStepJob& job_;
+  const LaneRows& rows_;
+  std::size_t number_;
+  Lanes* row_;
+  Lanes s_ = 0.0;
+  LaneMask moves_{}, has_stalled_{};
+};
+
+/// As Expander::expand.
+[[gnu::noinline]] void expand(const LaneStepJob& job, const Term& scale) {
+  const LaneRule* const rules_end = job.rules + job.rule_count;
+  for (std::size_t k = 1;; ++k) {
+    const LaneSeries series(job, k);
+    const Term factor = series.over_order(scale, false);
+    double* const* const previous = job.terms + (k - 1) * job.series_count;
+    for (Slot i = 0; i < job.n; ++i)
+      series.set(i, k, *reinterpret_cast<const Term*>(previous[job.f[i]]) * factor);
+    if (k == job.order) return;
+    for (const LaneRule* next = job.rules; next != rules_end; ++next) {
+      if (next->form == LaneRule::Form::sum) {
+        series.sum(next->rule.to, job.parts + next->rule.a, job.parts + next->rule.b, k);
+      } else if (next->form == LaneRule::Form::twin_chains) {
+        series.twin_chains(*next, k);
+      } else {
+        apply_rule(next->rule, k, series);
+      }
+    }
+  }
+}
+
+LaneNews step(const LaneStepJob& job, std::uint32_t changed) {
+  Pack packs[] = {{job, 0}, {job, 1}};
+  for (std::size_t p = 0; p < lane_packs; ++p) {
+    if ((changed >> p * width & ((1U << width) - 1)) != 0) packs[p].evaluate();
+    packs[p].seed();
+  }
+  expand(job, {{packs[0].scale(), packs[1].scale()}});
+  LaneNews news{0, 0, 0};
+  for (Pack& pack : packs) pack.choose_step();
+  for (std::size_t p = 0; p < lane_packs; ++p) {
+    news.eventful |= bits_of(packs[p].is_eventful()) << p * width;
+  }
+  const Term s{{packs[0].length(), packs[1].length()}};
+  for (std::size_t i = 0; i < job.n; ++i) {
+    const Term* const terms = series_of(job, i);
+    Term value{{0.0, 0.0}};
+    Term slope = value;
+    for (std::size_t k = job.order; k > 0; --k) {  // Horner's rule
+      store(value, multiply_add(value, s, terms[k]));
+      store(slope, multiply_add(slope, s, value));
+    }
+    packs[0].advance(i, value.pack[0], slope.pack[0]);
+    packs[1].advance(i, value.pack[1], slope.pack[1]);
+  }
+  for (const Pack& pack : packs) pack.evaluate();
+  for (std::size_t p = 0; p < lane_packs; ++p) {
+    news.in_trouble |= bits_of(packs[p].is_in_trouble()) << p * width;
+    news.at_end |= bits_of(packs[p].is_at_end()) << p * width;
+  }
+  return news;
+}
+
+}  // namespace
+
+template <lufac::simd::Isa isa>
+LaneStepKernel lane_step_kernel() {
+  return {width, &step};
+}
+
+template LaneStepKernel lane_step_kernel<lufac::simd::compiled_isa>();
+
+}  // namespace odes::equations

@@ -1,0 +1,266 @@
+// Deals runs to threads, and hands back their results in order.
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <mutex>
+#include <thread>
+
+#include <odes/sweep/lane_runs.hpp>
+
+namespace odes {
+namespace equations {
+namespace {
+
+/// Finished runs wait for those before them. No new run starts while they hold so many numbers or events.
+constexpr std::size_t most_waiting_numbers = 1 << 20;
+constexpr std::size_t most_waiting_events = 1 << 18;
+constexpr std::chrono::milliseconds poll_interval{50};
+/// Automatic takes Taylor's method at this tolerance, and RadauIIA can still reach it.
+constexpr double integrator_rounding = 1e-13;
+
+bool agree(const SweepTask& task, const SweepRun& a, const SweepRun& b) {
+  const auto near = [](double x, double y, double size) { return std::abs(x - y) <= 1e-3 * size; };
+  if (a.status != b.status || !near(a.t_final, b.t_final, std::abs(a.t_final))) return false;
+  if (!a.ok()) return true;
+  // A model in small units is judged on its own scale, as far as atol controls that.
+  double unit = 1e5 * task.tolerances(false, integrator_rounding).atol;
+  for (const double y : a.y_final) unit = std::max(unit, std::abs(y));
+  unit = std::min(unit, 1.0);
+  for (std::size_t i = 0; i < a.y_final.size(); ++i) {
+    const double size = task.model.is_angle(i) ? 1 : std::max(unit, std::abs(a.y_final[i]));
+    if (!task.model.is_algebraic(i) && !near(a.y_final[i], b.y_final[i], size)) return false;
+  }
+  return std::ranges::equal(a.columns, b.columns, [&](double x, double y) {
+    return std::isfinite(x) ? near(x, y, std::max(1.0, std::abs(x))) : !std::isfinite(y);
+  });
+}
+
+class Sweep {
+ public:
+  Sweep(const SweepTask& task, std::uint64_t count)
+      : task_(task),
+        count_(count),
+        jobs_per_run_(task.options.nudge ? 2 : 1),
+        uses_lanes_(LaneRuns::can_serve(task)) {
+    const unsigned wanted =
+        task.options.threads > 0 ? task.options.threads : std::thread::hardware_concurrency();
+    const std::uint64_t jobs = std::min<std::uint64_t>(count, 1 << 30) * jobs_per_run_;
+    thread_count_ = std::min<std::size_t>(std::max(wanted, 1U), jobs);
+    share_ = jobs == 0 ? 0 : (jobs + thread_count_ - 1) / thread_count_;
+    const System& system = task.model.compiled().system;
+    const std::size_t numbers =
+        sizeof(SweepEntry) / sizeof(double) + system.states.size() + system.columns.size();
+    window_size_ = std::max(most_waiting_numbers / numbers, 32 * thread_count_);
+  }
+  Sweep(const Sweep&) = delete;
+  Sweep& operator=(const Sweep&) = delete;
+
+  ~Sweep() {
+    stop(nullptr);
+    for (std::thread& thread : threads_) thread.join();
+  }
+
+  std::uint64_t run(const SweepValues& values, const std::function<void(SweepRun&&)>& on_run) {
+    std::uint64_t delivered = 0;
+    while (delivered < count_) {
+      offer(values, delivered + std::min<std::uint64_t>(count_ - delivered, window_size_));
+      while (threads_.size() < thread_count_) threads_.emplace_back([this] { work_or_stop(); });
+      for (SweepRun& run : collect()) {
+        on_run(std::move(run));
+        ++delivered;
+      }
+      if (task_.options.poll && task_.options.poll() == Action::stop) break;
+    }
+    return delivered;
+  }
+
+ private:
+  /// Makes jobs of the runs before `end`, a few at a time, so that the threads need not wait for them all.
+  void offer(const SweepValues& values, std::uint64_t end) {
+    while (offered_ < end) {
+      std::vector<SweepRun> runs(std::min<std::uint64_t>(end - offered_, 256));
+      for (SweepRun& run : runs) {
+        run.values.resize(task_.model.compiled().open_values.size());
+        values(run.number = offered_++, run.values);
+      }
+      const std::lock_guard lock(mutex_);
+      for (SweepRun& run : runs) {
+        SweepEntry& entry = window_.emplace_back(SweepEntry{std::move(run), {}, jobs_per_run_});
+        for (int k = 0; k < jobs_per_run_; ++k) fresh_.push_back({&entry, k > 0});
+        unfinished_ += jobs_per_run_;
+      }
+      has_work_.notify_all();
+    }
+  }
+
+  [[nodiscard]] bool is_worth_collecting() const {
+    return stopping_ || unfinished_ == 0 || 4 * newly_finished_ > window_size_ ||
+           (waiting_events_ > most_waiting_events && window_.front().unfinished == 0);
+  }
+
+  /// The finished runs that no unfinished one precedes.
+  std::vector<SweepRun> collect() {
+    std::unique_lock lock(mutex_);
+    has_results_.wait_for(lock, poll_interval, [this] { return is_worth_collecting(); });
+    if (failure_) std::rethrow_exception(failure_);
+    std::vector<SweepRun> runs;
+    runs.reserve(newly_finished_);
+    for (; !window_.empty() && window_.front().unfinished == 0; window_.pop_front()) {
+      waiting_events_ -= window_.front().run.events.size();
+      runs.push_back(std::move(window_.front().run));
+    }
+    newly_finished_ = 0;
+    has_work_.notify_all();
+    return runs;
+  }
+
+  void stop(const std::exception_ptr& failure) {
+    const std::lock_guard lock(mutex_);
+    if (!failure_) failure_ = failure;
+    stopping_ = true;
+    has_work_.notify_all();
+    has_results_.notify_all();
+  }
+
+  void work_or_stop() {
+    try {
+      work();
+    } catch (...) {
+      stop(std::current_exception());
+    }
+  }
+
+  [[nodiscard]] bool has_fresh_job() const {
+    return !fresh_.empty() && (fresh_.front().is_repeat || waiting_events_ <= most_waiting_events);
+  }
+
+  static SweepJob take(std::deque<SweepJob>& queue) {
+    const SweepJob job = queue.front();
+    queue.pop_front();
+    return job;
+  }
+
+  void work() {
+    std::optional<LaneRuns> lanes;
+    if (uses_lanes_) lanes.emplace(task_);
+    std::vector<SweepJob> starting, finished, given_up;
+    for (;;) {
+      std::unique_lock lock(mutex_);
+      hand_in(finished, given_up);
+      const std::size_t busy = lanes ? lanes->busy() : 0;
+      has_work_.wait(lock, [&] { return stopping_ || busy > 0 || !given_up_.empty() || has_fresh_job(); });
+      if (stopping_) return;
+      if (!lanes || !given_up_.empty()) {
+        const SweepJob job = take(lanes ? given_up_ : fresh_);
+        lock.unlock();
+        if (integrate(job)) finished.push_back(job);
+        continue;
+      }
+      starting.clear();
+      while (busy + starting.size() < std::min(lanes->capacity(), share_) && has_fresh_job())
+        starting.push_back(take(fresh_));
+      lock.unlock();
+      for (const SweepJob job : starting) {
+        if (!lanes->start(job)) given_up.push_back(job);
+      }
+      if (given_up.empty()) lanes->advance(finished, given_up);
+    }
+  }
+
+  /// With the lock held. Any thread may take a job that lanes have given up.
+  void hand_in(std::vector<SweepJob>& finished, std::vector<SweepJob>& given_up) {
+    for (const SweepJob job : finished) {
+      SweepEntry& entry = *job.entry;
+      --unfinished_;
+      if (--entry.unfinished > 0) continue;
+      if (task_.options.nudge) entry.run.agrees = agree(task_, entry.run, entry.repeat);
+      waiting_events_ += entry.run.events.size();
+      ++newly_finished_;
+    }
+    given_up_.insert(given_up_.end(), given_up.begin(), given_up.end());
+    if (!given_up.empty()) has_work_.notify_all();
+    if (!finished.empty() && is_worth_collecting()) has_results_.notify_one();
+    finished.clear();
+    given_up.clear();
+  }
+
+  /// Runs the job from its start in an Integrator. Returns false if the sweep has been stopped.
+  bool integrate(SweepJob job) {
+    const SweepOptions& asked = task_.options;
+    Problem<double> problem = make_problem(task_.instance(job));
+    problem.t_end = asked.t_end.value_or(problem.t_end);
+    task_.nudge(job, problem.y0);
+    const auto [rtol, atol] = task_.tolerances(job.is_repeat, integrator_rounding);
+    Options<double> options{.fixed_step = asked.fixed_step, .save = false};
+    options.max_step = task_.longest_step(job, problem.t_end);
+    // An explicit method with a fixed step refuses tolerances.
+    if (!asked.fixed_step || asked.rtol || asked.atol || traits(asked.method).stiff) {
+      options.rtol = rtol;
+      options.atol = atol;
+    }
+    if (job.is_repeat && options.fixed_step) *options.fixed_step /= 2;
+    options.observer = [this](const Step<double>&) { return stopping_ ? Action::stop : Action::proceed; };
+
+    const Solution<double> solution = solve(problem, asked.method, options);
+    const bool has_state = solution.y_final_reduced().size() == problem.y0.size();
+    task_.record_end(job, solution.status(),
+                     has_state
+                         ? Row<double>{solution.t_final(), solution.y_final(), solution.y_final_reduced()}
+                         : Row<double>{0, problem.y0, problem.y0});
+    SweepRun& run = job.result();
+    if (task_.keeps_events(job)) run.events = solution.events();
+    if (!solution.ok()) {
+      run.cause = solution.cause();
+      run.advice = solution.advice();
+      run.remedy = solution.remedy();
+    }
+    return !stopping_;
+  }
+
+  const SweepTask& task_;
+  std::uint64_t count_;
+  int jobs_per_run_;
+  bool uses_lanes_;
+  std::size_t thread_count_;
+  std::size_t share_;  // so that a few jobs are spread over the threads, and not over one thread's lanes
+  std::size_t window_size_;
+  std::uint64_t offered_ = 0;
+  std::vector<std::thread> threads_;
+
+  std::mutex mutex_;
+  std::condition_variable has_work_, has_results_;
+  std::deque<SweepEntry> window_;  // from the first run that has not been collected
+  std::deque<SweepJob> fresh_, given_up_;
+  std::size_t unfinished_ = 0, newly_finished_ = 0, waiting_events_ = 0;
+  std::atomic<bool> stopping_ = false;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+}  // namespace equations
+
+std::uint64_t sweep(const Equations& model, std::uint64_t count, const SweepValues& values,
+                    const std::function<void(SweepRun&&)>& on_run, const SweepOptions& options) {
+  const equations::SweepTask task{model, options};
+  return equations::Sweep(task, count).run(values, on_run);
+}
+
+std::vector<SweepRun> sweep(const Equations& model, std::span<const double> table,
+                            const SweepOptions& options) {
+  const std::size_t width = model.compiled().open_values.size();
+  if (width == 0 || table.size() % width != 0)
+    throw std::invalid_argument("sweep: parse the model with open names, and give each run a value for each");
+  std::vector<SweepRun> runs;
+  runs.reserve(table.size() / width);
+  sweep(
+      model, table.size() / width,
+      [&](std::uint64_t number, std::span<double> values) {
+        std::copy_n(&table[number * width], width, values.begin());
+      },
+      [&](SweepRun&& run) { runs.push_back(std::move(run)); }, options);
+  return runs;
+}
+
+}  // namespace odes
