@@ -6,7 +6,7 @@ pendula_compile_together(odes reading -O1 equations/algebra/*.cpp equations/syst
 pendula_compile_together(odes methods -O3 methods/*.cpp detail/*.cpp integrator.cpp)
 pendula_compile_together(odes evaluation -O3 equations/equations.cpp equations/evaluation/lane_evaluator.cpp
                          equations/series/limb_sums.cpp)
-pendula_compile_together(odes sweep -O2 sweep/lane_r*.cpp sweep/sweep.cpp)
+pendula_compile_together(odes simulation -O2 simulation/*.cpp sweep/*.cpp)
 
 # The library itself and not the imported target, which every user of the package would have to find.
 find_package(Threads REQUIRED)
@@ -15,4 +15,8 @@ target_link_libraries(odes PRIVATE ${CMAKE_THREAD_LIBS_INIT})
 option(PENDULA_SPARSE "Build pendula::sparse, if SuiteSparse is there" ON)
 if(PENDULA_SPARSE)
   add_subdirectory(sparse)
+endif()
+option(PENDULA_WIDE "Build pendula::wide, if MPFR is there" ON)
+if(PENDULA_WIDE)
+  add_subdirectory(wide)
 endif()

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -69,7 +70,9 @@ class Integrator {
   [[nodiscard]] const std::string& cause() const { return outcome().cause; }
   [[nodiscard]] const std::string& advice() const { return outcome().advice; }
   [[nodiscard]] Remedy remedy() const { return outcome().remedy; }
-  [[nodiscard]] const Stats& stats() const;
+  [[nodiscard]] std::optional<std::size_t> variable() const { return outcome().variable; }
+[[nodiscard]] std::size_t line() const { return outcome().line; }
+[[nodiscard]] const Stats& stats() const;
   [[nodiscard]] const std::vector<EventHit<T>>& events() const;
 
   /// The rows, events and dense output so far.
@@ -130,7 +133,7 @@ bool Integrator<T>::is_usable() {
 
 template <Real T>
 bool Integrator<T>::refuse(std::string cause) {
-  refusal_.outcome = {Status::invalid_input, std::move(cause), Remedy::correct_input};
+  refusal_.outcome = detail::refusal(std::move(cause));
   return false;
 }
 

@@ -56,4 +56,13 @@ inline constexpr std::array methods{
   return nullptr;
 }
 
+/// As in `methods`.
+[[nodiscard]] constexpr std::string_view title(const AnyMethod& method) {
+  const auto is_midpoint = [](const AnyMethod& one) { return std::holds_alternative<GaussLegendre>(one) && traits(one).order == 2; };
+  for (const NamedMethod& entry : methods) {
+    if (entry.method.index() == method.index() && is_midpoint(entry.method) == is_midpoint(method)) return entry.title;
+  }
+  return traits(method).name;
+}
+
 }  // namespace odes

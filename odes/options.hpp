@@ -13,6 +13,7 @@
 #include <odes/event.hpp>
 #include <odes/real.hpp>
 #include <odes/step.hpp>
+#include <odes/terms.hpp>
 
 namespace odes {
 
@@ -70,6 +71,9 @@ struct Options {
 
   /// Times at which f may jump, in any order. Steps end there, and each side sees its own f.
   std::vector<T> breakpoints{};
+
+/// What messages call these options.
+Terms terms{};
 };
 
 }  // namespace odes

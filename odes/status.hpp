@@ -34,6 +34,7 @@ enum class Remedy {
 
 /// The enumerator as it is spelt above.
 [[nodiscard]] std::string_view name(Status status);
+[[nodiscard]] std::string_view name(Remedy remedy);
 
 /// The work of a run.
 struct Stats {

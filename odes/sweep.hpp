@@ -16,8 +16,7 @@ namespace odes {
 struct SweepOptions {
   /// Automatic and Taylor go across SIMD lanes where the model allows it. Other methods use threads alone.
   AnyMethod method = Automatic{};
-  /// With neither, those two methods hold an ODE's steps to about rounding. Otherwise they default to 1e-10,
-  /// and atol to no more than rtol.
+  /// Whatever of these is left out is chosen as for odes::simulate.
   std::optional<double> rtol{};
   std::optional<double> atol{};
   std::optional<double> fixed_step{};
@@ -28,10 +27,12 @@ struct SweepOptions {
   unsigned threads = 0;
   /// Whether each run keeps the hits of its events.
   bool keep_events = false;
-  /// If set, each run is repeated in shorter steps, from a start that differs by this fraction.
+  /// If set, each run is repeated in other steps, from a start that differs by this fraction.
   std::optional<double> nudge{};
   /// Called on the caller's thread after each batch of runs, and at least ten times a second.
   std::function<Action()> poll{};
+/// What messages call these options.
+Terms terms{.max_step = "", .max_steps = ""};
 };
 
 /// How one run ended. It depends on its own values alone, not on the other runs or the threads.
@@ -55,6 +56,9 @@ struct SweepRun {
   std::vector<EventHit<double>> events{};
   /// False if the nudged repeat ended with another status, or over 0.001 away as docs/sweeps.md measures it.
   bool agrees = true;
+/// As for a Solution.
+std::optional<std::size_t> variable{};
+std::size_t line = 0;
 };
 
 /// Writes the value of each open name for a run.

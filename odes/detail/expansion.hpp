@@ -18,6 +18,11 @@ inline constexpr int bits_per_order = Elastic<T> ? elastic_bits_per_order : 3;
 /// step may then be 2 to this power times as long.
 inline constexpr double spare_bits_per_order = 0.03;
 
+/// At a step's end the polynomial's slope may miss f by so many tolerances for each order, and by so many
+/// rounding errors. A larger miss shows that f does something that the series does not know of.
+inline constexpr int truncation_margin = 16;
+inline constexpr int rounding_margin = 1024;
+
 /// The solution about a point: y_i(t + s * scale) is the sum of of(i)[k] * s^k.
 template <Real T>
 struct Expansion {

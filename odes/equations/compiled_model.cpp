@@ -64,18 +64,6 @@ std::vector<Id> values_of(const std::vector<System::Column>& columns, bool perio
   return values;
 }
 
-/// Replaces each `prefix`, number and `suffix` by the number's name, where it has one.
-template <class Name>
-void rename(std::string& text, std::string_view prefix, std::string_view suffix, Name name) {
-  for (std::size_t at = text.find(prefix); at != std::string::npos; at = text.find(prefix, at + 1)) {
-    const std::size_t digits = at + prefix.size();
-    const std::size_t end = std::min(text.find_first_not_of("0123456789", digits), text.size());
-    if (end == digits || text.compare(end, suffix.size(), suffix) != 0) continue;
-    const std::string replacement = name(std::stoul(text.substr(digits, end - digits)));
-    if (!replacement.empty()) text.replace(at, end + suffix.size() - at, replacement);
-  }
-}
-
 }  // namespace
 
 System analyse(std::string_view text, const std::vector<Setting>& settings,
@@ -207,30 +195,18 @@ detail::Outcome CompiledModel::check_masses(std::span<const double> now, std::sp
     for (std::size_t i = 0; has_failed && i < rows.size(); ++i)
       is_singular = is_singular || rows[i] <= threshold * first_rows[i];
     if (is_singular) {
+const auto state = std::ranges::find_if(system.states, [&](const System::State& one) { return one.name + "'" == block->unknowns[0]; });
       return {Status::singular_matrix,
               "the mass matrix of " + block->unknowns[0] + " (line " + std::to_string(block->line) +
                   ") is singular at t = " + detail::show(t),
               Remedy::check_equations,
-              "check that no mass or length vanishes there, and that the coordinates are independent"};
+              "check that no mass or length vanishes there, and that the coordinates are independent", block->line,
+state == system.states.end() ? std::nullopt : std::optional<std::size_t>(state - system.states.begin())};
     }
     now = now.subspan(count);
     first = first.subspan(count);
   }
   return {};
-}
-
-void CompiledModel::reword(detail::Outcome& outcome, std::size_t first_event) const {
-  const auto state = [&](std::size_t i) { return system.states.at(i).name; };
-  for (std::string* const part : {&outcome.cause, &outcome.note}) {
-    rename(*part, "y0[", "]", state);
-    rename(*part, "y[", "]", state);
-    rename(*part, "in equation ", "",
-           [&](std::size_t i) { return "on line " + std::to_string(system.states.at(i).line); });
-    rename(*part, "event ", "", [&](std::size_t k) {
-      const bool is_ours = k >= first_event && k - first_event < system.events.size();
-      return is_ours ? "the event on line " + std::to_string(system.events[k - first_event].line) : "";
-    });
-  }
 }
 
 }  // namespace odes::equations

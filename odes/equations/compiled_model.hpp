@@ -45,9 +45,6 @@ class CompiledModel {
   [[nodiscard]] detail::Outcome check_masses(std::span<const double> now, std::span<const double> first,
                                              double t, bool has_failed) const;
 
-  /// Rewords what the solver says of y[3], equation 4 or event 0 in the model's names and lines.
-  void reword(detail::Outcome& outcome, std::size_t first_event) const;
-
   std::string text;
   std::vector<Setting> settings;
   System system;

@@ -53,7 +53,7 @@ class detail::AutomaticStepper final : public Stepper<T> {
   Outcome start(Point<T>& point, const Start<T>& start) override { return active_->start(point, start); }
 
   std::optional<T> foresee(const Point<T>& from) override {
-    if (explicit_ && signs_ >= signs_to_switch * implicit_cost_ + patience_) change_method(from);
+    if (explicit_ && signs_ >= signs_to_switch * implicit_cost_ + extra_signs_) change_method(from);
     std::optional<T> length = active_->foresee(from);
     if (uses_series_ && is_explicit() && !length) change_method(from);  // f has no series here
     return length;
@@ -107,6 +107,7 @@ class detail::AutomaticStepper final : public Stepper<T> {
   /// With this many variables, or lower diagonals, factoring costs as much as the rest of a step.
   static constexpr double width_of_equal_cost = 12;
   static constexpr int steps_per_look = 4;
+static constexpr double wait_growth = 2;
 
   [[nodiscard]] bool is_explicit() const { return active_ == explicit_.get(); }
 
@@ -117,9 +118,11 @@ class detail::AutomaticStepper final : public Stepper<T> {
   }
 
   void change_method(const Point<T>& from) {
-    // Each implicit spell that ends as soon as it can makes the next switch wait longer.
-    if (!is_explicit())
-      patience_ = implicit_steps_ <= 3 * steps_per_look + 2 * patience_ ? 2 * patience_ + 2 : 0;
+    // An implicit spell that ends as soon as it can was not worth its switch, so the next must wait twice as long.
+if (!is_explicit()) {
+const double shortest_spell = signs_to_switch * steps_per_look + wait_growth * extra_signs_;
+extra_signs_ = implicit_steps_ <= shortest_spell ? wait_growth * (extra_signs_ + 1) : 0;
+}
     active_ = is_explicit() ? &implicit() : explicit_.get();
     Point<T> point = from;
     static_cast<void>(active_->start(point, {from.t, true}));  // f was finite here at the last step's end
@@ -136,7 +139,7 @@ class detail::AutomaticStepper final : public Stepper<T> {
   double stiff_from_;
   double stiffness_ = 0;  // of the last explicit attempt
   double signs_ = 0;      // that the other method would do better
-  double patience_ = 0;
+  double extra_signs_ = 0;  // that a switch needs after spells that did not pay
   int implicit_steps_ = 0;
 };
 

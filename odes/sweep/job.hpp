@@ -1,13 +1,14 @@
 // One run of a sweep, and what is the same for it in a lane and in an Integrator.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
+
 #include <cstddef>
-#include <optional>
+#include <functional>
 #include <span>
 #include <variant>
 
+#include <odes/simulation/nudge.hpp>
+#include <odes/simulation/plan.hpp>
 #include <odes/sweep.hpp>
 
 namespace odes::equations {
@@ -17,6 +18,8 @@ struct SweepEntry {
   SweepRun run;
   SweepRun repeat;
   int unfinished = 0;
+/// That the run was held to.
+double atol = 0;
 };
 
 struct SweepJob {
@@ -24,14 +27,14 @@ struct SweepJob {
 
   SweepEntry* entry = nullptr;
   bool is_repeat = false;
-};
-
-struct Tolerances {
-  double rtol;
-  double atol;
+/// Whether a lane has found it so.
+bool is_stiff = false;
 };
 
 struct SweepTask {
+SweepTask(const Equations& equations, const SweepOptions& asked);
+
+
   /// The model outlives the sweep, so threads need not contend for a count of its owners.
   [[nodiscard]] Instance<double> instance(SweepJob job) const {
     return {{std::shared_ptr<void>(), &model.compiled()}, job.entry->run.values};
@@ -43,41 +46,29 @@ struct SweepTask {
            (taylor != nullptr ? !taylor->order : std::holds_alternative<Automatic>(options.method));
   }
 
-  /// `rounding` is the finest that suits the way in which the job is run.
-  [[nodiscard]] Tolerances tolerances(bool is_repeat, double rounding) const {
-    constexpr double usual = 1e-10;
-    const bool is_free = !options.rtol && !options.atol && may_use_series();
-    const double rtol = options.rtol.value_or(is_free ? rounding : usual);
-    const double atol = options.atol.value_or(rtol > 0 ? std::min(rtol, usual) : usual);
-    if (!is_repeat) return {rtol, atol};
-    // The same steps would make the same errors.
-    const double factor = model.index() > 0 ? 0.1 : 0.01;
-    return {std::max(factor * rtol, std::min(rtol, rounding / 16)), factor * atol};
-  }
+  /// Throws Refusal.
+[[nodiscard]] simulation::Plan plan(bool is_repeat, double t_end, const std::function<bool()>& is_stiff) const;
 
-  /// An f that depends on t may hide a smooth pulse, so it is looked at often unless a tolerance was given.
-  [[nodiscard]] std::optional<double> longest_step(SweepJob job, double t_end) const {
-    constexpr double least_steps = 707, least_steps_of_repeat = 1000;
-    const bool is_left_to_us = job.is_repeat || (!options.rtol && !options.atol);
-    if (!is_forced || !is_left_to_us || !may_use_series() || !(t_end > 0)) return {};
-    return t_end / (job.is_repeat ? least_steps_of_repeat : least_steps);
-  }
+/// Above index 1 a nudge would break the constraints.
+void nudge(SweepJob job, std::span<double> y) const {
+  if (job.is_repeat && model.index() <= 1) simulation::Nudger(facts.variables).move(y, *options.nudge);
+}
 
-  /// Zeros stay, as they are exact, and so do modes and counters. Above index 1 a nudge would break the
-  /// constraints.
-  void nudge(SweepJob job, std::span<double> y) const {
-    if (!job.is_repeat || model.index() > 1) return;
-    for (std::size_t i = 0; i < y.size(); ++i) {
-      if (!model.is_discrete(i) || y[i] != std::round(y[i]))
-        y[i] += y[i] * *options.nudge / (i % 2 == 0 ? 1 : -2);
-    }
-  }
+/// Whether a run and its repeat have ended alike.
+[[nodiscard]] bool agree(const SweepEntry& entry) const;
 
-  [[nodiscard]] bool keeps_events(SweepJob job) const { return options.keep_events && !job.is_repeat; }
+[[nodiscard]] bool keeps_events(SweepJob job) const { return options.keep_events && !job.is_repeat; }
 
-  void record_end(SweepJob job, Status status, const Row<double>& end) const {
+  void record_end(SweepJob job, const detail::Outcome& outcome, const Row<double>& end) const {
     SweepRun& run = job.result();
-    run.status = status;
+    run.status = outcome.status;
+if (!outcome.ok()) {
+run.cause = outcome.cause;
+run.advice = outcome.advice;
+run.remedy = outcome.remedy;
+run.variable = outcome.variable;
+run.line = outcome.line;
+}
     run.t_final = end.t;
     run.y_final.assign(end.y.begin(), end.y.end());
     run.columns.resize(model.compiled().system.columns.size());
@@ -86,8 +77,7 @@ struct SweepTask {
 
   const Equations& model;
   const SweepOptions& options;
-  bool is_forced = std::ranges::any_of(model.compiled().system.f(),
-                                       [this](Id f) { return model.compiled().system.graph.has_time(f); });
+  simulation::Model facts;
 };
 
 }  // namespace odes::equations

@@ -6,7 +6,7 @@
 namespace odes::equations {
 namespace {
 
-constexpr double rounding = std::numeric_limits<double>::epsilon();
+
 /// A larger model's series would not stay in the cache.
 constexpr std::size_t most_variables = 100;
 constexpr std::size_t most_series = 4096;
@@ -33,10 +33,19 @@ Program screen_of(const CompiledModel& model) {
 
 /// Convolutions are cheap across lanes, so the quickest order is a little above TaylorStepper's. Each must
 /// still be worth over two bits, or the run would look stiff.
-std::size_t order_for(Tolerances tolerances) {
+std::size_t order_for(const Options<double>& options) {
   const double bits =
-      std::clamp(-std::log2(tolerances.rtol > 0 ? tolerances.rtol : tolerances.atol), 12.0, 53.0);
+      std::clamp(-std::log2(options.rtol > 0 ? options.rtol : options.atol[0]), 12.0, 53.0);
   return static_cast<std::size_t>(std::clamp(bits / 2.25, 6.0, bits / 4 + 7));
+}
+
+/// Nothing if the request is refused, which an Integrator then explains.
+std::optional<Options<double>> lane_options(const SweepTask& task, bool is_repeat, double t_end) {
+  try {
+    return task.plan(is_repeat, t_end, [] { return false; }).options<double>();
+  } catch (const simulation::Refusal&) {
+    return {};
+  }
 }
 
 }  // namespace
@@ -102,10 +111,7 @@ struct LaneRuns::Lane {
 
 bool LaneRuns::can_serve(const SweepTask& task) {
   const CompiledModel& model = task.model.compiled();
-  const auto [rtol, atol] = task.tolerances(false, rounding);
-  const bool tolerances_are_valid =
-      std::isfinite(rtol + atol) && atol >= 0 && (rtol == 0 ? atol > 0 : rtol >= rounding);
-  return task.may_use_series() && tolerances_are_valid && model.system.states.size() <= most_variables &&
+  return task.may_use_series() && lane_options(task, false, 1) && model.system.states.size() <= most_variables &&
          model.f.largest_matrix <= LaneEvaluator::largest_matrix &&
          model.recurrences().roles.size() <= most_series;
 }
@@ -126,7 +132,7 @@ LaneRuns::LaneRuns(const SweepTask& task)
   }
   job_.n = periods.size();
   sum_.emplace(periods, job_.n);
-  job_.order = series_.order = order_for(task.tolerances(false, rounding));
+  job_.order = series_.order = order_for(*lane_options(task, false, 1));
   series_.coefficients.resize(job_.n * (job_.order + 1));
   job_.is_angle = is_angle_.data();
   job_.constant_terms = lane_program(rules_.constant_terms);
@@ -197,7 +203,11 @@ bool LaneRuns::start(SweepJob job) {
   for (std::size_t i = 0; i < job_.n; ++i) point_.y[i] = constants.result(i);
   task_.nudge(job, point_.y);
   if (!(t_end > 0 && std::isfinite(t_end) && detail::all_finite<double>(point_.y))) return false;
-  point_.t = 0;
+  auto& [planned_end, options] = plans_[job.is_repeat ? 1 : 0];
+if (std::exchange(planned_end, t_end) != t_end) options = lane_options(task_, job.is_repeat, t_end);
+if (!options) return false;
+if (!job.is_repeat) job.entry->atol = options->atol[0];
+point_.t = 0;
   point_.unwrapped = point_.y;
   for (auto* const part : {&point_.carry, &point_.turns}) std::fill(part->begin(), part->end(), 0);
   sum_->reduce(point_);
@@ -225,13 +235,13 @@ bool LaneRuns::start(SweepJob job) {
 
   // f is looked at only where steps end, and that as often as the time loop looks at it.
   const double ceiling =
-      task_.longest_step(job, t_end).value_or(t_end / (2 * detail::blind_steps)) * (1 + 1e-9);
+      options->max_step.value_or(t_end / (2 * detail::blind_steps)) * (1 + 1e-9);
   cell(lane, LaneRows::t_end) = t_end;
   cell(lane, LaneRows::ceiling) = cell(lane, LaneRows::longest) = ceiling;
   cell(lane, LaneRows::scale) = std::min(ceiling, 1.0) / 16;
-  const Tolerances tolerances = task_.tolerances(job.is_repeat, rounding);
-  cell(lane, LaneRows::rtol) = tolerances.rtol;
-  cell(lane, LaneRows::atol) = tolerances.atol;
+  
+  cell(lane, LaneRows::rtol) = options->rtol;
+  cell(lane, LaneRows::atol) = options->atol[0];
   busy_ |= 1U << lane;
   watched_ &= ~(1U << lane);
   return true;
@@ -306,14 +316,15 @@ bool LaneRuns::is_hopeless(std::size_t lane) {
   run.stiff_looks =
       std::max(run.stiff_looks + (detail::looks_stiff<double>(series_, point_.y, stretch) ? 1 : -1), 0);
   run.next_look = steps_ + (run.stiff_looks > 0 ? 1 : 4) * steps_per_look;
-  return run.stiff_looks > most_stiff_looks ||
+  run.job.is_stiff = run.stiff_looks > most_stiff_looks;
+return run.job.is_stiff ||
          steps_ - run.first_step > detail::step_limit(Options<double>{});
 }
 
 void LaneRuns::record_end(std::size_t lane, Status status) {
   Lane& run = lanes_[lane];
   read(lane, job_.rows.y, point_);
-  task_.record_end(run.job, status, {cell(lane, LaneRows::t), point_.unwrapped, point_.y});
+  task_.record_end(run.job, {status}, {cell(lane, LaneRows::t), point_.unwrapped, point_.y});
   if (run.events) run.job.result().events = std::move(run.events->record.events);
 }
 

@@ -5,6 +5,7 @@
 // Integrator to make from its start. So a lane never rejects a step or explains a failure.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -66,7 +67,10 @@ class LaneRuns {
   std::optional<LaneRules> lane_rules_;
   LaneStepJob job_{};
 
-  std::vector<Lane> lanes_;
+  /// The options of the last run and of the last repeat, with the t_end for which they were planned.
+std::array<std::pair<double, std::optional<Options<double>>>, 2> plans_{};
+
+std::vector<Lane> lanes_;
   /// A bit for each lane. The `watched` show their next step to the events, whatever its bounds say.
   std::uint32_t busy_ = 0, changed_ = 0, watched_ = 0;
   std::uint64_t steps_ = 0;

@@ -1,3 +1,4 @@
+#include <odes/detail/expansion.hpp>
 #include <odes/equations/series/rules.hpp>
 #include <odes/sweep/lane_step.hpp>
 #include <odes/sweep/ranges_lanes.hpp>
@@ -329,13 +330,13 @@ class Pack {
   /// The test of TaylorStepper::defect: the polynomial must meet the equations at the end of the step.
   [[nodiscard]] LaneMask is_in_trouble() const {
     const Lanes h = row_[LaneRows::t] - row_[LaneRows::t_before];
-    const double truncation_margin = 16 * static_cast<double>(job_.order);
+    const double tolerances = detail::truncation_margin * static_cast<double>(job_.order);
     LaneMask fits = ~LaneMask{};
     for (std::size_t i = 0; i < job_.n; ++i) {
       const Lanes size = abs(row_[rows_.y + i]);
       const Lanes slope = row_[rows_.slope + i];
-      const Lanes explained = truncation_margin * larger(row_[rows_.allowed + i], tolerance(size)) +
-                              1024 * epsilon * (size + abs(slope));
+      const Lanes explained = tolerances * larger(row_[rows_.allowed + i], tolerance(size)) +
+                              detail::rounding_margin * epsilon * (size + abs(slope));
       fits &= abs(h * constant_term(job_.f[i]) - slope).v <= explained.v && size.v < 1e300;
     }
     return has_stalled_ || (moves_ && !fits);

@@ -17,25 +17,6 @@ namespace {
 constexpr std::size_t most_waiting_numbers = 1 << 20;
 constexpr std::size_t most_waiting_events = 1 << 18;
 constexpr std::chrono::milliseconds poll_interval{50};
-/// Automatic takes Taylor's method at this tolerance, and RadauIIA can still reach it.
-constexpr double integrator_rounding = 1e-13;
-
-bool agree(const SweepTask& task, const SweepRun& a, const SweepRun& b) {
-  const auto near = [](double x, double y, double size) { return std::abs(x - y) <= 1e-3 * size; };
-  if (a.status != b.status || !near(a.t_final, b.t_final, std::abs(a.t_final))) return false;
-  if (!a.ok()) return true;
-  // A model in small units is judged on its own scale, as far as atol controls that.
-  double unit = 1e5 * task.tolerances(false, integrator_rounding).atol;
-  for (const double y : a.y_final) unit = std::max(unit, std::abs(y));
-  unit = std::min(unit, 1.0);
-  for (std::size_t i = 0; i < a.y_final.size(); ++i) {
-    const double size = task.model.is_angle(i) ? 1 : std::max(unit, std::abs(a.y_final[i]));
-    if (!task.model.is_algebraic(i) && !near(a.y_final[i], b.y_final[i], size)) return false;
-  }
-  return std::ranges::equal(a.columns, b.columns, [&](double x, double y) {
-    return std::isfinite(x) ? near(x, y, std::max(1.0, std::abs(x))) : !std::isfinite(y);
-  });
-}
 
 class Sweep {
  public:
@@ -175,7 +156,7 @@ class Sweep {
       SweepEntry& entry = *job.entry;
       --unfinished_;
       if (--entry.unfinished > 0) continue;
-      if (task_.options.nudge) entry.run.agrees = agree(task_, entry.run, entry.repeat);
+      if (task_.options.nudge) entry.run.agrees = task_.agree(entry);
       waiting_events_ += entry.run.events.size();
       ++newly_finished_;
     }
@@ -188,38 +169,24 @@ class Sweep {
 
   /// Runs the job from its start in an Integrator. Returns false if the sweep has been stopped.
   bool integrate(SweepJob job) {
-    const SweepOptions& asked = task_.options;
     Problem<double> problem = make_problem(task_.instance(job));
-    problem.t_end = asked.t_end.value_or(problem.t_end);
-    task_.nudge(job, problem.y0);
-    const auto [rtol, atol] = task_.tolerances(job.is_repeat, integrator_rounding);
-    Options<double> options{.fixed_step = asked.fixed_step, .save = false};
-    options.max_step = task_.longest_step(job, problem.t_end);
-    // An explicit method with a fixed step refuses tolerances.
-    if (!asked.fixed_step || asked.rtol || asked.atol || traits(asked.method).stiff) {
-      options.rtol = rtol;
-      options.atol = atol;
-    }
-    if (job.is_repeat && options.fixed_step) *options.fixed_step /= 2;
-    options.observer = [this](const Step<double>&) { return stopping_ ? Action::stop : Action::proceed; };
+problem.t_end = task_.options.t_end.value_or(problem.t_end);
+task_.nudge(job, problem.y0);
+try {
+  const simulation::Plan plan = task_.plan(job.is_repeat, problem.t_end, [&] { return job.is_stiff || simulation::survey(problem, problem.t_end).stiff; });
+  Options<double> options = plan.options<double>();
+  options.observer = [this](const Step<double>&) { return stopping_ ? Action::stop : Action::proceed; };
+  if (!job.is_repeat) job.entry->atol = options.atol[0];
+  const Solution<double> solution = solve(problem, plan.method, options);
+  task_.record_end(job, solution.outcome(), {solution.t_final(), solution.y_final(), solution.y_final_reduced()});
+  if (task_.keeps_events(job)) job.result().events = solution.events();
+} catch (const simulation::Refusal& refusal) {
+  task_.record_end(job, refusal.outcome, {0, problem.y0, problem.y0});
+}
+return !stopping_;
+}
 
-    const Solution<double> solution = solve(problem, asked.method, options);
-    const bool has_state = solution.y_final_reduced().size() == problem.y0.size();
-    task_.record_end(job, solution.status(),
-                     has_state
-                         ? Row<double>{solution.t_final(), solution.y_final(), solution.y_final_reduced()}
-                         : Row<double>{0, problem.y0, problem.y0});
-    SweepRun& run = job.result();
-    if (task_.keeps_events(job)) run.events = solution.events();
-    if (!solution.ok()) {
-      run.cause = solution.cause();
-      run.advice = solution.advice();
-      run.remedy = solution.remedy();
-    }
-    return !stopping_;
-  }
-
-  const SweepTask& task_;
+const SweepTask& task_;
   std::uint64_t count_;
   int jobs_per_run_;
   bool uses_lanes_;
@@ -243,7 +210,7 @@ class Sweep {
 
 std::uint64_t sweep(const Equations& model, std::uint64_t count, const SweepValues& values,
                     const std::function<void(SweepRun&&)>& on_run, const SweepOptions& options) {
-  const equations::SweepTask task{model, options};
+  const equations::SweepTask task(model, options);
   return equations::Sweep(task, count).run(values, on_run);
 }
 

@@ -4,9 +4,11 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/pendula)
 
 install(TARGETS lufac odes EXPORT pendula)
-if(TARGET pendula_sparse)
-  install(TARGETS pendula_sparse EXPORT pendula)
-endif()
+foreach(optional pendula_sparse pendula_wide)
+  if(TARGET ${optional})
+    install(TARGETS ${optional} EXPORT pendula)
+  endif()
+endforeach()
 install(DIRECTORY lufac odes TYPE INCLUDE FILES_MATCHING PATTERN "*.hpp"
         REGEX "/kernels/simd$|/simd/vector\\.hpp$|lanes(_lu)?\\.hpp$" EXCLUDE)  # only the libraries' own build needs these
 install(EXPORT pendula NAMESPACE pendula:: FILE pendulaConfig.cmake DESTINATION ${package_folder})

@@ -80,7 +80,7 @@ class EventFinder {
       if (all_finite<T>(state_)) continue;
       return {Status::non_finite,
               "the action of " + name(*watch) + " gave NaN or infinity at t = " + show(step.t()),
-              Remedy::check_equations, "check that it is defined there"};
+              Remedy::check_equations, "check that it is defined there", line(*watch), first_non_finite<T>(state_)};
     }
     step.assign(state_);
     check_still_on_roots(step.end());
@@ -123,11 +123,18 @@ class EventFinder {
     bool fires;
   };
 
-  static std::string name(const Watch& watch) {
-    return watch.is_switch ? "a switch" : "event " + std::to_string(watch.which);
-  }
+  /// In the model's text, or 0. The options' own events come before those of the text.
+[[nodiscard]] std::size_t line(const Watch& watch) const {
+  const std::size_t others = task_.options.events.size();
+  return task_.equations == nullptr || watch.which < others ? 0 : task_.equations->line_of_event(watch.which - others);
+}
 
-  static bool stops_at(const Watch& watch, std::uint64_t count) {
+[[nodiscard]] std::string name(const Watch& watch) const {
+  if (watch.is_switch) return "a switch";
+  return line(watch) > 0 ? "the event on line " + std::to_string(line(watch)) : "event " + std::to_string(watch.which);
+}
+
+static bool stops_at(const Watch& watch, std::uint64_t count) {
     return watch.event->stop_after != 0 && count % watch.event->stop_after == 0;
   }
   static bool interrupts(const Watch& watch) {
@@ -167,7 +174,7 @@ class EventFinder {
       watch.approach = root.slope;
       watch.pauses.add(first.t);
       if (watch.pauses.have_vanished()) {
-        outcome = chattering("the hits of " + name(watch) + " pile up", static_cast<double>(first.t));
+        outcome = chattering("the hits of " + name(watch) + " pile up", static_cast<double>(first.t), line(watch));
       } else if (stops_at(watch, watch.count) && outcome.status == Status::success) {
         outcome = {Status::stopped, name(watch) + " stopped the run at t = " + show(first.t)};
       }
@@ -175,8 +182,7 @@ class EventFinder {
     if (!instant_hits_.add(first.t, h)) return outcome;
     const Watch& watch = watches_[first.which];
     return chattering(
-        watch.is_switch ? "the path slides along a switch" : name(watch) + " fires without pause",
-        static_cast<double>(first.t));
+        watch.is_switch ? "the path slides along a switch" : name(watch) + " fires without pause", static_cast<double>(first.t), line(watch));
   }
 
   /// The root that the watch has reached at the step's end, a little before the scan placed it.
@@ -210,7 +216,7 @@ class EventFinder {
     if (!(isfinite(g) && all_finite<T>(point.unwrapped))) {
       fail(point.t,
            {Status::non_finite, "g of " + name(watch) + " is NaN or infinite at t = " + show(point.t),
-            Remedy::check_equations, "check that it is defined along the whole path"});
+            Remedy::check_equations, "check that it is defined along the whole path", line(watch)});
     }
     return g;
   }
@@ -226,8 +232,7 @@ class EventFinder {
       const Departure<T> departure = find_departure(g, first, last, std::exchange(watch.approach, T(0)));
       if (departure.kind == Kind::sinks) {
         fail(first.t, chattering("the path comes to rest on the root of " + name(watch) +
-                                     ", and would sink through it,",
-                                 static_cast<double>(first.t)));
+                                     ", and would sink through it,", static_cast<double>(first.t), line(watch)));
       }
       if (departure.kind != Kind::leaves) return;
       watch.on_root = false;
@@ -248,7 +253,7 @@ class EventFinder {
                             "g of " + name(watch) +
                                 " swings too often to follow in the step that starts at t = " + show(first.t),
                             Remedy::shorter_step,
-                            "shorten the steps with max_step, or check that g is more than rounding error"});
+                            either({suggest("shorten the steps with ", task_.terms().max_step), "check that g is more than rounding error"}), line(watch)});
     }
     Sample<T> before = first;
     for (const Sample<T>& sample : samples_) {

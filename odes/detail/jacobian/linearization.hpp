@@ -47,13 +47,13 @@ class Linearization : public Jacobian<T> {
   [[nodiscard]] Outcome failure(Status status) const {
     if (status == Status::non_finite) {
       return {status, "the Jacobian is NaN or infinite there", Remedy::check_equations,
-              "check problem.jacobian, and that f is smooth"};
+              listed({suggest("check ", task_.terms().jacobian), "check that f is smooth"}, ", and ")};
     }
     if (this->pattern()) {
       return {status, "df/dy has an entry that the sparse pattern lacks", Remedy::correct_input,
               "list every variable that each equation depends on"};
     }
-    return {status, "problem.jacobian wrote outside the matrix or outside problem.band",
+    return {status, words({task_.terms().jacobian, " wrote outside the matrix", suggest(" or outside ", task_.terms().band)}),
             Remedy::correct_input, "widen the band"};
   }
 

@@ -11,6 +11,7 @@
 #include <odes/detail/limits.hpp>
 #include <odes/detail/loop/adaptive_controller.hpp>
 #include <odes/detail/loop/breakpoints.hpp>
+#include <odes/detail/loop/culprit.hpp>
 #include <odes/detail/loop/current_step.hpp>
 #include <odes/detail/loop/fixed_controller.hpp>
 #include <odes/detail/loop/row_saver.hpp>
@@ -97,7 +98,7 @@ class TimeLoop {
 
   /// Returns whether the run goes on.
   bool unless_ended_by(Outcome outcome) {
-    if (task_.equations != nullptr) task_.equations->reword(outcome, options_.events.size());
+    
     if (!outcome.note.empty()) record_.outcome.note = outcome.note;
     if (outcome.status != Status::success) end(std::move(outcome));
     return is_running();
@@ -175,7 +176,7 @@ class TimeLoop {
       if (!isfinite(stride.t_end) || rows_.overflows(abs(stride.t_end - task_.problem.t0))) {
         return unless_ended_by({Status::too_many_steps,
                                 "nothing had ended the endless run by t = " + show(step_.t()),
-                                Remedy::correct_input, "check the terminal event, or give a finite t_end"});
+                                Remedy::correct_input, words({"check the terminal event, or give a finite ", task_.terms().t_end})});
       }
       const Attempt attempt = step_.attempt(stride);
       const Verdict verdict = controller_->judge(step_.t(), attempt);
@@ -244,9 +245,10 @@ class TimeLoop {
       return stall_.chatter(step_.t());
     }
     Outcome outcome =
-        stepping_failure(status, static_cast<double>(step_.t()), options_.fixed_step.has_value());
-    stepper_->diagnose(outcome);
-    return outcome;
+        stepping_failure(status, static_cast<double>(step_.t()), options_.fixed_step.has_value(), task_.terms());
+if (const std::optional<std::size_t> culprit = find_culprit(task_, step_.end(), status)) outcome = task_.blaming(*culprit, outcome);
+stepper_->diagnose(outcome);
+return outcome;
   }
 
   LinkedProblem<T> linked_;

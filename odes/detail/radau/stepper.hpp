@@ -92,10 +92,8 @@ class RadauStepper final : public Stepper<T> {
       const Outcome jacobian = matrices_.jacobian().failure(failure.status);
       failure.cause += ": " + jacobian.cause;
       failure.advice = jacobian.advice;
-    } else if (failure.status == Status::too_many_steps) {
-      failure.advice = "raise max_steps, loosen the tolerances, or check the Jacobian and the band";
-    } else if (failure.status != Status::non_finite && is_dae()) {
-      failure.advice += "; a DAE also fails like this if problem.index is too low, or its index changes";
+    } else if (failure.status != Status::non_finite && failure.status != Status::too_many_steps && is_dae()) {
+      failure.advice += "; a DAE also fails like this if " + either({suggest("", task_.terms().index, " is too low"), "its index changes"});
     }
   }
 

@@ -103,7 +103,7 @@ class TaylorStepper final : public Stepper<T> {
     if (is_finite_ || failure.status != Status::non_finite) return;
     failure.cause += ", where f has no Taylor series, as sqrt has none at 0";
     failure.remedy = Remedy::stiff_method;
-    failure.advice = "use RadauIIA or Automatic";
+    failure.advice = suggest("use ", task_.terms().stiff_method);
   }
 
   [[nodiscard]] double stiffness() const override {
@@ -112,7 +112,7 @@ class TaylorStepper final : public Stepper<T> {
 
  private:
   static constexpr int most_tries = 24;
-  /// If f denies the series in so many steps running, they follow another branch, as at a zero of sqrt.
+  /// Past a zero of sqrt the series follows the other root, and so disagrees with f. After so many such steps in a row, the stepper says that f has no series.
   static constexpr int most_misled_steps = 64;
   static constexpr double greatest_trend = 0.3;
   static constexpr double bits_after_overflow = 24;
@@ -182,8 +182,7 @@ class TaylorStepper final : public Stepper<T> {
 
   /// By how much the polynomial misses the equations at the end of the part, over what truncation explains.
   double defect(const Point<T>& from, const Stride<T>& part, std::span<T> change) {
-    constexpr int truncation_margin = 16;
-    constexpr int rounding_margin = 1024;
+    
     sum(part.h, series_.order, change, slope_);
     for (std::size_t i = 0; i < y_.size(); ++i) y_[i] = from.y[i] + change[i];
     task_.f(part.t_end, y_, f_);

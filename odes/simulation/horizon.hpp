@@ -6,26 +6,11 @@
 #include <optional>
 #include <vector>
 
-#include "homework/simulation/plan.hpp"
+#include <odes/simulation/course.hpp>
+#include <odes/simulation/judge.hpp>
+#include <odes/simulation/plan.hpp>
 
-namespace homework {
-
-/// What the horizon holds the judged variables to.
-inline constexpr double horizon_bound = 1e-3;
-
-/// Measures differences between two states as the horizon does.
-class Judge {
- public:
-  explicit Judge(const Model& model) : variables_(model.variables), scales_(model.variables.size(), 1) {}
-
-  /// The largest over the judged variables. Call it in the order of time, as sizes count from their largest
-  /// so far.
-  double difference(State truth, State other);
-
- private:
-  std::vector<Variable> variables_;
-  std::vector<double> scales_;
-};
+namespace odes::simulation {
 
 struct Checkpoint {
   double t;
@@ -53,27 +38,31 @@ class HorizonWatch {
                std::unique_ptr<Companion> companion);
 
   /// Call it with each step of the main run, and then with its end.
-  void add(const Step& step);
+  void add(const Step<double>& step);
   [[nodiscard]] double finish(double t_final, State final_state);
   /// As far as is known yet.
   [[nodiscard]] bool has_parted() const { return parted_; }
 
  private:
-  void add_rows(const Step& step, std::vector<double>& times);
+  void add_rows(const Step<double>& step, std::vector<double>& times);
   void start_leg();
   void await_leg();
   /// Takes the companion past the checkpoints, and returns whether it agreed with them all.
   bool run_leg(const std::vector<Checkpoint>& checkpoints);
   bool agrees(const Checkpoint& checkpoint, std::vector<double> truth);
 
-  const Request& request_;
+  /// Within this from a jump, a row may show either side.
+[[nodiscard]] double blur(double t) const;
+
+const Request& request_;
+Course course_;
   bool to_rounding_;
   bool may_jump_;
   double spacing_;
   std::size_t least_per_step_;
   std::launch policy_;
   std::vector<Checkpoint> checkpoints_;
-  double next_time_ = 0;
+  double next_elapsed_ = 0;
   std::size_t next_row_ = 0;
   bool parted_ = false;
   /// The end of the last step, before any jump there.
@@ -83,13 +72,17 @@ class HorizonWatch {
   std::unique_ptr<Companion> companion_;
   Judge judge_;
   std::vector<double> turned_;
-  double horizon_ = 0;
+  double horizon_;
   std::future<bool> leg_;  // last, so that it ends before what it uses
 };
 
-/// The factor on the nudges of each companion. Chaos leaves only one direction of error, so a run that errs
-/// as much as its companion may err alike. Two that are nudged opposite ways make that very unlikely.
-[[nodiscard]] std::vector<int> companion_pushes(const Model& model, const Request& request,
-                                                const Plan& reference);
+/// A nudge of so many times the last digit is safely more than a rounding error.
+inline constexpr int least_push = 16;
 
-}  // namespace homework
+/// The size and sign of each companion's nudges. `has_guard_bits` if the number type works with more than the digits.
+[[nodiscard]] std::vector<int> companion_pushes(const Model& model, const Plan& reference, bool has_guard_bits);
+
+/// For Result::horizon_advice.
+[[nodiscard]] std::string horizon_advice(const Request& request, const Plan& plan);
+
+}  // namespace odes::simulation

@@ -1,17 +1,15 @@
-#include "homework/tools/run/lyapunov.hpp"
+#include <odes/simulation/lyapunov.hpp>
 
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/format.h>
 
 #include <odes/integrator.hpp>
 
-#include "homework/errors.hpp"
-#include "homework/io/output/progress.hpp"
-#include "homework/simulation/plan.hpp"
+#include <odes/simulation/course.hpp>
+#include <odes/simulation/plan.hpp>
 
-namespace homework {
+namespace odes::simulation {
 namespace {
 
 constexpr double figure_points = 4000;
@@ -19,15 +17,15 @@ constexpr double figure_points = 4000;
 /// Two runs of a model, a small distance apart in the variables that can be moved.
 class Pair {
  public:
-  Pair(const Model& model, const Plan& plan, odes::Problem<double> problem)
+  Pair(const Model& model, const Plan& plan, Problem<double> problem)
       : orbit(problem, plan.method, plan.options<double>()),
         neighbour(problem, plan.method, plan.options<double>()),
         period_(std::move(problem.period)),
-        scale_(model.canonical_sizes),
-        is_scaled_(!scale_.empty()) {
+        is_scaled_(plan.form == Form::canonical) {
     const std::size_t n = problem.y0.size();
     period_.resize(n);
-    if (scale_.empty() || *std::min_element(scale_.begin(), scale_.end()) == 0) scale_.assign(n, 1);
+    for (const Variable& variable : model.variables) scale_.push_back(variable.canonical_size);
+if (std::ranges::min(scale_) == 0) scale_.assign(n, 1);
     for (std::size_t i = 0; i < n; ++i) {
       const Variable& variable = model.variables[i];
       const bool algebraic = model.dae && variable.judged == Variable::Judged::not_at_all;
@@ -62,7 +60,7 @@ class Pair {
     return distance;
   }
 
-  odes::Integrator<double> orbit, neighbour;
+  Integrator<double> orbit, neighbour;
 
  private:
   std::vector<double> period_, scale_, direction_;
@@ -72,62 +70,50 @@ class Pair {
 
 }  // namespace
 
-Lyapunov find_lyapunov_exponent(const Model& model, double t_end) {
-  constexpr double shortest_interval = 1e-7;  // of the span
-  const Plan plan = Plan::reference(model, {.t_end = t_end});
+Lyapunov find_lyapunov_exponent(const Model& model, double t_end, const ProgressMaker& progress) { constexpr double shortest_interval = 1e-7;  // of the span
+  const Request request{.t_end = t_end, .rtol = default_tolerance};
+const Plan plan = Plan::of(model, request).reference(model, request);
+const Course course(model, request);
+const double span = course.span;
   // Far above the solver's error, and still tiny after an interval's growth.
-  const double distance = plan.to_rounding ? 1e-8 : 1e-7;
-  odes::Problem<double> problem = model.in_double(plan.form()).problem;
+  const double distance = plan.control == Control::rounding ? 1e-8 : 1e-7;
+  Problem<double> problem = model.in_double(plan.form).problem;
   problem.t_end = t_end;
   Pair pair(model, plan, problem);
 
-  Progress progress("Lyapunov exponent");
+  const std::function<void(double)> report = progress ? progress("Lyapunov exponent") : nullptr;
   // A DAE's multipliers do not bear short steps.
   double interval =
-      model.natural_step > 0 ? 25 * model.natural_step : t_end / figure_points / (model.dae ? 0.1 : 64);
+      model.natural_step > 0 ? 25 * model.natural_step : span / figure_points / (model.dae ? 0.1 : 64);
   double total_growth = 0;
   Lyapunov result;
-  for (double t = 0; t < t_end;) {
+  for (double t = 0; t < span;) {
     // The first direction ignores a DAE's constraints, which take up only a small miss.
     const double before = pair.pull_back(model.dae && t == 0 ? distance / 300 : distance);
-    t = std::min(t + interval, t_end);
-    for (odes::Integrator<double>* const run : {&pair.orbit, &pair.neighbour}) {
-      run->advance_to(t);
+    t = std::min(t + interval, span);
+    for (Integrator<double>* const run : {&pair.orbit, &pair.neighbour}) {
+      run->advance_to(t == span ? t_end : course.after(course.t0, t));
       if (!run->ok())
-        throw NumericalFailure("for the Lyapunov exponent, " + run->cause(), odes::name(run->status()));
-      if (run->status() == odes::Status::stopped) return result;
+        return {.failure = "for the Lyapunov exponent, " + run->cause(), .status = run->status()};
+      if (run->status() == Status::stopped) return result;
     }
     const double growth = std::log(pair.measure() / before);
     if (!std::isfinite(growth)) {
-      throw NumericalFailure(
-          fmt::format("there is no Lyapunov exponent: neighbouring orbits have merged by t = {:g}", t));
+      return {.failure = "there is no Lyapunov exponent: neighbouring orbits have merged by t = " + detail::show(pair.orbit.t(), 6)};
     }
     total_growth += growth;
     result.exponent = total_growth / t;
-    if (t >= static_cast<double>(result.t.size() + 1) * t_end / figure_points) {
+    if (t >= static_cast<double>(result.t.size() + 1) * span / figure_points) {
       result.t.push_back(t);
       result.estimate.push_back(result.exponent);
     }
     if (model.natural_step == 0) {  // aim at a factor of e
       interval =
-          std::clamp(interval / std::max(std::abs(growth), 0.5), shortest_interval * t_end, t_end / 400);
+          std::clamp(interval / std::max(std::abs(growth), 0.5), shortest_interval * span, span / 400);
     }
-    progress.update(t / t_end);
+    if (report) report(t / span);
   }
   return result;
 }
 
-Figure lyapunov_figure(const Model& model, const Lyapunov& lyapunov) {
-  const bool seconds = model.has_units;
-  const Panel panel{.x = {.label = seconds ? "length of the run (s)" : "length of the run", .log = true},
-                    .y = {seconds ? "mean rate of separation (1/s)" : "mean rate of separation"},
-                    .series = {{"running estimate", lyapunov.t, lyapunov.estimate}}};
-  return {.name = "lyapunov",
-          .title = fmt::format("{}: the largest Lyapunov exponent, {:.3g}{}", model.title, lyapunov.exponent,
-                               seconds ? " per second" : ""),
-          .subtitle = model.description,
-          .panels = {panel},
-          .height = 650};
-}
-
-}  // namespace homework
+}  // namespace odes::simulation

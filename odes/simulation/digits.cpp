@@ -1,6 +1,6 @@
-#include "homework/simulation/precision/digits.hpp"
+#include <odes/simulation/digits.hpp>
 
-namespace homework {
+namespace odes::simulation {
 namespace {
 
 /// Fitted to the double pendulum. Each order takes some single operations, and convolutions of growing
@@ -17,4 +17,4 @@ double Digits::work_until(double done) const {
   return done * (work_of_a_step(at(0)) + 4 * work_of_a_step(at(done / 2)) + work_of_a_step(at(done))) / 6;
 }
 
-}  // namespace homework
+}  // namespace odes::simulation

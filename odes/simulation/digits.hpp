@@ -1,6 +1,6 @@
 #pragma once
 
-namespace homework {
+namespace odes::simulation {
 
 /// The decimal digits of a run. They may fall steadily, as chaos has ever less time left to magnify an error.
 struct Digits {
@@ -9,8 +9,8 @@ struct Digits {
 
   /// When this fraction of the span is done.
   [[nodiscard]] double at(double done) const { return first + (last - first) * done; }
-  /// Of Taylor's method up to there, in units of the whole span at one digit.
+  /// The work of Taylor's method up to there. The whole span in one digit would take about 1.
   [[nodiscard]] double work_until(double done) const;
 };
 
-}  // namespace homework
+}  // namespace odes::simulation

@@ -4,11 +4,11 @@
 #include <span>
 #include <vector>
 
-#include "homework/simulation/runner.hpp"
+#include <odes/simulation/request.hpp>
 
-namespace homework {
+namespace odes::simulation {
 
-template <odes::Real T>
+template <Real T>
 [[nodiscard]] std::vector<double> in_double(const std::vector<T>& values) {
   std::vector<double> rounded(values.size());
   std::transform(values.begin(), values.end(), rounded.begin(),
@@ -16,7 +16,7 @@ template <odes::Real T>
   return rounded;
 }
 
-template <odes::Real T>
+template <Real T>
 [[nodiscard]] std::vector<T> state_of(const System<T>& system, std::span<const T> variables) {
   std::vector<T> state(variables.begin(), variables.end());
   if (system.to_state) system.to_state(state);
@@ -24,10 +24,10 @@ template <odes::Real T>
 }
 
 /// A solver's step as observers see it, so that they need not know the number type or the form.
-template <odes::Real T>
-class StateStep final : public Step {
+template <Real T>
+class StateStep final : public Step<double> {
  public:
-  StateStep(const System<T>& system, const odes::Step<T>& step) : system_(system), step_(step) {}
+  StateStep(const System<T>& system, const Step<T>& step) : system_(system), step_(step) {}
 
   [[nodiscard]] double t_start() const override { return static_cast<double>(step_.t_start()); }
   [[nodiscard]] double t() const override { return static_cast<double>(step_.t()); }
@@ -43,14 +43,15 @@ class StateStep final : public Step {
   }
 
  private:
-  [[nodiscard]] T inside(double t) const { return std::clamp(T(t), step_.t_start(), step_.t()); }
+  [[nodiscard]] T inside(double t) const { const T start = step_.t_start(), end = step_.t();
+return std::clamp(T(t), std::min(start, end), std::max(start, end)); }
   [[nodiscard]] std::vector<double> converted(std::span<const T> y) const {
     return in_double(state_of(system_, y));
   }
 
   const System<T>& system_;
-  const odes::Step<T>& step_;
+  const Step<T>& step_;
   mutable std::vector<double> y_, reduced_;
 };
 
-}  // namespace homework
+}  // namespace odes::simulation

@@ -1,9 +1,9 @@
-#include "homework/simulation/precision/wide.hpp"
+#include <odes/wide/number.hpp>
 
 #include <algorithm>
 #include <cmath>
 
-namespace homework {
+namespace odes {
 namespace {
 
 static_assert(GMP_NUMB_BITS == 64);
@@ -80,7 +80,7 @@ Wide& Wide::operator=(const Wide& other) {
   return *this;
 }
 
-odes::Binary Wide::binary() const {
+Binary Wide::binary() const {
   if (mpfr_regular_p(value_) == 0) return {.is_finite = mpfr_zero_p(value_) != 0};
   const std::size_t words = words_for(mpfr_get_prec(value_));
   return {{reinterpret_cast<const std::uint64_t*>(words_of(value_)), words},
@@ -134,10 +134,10 @@ Wide Wide::shifted(int places) const {
   return result;
 }
 
-}  // namespace homework
+}  // namespace odes
 
-odes::detail::SinAndCos<homework::Wide> odes::detail::SinCos<homework::Wide>::of(const homework::Wide& x) {
-  using homework::Wide;
+odes::detail::SinAndCos<odes::Wide> odes::detail::SinCos<odes::Wide>::of(const odes::Wide& x) {
+  
   SinAndCos<Wide> result{Wide(Wide::Blank{Wide::bits()}), Wide(Wide::Blank{Wide::bits()})};
   mpfr_sin_cos(result.sin.value_, result.cos.value_, x.value_, MPFR_RNDN);
   return result;

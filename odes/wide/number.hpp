@@ -14,7 +14,7 @@
 #include <odes/detail/sin_cos.hpp>
 #include <odes/precision.hpp>
 
-namespace homework {
+namespace odes {
 
 /// Operations round to bits(). Copies and conversions from built-in types are exact.
 class Wide {
@@ -108,16 +108,16 @@ class Wide {
   std::size_t far_size_ = 0;
 };
 
-}  // namespace homework
+}  // namespace odes
 
 template <>
-struct odes::detail::SinCos<homework::Wide> {
-  static SinAndCos<homework::Wide> of(const homework::Wide& x);
+struct odes::detail::SinCos<odes::Wide> {
+  static SinAndCos<odes::Wide> of(const odes::Wide& x);
 };
 
 template <>
-struct std::numeric_limits<homework::Wide> {
-  using Wide = homework::Wide;
+struct std::numeric_limits<odes::Wide> {
+  using Wide = odes::Wide;
   static constexpr bool is_specialized = true;
   static constexpr bool is_integer = false;
 

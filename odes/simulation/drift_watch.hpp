@@ -8,26 +8,27 @@
 #include <utility>
 #include <vector>
 
-#include "homework/simulation/state_step.hpp"
+#include <odes/simulation/course.hpp>
+#include <odes/simulation/state_step.hpp>
 
-namespace homework {
+namespace odes::simulation {
 
 /// Measures an invariant after every step.
-template <odes::Real T>
+template <Real T>
 class DriftWatch {
  public:
-  DriftWatch(const System<T>& system, const Invariant<T>& invariant, double t_end)
+  DriftWatch(const System<T>& system, const Invariant<T>& invariant, const Course& course)
       : system_(system),
         invariant_(invariant),
-        initial_(invariant.of(T(0), system.to_state ? system.start : system.problem.y0)),
-        stretch_(t_end / stretches),
+        initial_(invariant.of(system.problem.t0, system.to_state ? system.start : system.problem.y0)),
+        course_(course),
         drift_{.initial = static_cast<double>(initial_)},
         waiting_variables_(invariant.of_batch ? batch * system.problem.y0.size() : 0) {}
 
-  void add(const odes::Step<T>& step) {
+  void add(const Step<T>& step) {
     // The solver may have repaired a DAE's start.
     if (std::exchange(first_, false) && !system_.problem.mass.is_identity()) {
-      initial_ = invariant_.of(T(0), step.at(step.t_start()));
+      initial_ = invariant_.of(step.t_start(), step.at(step.t_start()));
       drift_.initial = static_cast<double>(initial_);
     }
     const T t = step.t();
@@ -63,8 +64,8 @@ class DriftWatch {
     auto error = static_cast<double>(value - initial_);
     if (error == 0 && value != initial_) error = std::numeric_limits<double>::min();  // past 308 digits
     if (!(std::abs(error) <= drift_.largest)) drift_.largest = std::abs(error);
-    if (t >= stretch_end_) {
-      stretch_end_ = t + stretch_;
+    if (course_.elapsed(t) >= stretch_end_) {
+stretch_end_ = course_.elapsed(t) + course_.span / stretches;
       drift_.t.push_back(t);
       drift_.error.push_back(error);
     } else if (std::abs(error) > std::abs(drift_.error.back())) {
@@ -77,7 +78,7 @@ class DriftWatch {
   const Invariant<T>& invariant_;
   T initial_;
   bool first_ = true;
-  double stretch_;
+  Course course_;
   double stretch_end_ = 0;
   Drift drift_;
   std::array<double, batch> waiting_times_{};
@@ -85,4 +86,4 @@ class DriftWatch {
   std::size_t waiting_ = 0;
 };
 
-}  // namespace homework
+}  // namespace odes::simulation

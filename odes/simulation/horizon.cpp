@@ -1,0 +1,152 @@
+#include <odes/simulation/horizon.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace odes::simulation {
+namespace {
+
+/// A peak of 1e-3 between two checkpoints may show at them as this.
+constexpr double largest_gap = 0.8 * horizon_bound;
+constexpr std::size_t checkpoints_per_leg = 64;
+constexpr double most_per_step = 32;
+/// Of the time.
+constexpr double jump_blur = 1e-9;
+/// Early in a run, checkpoints are at most this part of the time apart.
+constexpr double widest_relative_spacing = 0.05;
+/// A leg of a model with more variables has enough arithmetic to be worth a thread beside the main run.
+constexpr std::size_t most_variables_on_one_thread = 20;
+
+std::size_t least_checkpoints_per_step(const Model& model, const Plan& plan) {
+  // At a loose tolerance a step's polynomial can be wrong between right ends, in several lobes.
+  constexpr double loose_tolerance = 1e-7;
+  constexpr std::size_t in_a_loose_step = 16;
+  // With no natural step to go by, a step may be much of a swing long; and longest with Taylor and Gauss.
+  constexpr std::size_t in_a_step_of_high_order = 8;
+  constexpr std::size_t in_any_other = 2;
+  if (plan.control == Control::tolerances && std::max(plan.rtol, std::ranges::max(plan.atol)) > loose_tolerance) return in_a_loose_step;
+  if (model.natural_step > 0) return 1;
+  return plan.control == Control::rounding ? in_a_step_of_high_order : in_any_other;
+}
+
+}  // namespace
+
+std::vector<int> companion_pushes(const Model& model, const Plan& reference, bool has_guard_bits) {
+  if (model.dae || has_guard_bits || reference.control != Control::rounding) return {least_push};
+  // Here a companion errs as little as the best run, and chaos leaves only one direction of error, so the two
+  // may err alike. Two that are nudged opposite ways make that very unlikely. Their nudges must also outweigh
+  // what all three runs share, such as the rounding of the parameters.
+  return {4 * least_push, -4 * least_push};
+}
+
+std::string horizon_advice(const Request& request, const Plan& plan) {
+  using detail::suggest;
+  const Terms& terms = request.terms;
+  if (request.last_digits) return suggest("a larger ", terms.budget);
+  if (plan.control == Control::rounding) return suggest("more ", terms.digits);
+  return plan.step ? suggest("a shorter ", terms.fixed_step) : suggest("a lower ", detail::listed({terms.rtol, terms.atol}, " and "));
+}
+
+HorizonWatch::HorizonWatch(const Model& model, const Request& request, const Plan& plan,
+                           std::unique_ptr<Companion> companion)
+    : request_(request),
+      course_(model, request), to_rounding_(plan.control == Control::rounding),
+      may_jump_(model.may_jump),
+      spacing_(model.natural_step / 4),
+      least_per_step_(least_checkpoints_per_step(model, plan)),
+      
+      policy_(request.digits > double_digits || model.variables.size() > most_variables_on_one_thread ? std::launch::async
+                                                                            : std::launch::deferred),
+      companion_(std::move(companion)),
+      judge_(model.variables), turned_(model.variables.size()), horizon_(model.t0) {}
+
+double HorizonWatch::blur(double t) const { return jump_blur * std::max(std::abs(t), course_.elapsed(t)); }
+
+void HorizonWatch::add_rows(const Step<double>& step, std::vector<double>& times) {
+  for (; next_row_ < request_.at.size() && !course_.is_before(step.t(), request_.at[next_row_].value()); ++next_row_) {
+    if (!to_rounding_ || may_jump_) times.push_back(request_.at[next_row_].value());
+  }
+  if (!may_jump_ || !request_.sample) return;
+  // A jump ends a step, and a row between its time and the true one is wholly wrong.
+  const double spacing = request_.sample->value();
+  const double from = course_.elapsed(step.t_start()), to = course_.elapsed(step.t());
+for (const double row : {std::floor(from / spacing) + 1, std::floor(to / spacing)}) {
+if (row * spacing > from && row * spacing <= to) times.push_back(course_.after(course_.t0, row * spacing));
+  }
+}
+
+void HorizonWatch::add(const Step<double>& step) {
+  if (parted_) return;
+  const double end = step.t();
+  std::vector<double> times;
+  add_rows(step, times);
+  if (may_jump_) last_end_ = {end, {step.y().begin(), step.y().end()}};
+  if (const double elapsed = course_.elapsed(end); elapsed >= next_elapsed_) {
+next_elapsed_ = elapsed + std::min(spacing_, widest_relative_spacing * elapsed);
+    const double h = end - step.t_start();
+    const double wanted =
+        spacing_ > 0 && !to_rounding_ ? std::min(std::ceil(std::abs(h) / spacing_), most_per_step) : 1;
+    const std::size_t count = std::max(static_cast<std::size_t>(wanted), least_per_step_);
+    // Inside the step, as its end may be an event that the companion meets a moment sooner.
+    for (std::size_t k = 0; k < count; ++k) {
+      times.push_back(end - h * (static_cast<double>(k) + 0.5) / static_cast<double>(count));
+    }
+  }
+  std::sort(times.begin(), times.end(), [&](double a, double b) { return course_.is_before(a, b); });
+  for (const double t : times) checkpoints_.push_back({t, to_rounding_ ? step.polynomial_at(t) : step.at(t)});
+  if (checkpoints_.size() >= checkpoints_per_leg) start_leg();
+}
+
+double HorizonWatch::finish(double t_final, State final_state) {
+  const Checkpoint end{t_final, {final_state.begin(), final_state.end()}};
+  checkpoints_.push_back(last_end_.state.empty() ? end : Checkpoint{t_final, last_end_.state});
+  start_leg();
+  await_leg();
+  if (parted_ || horizon_ == t_final) return horizon_;
+  // An event may have ended the companion a moment sooner, or may act at the very end.
+  const std::optional<Checkpoint> last =
+      companion_->advance_to(course_.after(t_final, blur(t_final)), [](const Step<double>&) {});
+  if (last) agrees(end, last->state);
+  return horizon_;
+}
+
+void HorizonWatch::start_leg() {
+  await_leg();
+  if (!parted_)
+    leg_ = std::async(policy_, [this, leg = std::exchange(checkpoints_, {})] { return run_leg(leg); });
+}
+
+void HorizonWatch::await_leg() {
+  if (leg_.valid()) parted_ = !leg_.get();
+}
+
+bool HorizonWatch::run_leg(const std::vector<Checkpoint>& checkpoints) {
+  auto next = checkpoints.begin();
+  while (next != checkpoints.end() && !course_.is_before(horizon_, next->t)) ++next;
+  bool agreed = true;
+  companion_->nudge(turned_);
+  const double end = checkpoints.back().t;
+  const std::optional<Checkpoint> reached = companion_->advance_to(end, [&](const Step<double>& step) {
+    for (; agreed && next != checkpoints.end() && !course_.is_before(step.t(), next->t); ++next) {
+      const double from_an_end = std::min(std::abs(next->t - step.t_start()), std::abs(step.t() - next->t));
+      agreed =
+          agrees(*next, step.polynomial_at(next->t)) || (may_jump_ && from_an_end <= blur(next->t));
+    }
+    // The companion may be about to jump, a moment before the main run would.
+    if (agreed && may_jump_ && next != checkpoints.end() && std::abs(next->t - step.t()) <= blur(next->t) &&
+        agrees(*next, {step.y().begin(), step.y().end()})) {
+      ++next;
+    }
+  });
+  return agreed && reached && course_.direction * (end - reached->t) <= horizon_bound * std::min(course_.elapsed(end), 1.0);
+}
+
+bool HorizonWatch::agrees(const Checkpoint& checkpoint, std::vector<double> truth) {
+  for (std::size_t i = 0; i < truth.size(); ++i) truth[i] += turned_[i];
+  if (judge_.difference(truth, checkpoint.state) > largest_gap) return false;
+  horizon_ = checkpoint.t;
+  return true;
+}
+
+}  // namespace odes::simulation
