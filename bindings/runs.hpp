@@ -1,38 +1,26 @@
 // What the two bindings share: the methods that they offer, and a way to interrupt a run.
 #pragma once
 
-#include <algorithm>
 #include <chrono>
-#include <cmath>
 #include <functional>
-#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 #include <variant>
 
-#include <odes/equations.hpp>
+#include <odes/simulate.hpp>
 
 namespace bindings {
 
-/// The methods that choose their own steps.
-using Method =
-    std::variant<odes::Automatic, odes::DormandPrince5, odes::DormandPrince8, odes::RadauIIA, odes::Taylor>;
-
-/// By its name in odes::methods. Throws std::invalid_argument.
-inline Method method_named(std::string_view name) {
+/// By its name in odes::methods, among those that need no step. Throws std::invalid_argument.
+inline odes::AnyMethod method_named(std::string_view name) {
   std::string offered;
   for (const odes::NamedMethod& entry : odes::methods) {
-    const std::optional<Method> method = std::visit(
-        []<class M>(const M& one) -> std::optional<Method> {
-          if constexpr (std::is_constructible_v<Method, M>) return one;
-          return std::nullopt;
-        },
-        entry.method);
-    if (!method) continue;
-    if (entry.name == name) return *method;
+    const bool is_offered =
+        odes::traits(entry.method).adaptive && !std::holds_alternative<odes::GaussLegendre>(entry.method);
+    if (!is_offered) continue;
+    if (entry.name == name) return entry.method;
     offered += (offered.empty() ? "" : ", ") + std::string(entry.name);
   }
   throw std::invalid_argument("there is no method '" + std::string(name) + "'; choose from " + offered);
@@ -52,19 +40,11 @@ inline Poll now_and_then(Poll poll) {
   };
 }
 
-/// odes::solve, with a poll between steps.
-template <odes::Real T>
-odes::Solution<T> solve_and_poll(const odes::Problem<T>& problem, const Method& method,
-                                 odes::Options<T> options, Poll poll) {
-  // `solve` refuses an endless run that nothing can stop, but would take any observer for a way to stop it.
-  const auto stops = [](const odes::Event<T>& event) { return event.stop_after > 0; };
-  if (std::isfinite(problem.t_end) || std::any_of(problem.events.begin(), problem.events.end(), stops)) {
-    options.observer = [poll = now_and_then(std::move(poll))](const odes::Step<T>& /*step*/) {
-      poll();
-      return odes::Action::proceed;
-    };
-  }
-  return odes::solve(problem, method, options);
+/// For Request::progress, which every run of a simulation reports to.
+inline odes::simulation::ProgressMaker polling(Poll poll) {
+  return [poll = std::move(poll)](const std::string& /*work*/) {
+    return [due = now_and_then(poll)](double /*done*/) { due(); };
+  };
 }
 
 }  // namespace bindings

@@ -6,6 +6,9 @@ find_package(ICU REQUIRED COMPONENTS uc)
 find_package(LibArchive REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
+if(NOT TARGET pendula_wide)
+  message(FATAL_ERROR "The program needs MPFR (libmpfr-dev), and PENDULA_WIDE on")
+endif()
 
 # Everything but main(), so that tests can link it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -17,7 +20,7 @@ target_compile_options(pendula_homework PRIVATE $<$<CONFIG:Release>:-O2>
                        $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 target_compile_definitions(pendula_homework PRIVATE PENDULA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pendula_homework
-  PUBLIC pendula::odes fmt::fmt nlohmann_json::nlohmann_json Boost::iostreams Threads::Threads
+  PUBLIC pendula::wide fmt::fmt nlohmann_json::nlohmann_json Boost::iostreams Threads::Threads
   PRIVATE Boost::filesystem CLI11::CLI11 FastFloat::fast_float ICU::uc LibArchive::LibArchive
           $<TARGET_NAME_IF_EXISTS:pendula_sparse>)
 
@@ -38,22 +41,14 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${built_in_files}
 find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 target_include_directories(pendula_homework SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 
-# Higher precision.
-find_path(MPFR_INCLUDE_DIR mpfr.h REQUIRED)
-target_include_directories(pendula_homework SYSTEM PUBLIC ${MPFR_INCLUDE_DIR})
-find_library(MPFR_LIBRARY mpfr REQUIRED)
-find_library(GMP_LIBRARY gmp REQUIRED)
-target_link_libraries(pendula_homework PUBLIC ${MPFR_LIBRARY} ${GMP_LIBRARY})
-
 # The largest first. Only those at -O2 spend a run's time in their own code.
-pendula_compile_together(pendula_homework models -O1 assignment/models/*.cpp tools/run/text_model.cpp simulation/precision/run_wide.cpp)
+pendula_compile_together(pendula_homework models -O1 assignment/models/*.cpp tools/run/text_model.cpp)
 pendula_compile_together(pendula_homework parser -Og commands/options/*.cpp io/processes/*.cpp)
 pendula_compile_together(pendula_homework studies -O1 assignment/studies/*.cpp tools/run/*.cpp)
 pendula_compile_together(pendula_homework commands -Og commands/*.cpp assignment/*.cpp)
 pendula_compile_together(pendula_homework grade -Og tools/grade/*.cpp)
 pendula_compile_together(pendula_homework verify -Og tools/verify/*.cpp)
 pendula_compile_together(pendula_homework sweep -O1 tools/sweep/*.cpp)
-pendula_compile_together(pendula_homework simulation -O2 simulation/*.cpp)
 pendula_compile_together(pendula_homework reading -O2 io/reading/*.cpp)
 pendula_compile_together(pendula_homework output -O1 io/output/*.cpp)
 target_precompile_headers(pendula_homework PRIVATE <filesystem> <fmt/format.h> <lufac/lufac.hpp> <odes/odes.hpp>)

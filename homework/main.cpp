@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <lufac/simd/isa.hpp>
+#include <odes/simulation/request.hpp>
 
 #include "homework/commands/commands.hpp"
 #include "homework/commands/options/command_line.hpp"
@@ -53,6 +54,8 @@ ExitCode run(int argc, const char* const* argv) {
     print_error(error.what());
     if (!error.excerpt.empty()) std::fprintf(stderr, "%s\n", error.excerpt.c_str());
     return ExitCode::bad_usage;
+  } catch (const odes::simulation::Refusal& refusal) {
+    return report(refusal.what(), ExitCode::bad_usage);
   } catch (const std::bad_alloc&) {
     return report("out of memory", ExitCode::environment);
   } catch (const std::exception& error) {

@@ -55,6 +55,8 @@ class Equations {
     return equations::make_problem(instance(open_values));
   }
 
+  /// df/dy from the expressions, as a dense matrix. y must have a value for each of names().
+  [[nodiscard]] lufac::Matrix<double> jacobian(double t, std::span<const double> y) const;
   /// The rows and columns at which df/dy may be nonzero, for use_sparse. Nothing if it is too full to find.
   [[nodiscard]] std::optional<std::vector<std::pair<std::size_t, std::size_t>>> jacobian_pattern() const;
 

@@ -71,8 +71,8 @@ class Integrator {
   [[nodiscard]] const std::string& advice() const { return outcome().advice; }
   [[nodiscard]] Remedy remedy() const { return outcome().remedy; }
   [[nodiscard]] std::optional<std::size_t> variable() const { return outcome().variable; }
-[[nodiscard]] std::size_t line() const { return outcome().line; }
-[[nodiscard]] const Stats& stats() const;
+  [[nodiscard]] std::size_t line() const { return outcome().line; }
+  [[nodiscard]] const Stats& stats() const;
   [[nodiscard]] const std::vector<EventHit<T>>& events() const;
 
   /// The rows, events and dense output so far.

@@ -1,9 +1,11 @@
 // Every method, for programs that choose one at run time.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <string_view>
+#include <utility>
 #include <variant>
 
 #include <odes/methods/automatic.hpp>
@@ -56,13 +58,13 @@ inline constexpr std::array methods{
   return nullptr;
 }
 
-/// As in `methods`.
-[[nodiscard]] constexpr std::string_view title(const AnyMethod& method) {
-  const auto is_midpoint = [](const AnyMethod& one) { return std::holds_alternative<GaussLegendre>(one) && traits(one).order == 2; };
-  for (const NamedMethod& entry : methods) {
-    if (entry.method.index() == method.index() && is_midpoint(entry.method) == is_midpoint(method)) return entry.title;
-  }
-  return traits(method).name;
+/// Its entry in `methods`.
+[[nodiscard]] constexpr const NamedMethod& named(const AnyMethod& method) {
+  const auto kind = [](const AnyMethod& one) {
+    return std::pair(one.index(), traits(one).order == 2 && std::holds_alternative<GaussLegendre>(one));
+  };
+  return *std::find_if(methods.begin(), methods.end(),
+                       [&](const NamedMethod& entry) { return kind(entry.method) == kind(method); });
 }
 
 }  // namespace odes

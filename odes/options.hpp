@@ -72,8 +72,8 @@ struct Options {
   /// Times at which f may jump, in any order. Steps end there, and each side sees its own f.
   std::vector<T> breakpoints{};
 
-/// What messages call these options.
-Terms terms{};
+  /// What messages call these options.
+  Terms terms{};
 };
 
 }  // namespace odes

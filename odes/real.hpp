@@ -63,7 +63,8 @@ bool all_finite(std::span<const T> values) {
 /// values.size() if there is none.
 template <Real T>
 std::size_t first_non_finite(std::span<const T> values) {
-  return static_cast<std::size_t>(std::find_if(values.begin(), values.end(), [](const T& x) { return !isfinite(x); }) - values.begin());
+  return static_cast<std::size_t>(
+      std::find_if(values.begin(), values.end(), [](const T& x) { return !isfinite(x); }) - values.begin());
 }
 
 }  // namespace detail

@@ -38,7 +38,8 @@ struct Simulation : simulation::Result {
 /// pass through. The rows are kept unless the request has on_row.
 [[nodiscard]] Simulation simulate(const simulation::Model& model, const simulation::Request& request = {});
 
-[[nodiscard]] inline Simulation simulate(const Equations& equations, const simulation::Request& request = {}) {
+[[nodiscard]] inline Simulation simulate(const Equations& equations,
+                                         const simulation::Request& request = {}) {
   return simulate(simulation::model_of(equations), request);
 }
 

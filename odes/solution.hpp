@@ -60,11 +60,11 @@ class [[nodiscard]] Solution {
   [[nodiscard]] const std::string& advice() const { return record_.outcome.advice; }
   [[nodiscard]] Remedy remedy() const { return record_.outcome.remedy; }
   /// The place in y that a failure concerns, and the line of a model's text, from 1, if they are known.
-[[nodiscard]] std::optional<std::size_t> variable() const { return record_.outcome.variable; }
-[[nodiscard]] std::size_t line() const { return record_.outcome.line; }
-/// All of those together, for the library's own use.
-[[nodiscard]] const detail::Outcome& outcome() const { return record_.outcome; }
-[[nodiscard]] const Stats& stats() const { return record_.stats; }
+  [[nodiscard]] std::optional<std::size_t> variable() const { return record_.outcome.variable; }
+  [[nodiscard]] std::size_t line() const { return record_.outcome.line; }
+  /// All of those together, for the library's own use.
+  [[nodiscard]] const detail::Outcome& outcome() const { return record_.outcome; }
+  [[nodiscard]] const Stats& stats() const { return record_.stats; }
 
   /// The saved rows. k past the last one throws std::out_of_range.
   [[nodiscard]] std::size_t size() const { return record_.times.size(); }

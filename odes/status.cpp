@@ -12,8 +12,9 @@ std::string_view name(Status status) {
 }
 
 std::string_view name(Remedy remedy) {
-  constexpr std::array names{"none", "correct_input", "check_equations", "shorter_step", "looser_tolerance",
-  "more_steps", "stiff_method", "consistent_start", "declare_index", "model_the_contact"};
+  constexpr std::array names{
+      "none",       "correct_input", "check_equations",  "shorter_step",  "looser_tolerance",
+      "more_steps", "stiff_method",  "consistent_start", "declare_index", "model_the_contact"};
   return names.at(static_cast<std::size_t>(remedy));
 }
 

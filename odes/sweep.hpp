@@ -31,13 +31,14 @@ struct SweepOptions {
   std::optional<double> nudge{};
   /// Called on the caller's thread after each batch of runs, and at least ten times a second.
   std::function<Action()> poll{};
-/// What messages call these options.
-Terms terms{.max_step = "", .max_steps = ""};
+  /// What messages call these options.
+  Terms terms{.max_step = "", .max_steps = ""};
 };
 
 /// How one run ended. It depends on its own values alone, not on the other runs or the threads.
 struct SweepRun {
   [[nodiscard]] bool ok() const { return status == Status::success || status == Status::stopped; }
+  [[nodiscard]] std::string message() const { return detail::listed({cause, advice}, "; "); }
 
   /// From 0.
   std::uint64_t number = 0;
@@ -56,9 +57,9 @@ struct SweepRun {
   std::vector<EventHit<double>> events{};
   /// False if the nudged repeat ended with another status, or over 0.001 away as docs/sweeps.md measures it.
   bool agrees = true;
-/// As for a Solution.
-std::optional<std::size_t> variable{};
-std::size_t line = 0;
+  /// As for a Solution.
+  std::optional<std::size_t> variable{};
+  std::size_t line = 0;
 };
 
 /// Writes the value of each open name for a run.

@@ -6,7 +6,7 @@ execute_process(COMMAND ${OCTAVE_CONFIG} --print OCTINCLUDEDIR OUTPUT_VARIABLE o
 add_library(pendula_octave MODULE gateway.cpp)
 pendula_configure(pendula_octave)
 target_include_directories(pendula_octave SYSTEM PRIVATE ${octave_headers})
-target_link_libraries(pendula_octave PRIVATE pendula::odes)
+target_link_libraries(pendula_octave PRIVATE pendula::odes $<TARGET_NAME_IF_EXISTS:pendula_sparse>)
 target_compile_options(pendula_octave PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(pendula_octave PROPERTIES OUTPUT_NAME gateway PREFIX "" SUFFIX .mex
                       LIBRARY_OUTPUT_DIRECTORY +pendula/+internal)

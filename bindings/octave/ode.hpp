@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -13,6 +14,24 @@
 #include "values.hpp"
 
 namespace bindings::octave {
+
+using odes::simulation::Cells;
+
+inline constexpr odes::Terms octave_terms{.t_end = "the end of tspan",
+                                          .rtol = "RelTol",
+                                          .atol = "AbsTol",
+                                          .fixed_step = "",
+                                          .first_step = "InitialStep",
+                                          .max_step = "MaxStep",
+                                          .max_steps = "",
+                                          .save_interval = "",
+                                          .save_at = "tspan",
+                                          .index = "options.Index",
+                                          .jacobian = "the Jacobian",
+                                          .band = "",
+                                          .stiff_method = "the Method 'radau'",
+                                          .series_method = "the Method 'taylor'",
+                                          .terminal_event = "a terminal event"};
 
 /// A sparse matrix comes as columns of row, column and value, counted from 1.
 template <class Visit>
@@ -49,38 +68,17 @@ inline odes::Problem<double> problem_of_functions(const mxArray* request) {
   return problem;
 }
 
-/// Each step, and `refine` - 1 points inside it; or else the rows that were asked for.
-inline void add_rows(Record& result, const odes::Solution<double>& solution, int refine) {
+/// Adds the times and the first n columns, as two fields.
+template <class Row>
+void add_rows(Record& result, const char* times_name, const char* states_name, const std::vector<Row>& rows,
+              std::size_t n) {
   std::vector<double> times;
   std::vector<double> states;
-  const auto add = [&](double t, std::span<const double> y) {
-    times.push_back(t);
-    states.insert(states.end(), y.begin(), y.end());
-  };
-  for (std::size_t k = 0; k < solution.size(); ++k) {
-    for (int part = 1; k > 0 && part < refine; ++part) {
-      const double t = solution.t(k - 1) + (solution.t(k) - solution.t(k - 1)) * part / refine;
-      if (t != times.back() && t != solution.t(k)) add(t, solution.at(t));
-    }
-    add(solution.t(k), solution.y(k));
+  for (const Row& row : rows) {
+    times.push_back(row.t);
+    states.insert(states.end(), row.y.begin(), row.y.begin() + static_cast<std::ptrdiff_t>(n));
   }
-  if (solution.status() == odes::Status::stopped && (times.empty() || times.back() != solution.t_final())) {
-    add(solution.t_final(), solution.y_final());
-  }
-  result.add("x", matrix(times, 1)).add("y", matrix(states, solution.y_final().size()));
-}
-
-inline void add_events(Record& result, const odes::Solution<double>& solution) {
-  std::vector<double> times;
-  std::vector<double> states;
-  std::vector<double> which;
-  for (const odes::EventHit<double>& hit : solution.events()) {
-    times.push_back(hit.t);
-    states.insert(states.end(), hit.y.begin(), hit.y.end());
-    which.push_back(static_cast<double>(hit.which + 1));
-  }
-  result.add("xe", matrix(times, 1)).add("ye", matrix(states, solution.y_final().size()));
-  result.add("ie", matrix(which, 1));
+  result.add(times_name, matrix(times, 1)).add(states_name, matrix(states, n));
 }
 
 inline Value from_stats(const odes::Stats& stats) {
@@ -93,46 +91,114 @@ inline Value from_stats(const odes::Stats& stats) {
       .take();
 }
 
-/// The request's span and start, where it has them, replace the problem's.
-inline Record run(odes::Problem<double> problem, const mxArray* request) {
-  const std::vector<double> span = to_vector(field(request, "tspan"));
-  if (!span.empty()) problem.t0 = span.front(), problem.t_end = span.back();
-  if (!mxIsEmpty(field(request, "y0"))) problem.y0 = to_vector(field(request, "y0"));
-  const int refine = span.size() > 2 ? 1 : static_cast<int>(numbers(field(request, "refine"))[0]);
-  const odes::Options<double> options{.rtol = numbers(field(request, "rtol"))[0],
-                                      .atol = to_vector(field(request, "atol")),
-                                      .first_step = number_if_any(field(request, "first_step")),
-                                      .max_step = number_if_any(field(request, "max_step")),
-                                      .save_at = span.size() > 2 ? span : std::vector<double>(),
-                                      .dense = refine > 1};
-  const auto solution = solve_and_poll(problem, method_named(text(field(request, "method"))), options,
-                                       [poll = field(request, "poll")] { call(poll, 0, {}); });
-
+inline Record record_of(odes::simulation::Result run, std::vector<Cells> rows, std::size_t n) {
+  if (run.status == odes::Status::stopped && (rows.empty() || rows.back().t != run.last.t))
+    rows.push_back(run.last);
+  std::vector<double> which;
+  which.reserve(run.events.size());
+  for (const odes::simulation::Hit& hit : run.events) which.push_back(static_cast<double>(hit.which + 1));
   Record result;
-  result.add("status", string(std::string(odes::name(solution.status()))));
-  result.add("message", string(solution.message())).add("stats", from_stats(solution.stats()));
-  if (solution.ok()) add_rows(result, solution, refine);
-  add_events(result, solution);
+  result.add("status", string(std::string(odes::name(run.status))));
+  result.add("message", string(run.message)).add("stats", from_stats(run.stats));
+  add_rows(result, "x", "y", rows, n);
+  add_rows(result, "xe", "ye", run.events, n);
+  result.add("ie", matrix(which, 1));
   return result;
 }
 
-inline Value solve_functions(const mxArray* request) {
-  return run(problem_of_functions(request), request).take();
+/// The run that `options` ask for, which keeps its rows in `rows`: those of tspan, or else each step's and
+/// Refine - 1 more inside it.
+inline odes::simulation::Request read_request(const mxArray* options, std::vector<Cells>& rows) {
+  const std::vector<double> span = to_vector(field(options, "tspan"));
+  odes::simulation::Request request{
+      .method = method_named(text(field(options, "method"))),
+      .rtol = number_if_any(field(options, "rtol")),
+      .atol = to_vector(field(options, "atol")),
+      .first_step = number_if_any(field(options, "first_step")),
+      .max_step = number_if_any(field(options, "max_step")),
+      .terms = octave_terms,
+      .on_row = [&rows](Cells row) { rows.push_back(std::move(row)); },
+      .progress = polling([poll = field(options, "poll")] { call(poll, 0, {}); })};
+  if (!span.empty()) request.t_end = span.back();
+  if (span.size() > 2) request.at.assign(span.begin(), span.end());
+  const int refine = span.size() > 2 ? 1 : static_cast<int>(numbers(field(options, "refine"))[0]);
+  request.observers = {[&rows, refine](const odes::Step<double>& step) {
+    for (int part = 1; part < refine; ++part) {
+      const double t = step.t_start() + (step.t() - step.t_start()) * part / refine;
+      // The row of the step's end has come already.
+      if (t != rows[rows.size() - 2].t && t != step.t()) rows.insert(rows.end() - 1, {t, step.at(t)});
+    }
+  }};
+  return request;
 }
 
-inline Value solve_model(const mxArray* request) {
-  const mxArray* const pairs = field(request, "settings");
+/// A function is a black box, so it is solved as ode45 would, with the tolerances that ode.m has filled in.
+inline Value solve_functions(const mxArray* given) {
+  std::vector<Cells> rows;
+  const odes::simulation::Request request = read_request(given, rows);
+  const std::vector<double> span = to_vector(field(given, "tspan"));
+  odes::Problem<double> problem = problem_of_functions(given);
+  problem.t0 = span.front();
+  problem.t_end = span.back();
+  problem.y0 = to_vector(field(given, "y0"));
+  odes::Options<double> options{.rtol = request.rtol.value_or(0),
+                                .atol = request.atol,
+                                .first_step = request.first_step,
+                                .max_step = request.max_step,
+                                .save_at = span.size() > 2 ? span : std::vector<double>(),
+                                .save = false,
+                                .terms = request.terms};
+  options.on_row = [&](const odes::Row<double>& row) {
+    rows.push_back({row.t, {row.y.begin(), row.y.end()}});
+  };
+  // `solve` refuses an endless run that nothing can stop, but would take any observer for a way to stop it.
+  if (std::isfinite(problem.t_end) || std::ranges::any_of(problem.events, &odes::Event<double>::stop_after)) {
+    options.observer = [&](const odes::Step<double>& step) {
+      request.observers[0](step);
+      return odes::Action::proceed;
+    };
+  }
+  const odes::Solution<double> solution =
+      odes::solve(problem, request.method.value_or(odes::Automatic{}), options);
+  odes::simulation::Result run{
+      .status = solution.status(),
+      .message = solution.message(),
+      .stats = solution.stats(),
+      .last = {solution.t_final(), {solution.y_final().begin(), solution.y_final().end()}}};
+  for (const odes::EventHit<double>& hit : solution.events())
+    run.events.push_back({{hit.t, hit.y}, hit.which});
+  return record_of(run, std::move(rows), problem.y0.size()).take();
+}
+
+inline Value solve_model(const mxArray* given) {
+  const mxArray* const pairs = field(given, "settings");
   std::vector<odes::Equations::Setting> settings;
   for (mwIndex k = 0; k + 1 < static_cast<mwIndex>(mxGetNumberOfElements(pairs)); k += 2) {
     settings.push_back({text(mxGetCell(pairs, k)), text(mxGetCell(pairs, k + 1))});
   }
-  const odes::Equations model = odes::Equations::parse(text(field(request, "model")), settings);
-  const std::size_t given = numbers(field(request, "y0")).size();
-  if (given != 0 && given != model.names().size()) {
-    throw std::invalid_argument("y0 must be empty or have the model's " +
-                                std::to_string(model.names().size()) + " values");
+  const odes::Equations equations = odes::Equations::parse(text(field(given, "model")), settings);
+  odes::simulation::Model model = odes::simulation::model_of(equations);
+  const std::size_t n = model.variables.size();
+  if (const std::vector<double> y0 = to_vector(field(given, "y0")); !y0.empty()) {
+    if (y0.size() != n)
+      throw std::invalid_argument("y0 must be empty or have the model's " + std::to_string(n) + " values");
+    if (!mxIsEmpty(field(given, "tspan"))) model.t0 = numbers(field(given, "tspan"))[0];
+    model.in_double = [make = model.in_double, y0, t0 = model.t0](odes::simulation::Form form) {
+      odes::simulation::System<double> system = make(form);
+      system.problem.t0 = t0;
+      system.problem.y0 = y0;
+      return system;
+    };
   }
-  return run(model.problem<double>(), request).add("names", strings(model.names())).take();
+  std::vector<Cells> rows;
+  odes::simulation::Request request = read_request(given, rows);
+  request.find_horizon = numbers(field(given, "horizon"))[0] != 0;
+  const odes::Simulation run = odes::simulate(model, request);
+  return record_of(run, std::move(rows), n)
+      .add("names", strings(equations.names()))
+      .add("horizon", scalar(run.horizon))
+      .add("doubt", string(run.doubt()))
+      .take();
 }
 
 }  // namespace bindings::octave

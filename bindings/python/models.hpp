@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,7 +12,7 @@
 
 #include <odes/sweep.hpp>
 
-#include "model_runs.hpp"
+#include "request.hpp"
 #include "values.hpp"
 
 namespace bindings::python {
@@ -21,48 +22,75 @@ inline void check_signals() {
   if (PyErr_CheckSignals() != 0) throw py::error_already_set();
 }
 
-/// `t_end` has one entry or none. Python's own float could not hold a long double.
-template <odes::Real T>
-py::dict solve(const odes::Equations& model, const std::string& method, const Request& request,
-               const Array<T>& t_end, const Array<T>& at) {
-  const std::optional<T> end = t_end.size() == 0 ? std::nullopt : std::optional(t_end.at(0));
-  const std::vector<T> times(at.data(), at.data() + at.size());
-  const auto [solution, outputs] = [&] {
-    const py::gil_scoped_release release;
-    return solve_model<T>(model, method_named(method), request, end, times, check_signals);
-  }();
+/// Python words its advice for a Model, which has no Jacobian or indices to give.
+inline odes::Terms model_terms() {
+  odes::Terms terms = python_terms;
+  terms.first_step = terms.index = terms.jacobian = terms.band = {};
+  terms.stiff_method = "method=\"radau\"";
+  terms.series_method = "method=\"taylor\"";
+  return terms;
+}
 
-  std::vector<std::size_t> lines;
-  std::vector<T> hits;
-  for (const odes::EventHit<T>& hit : solution.events()) {
-    lines.push_back(model.event_line(hit.which));
-    hits.push_back(hit.t);
-    hits.insert(hits.end(), hit.y.begin(), hit.y.end());
+/// The time and the columns, one row after another.
+template <class T>
+void append(std::vector<T>& table, const odes::simulation::Cells& cells) {
+  if (std::is_same_v<T, double> || cells.digits.empty()) {
+    table.push_back(cells.t);
+    table.insert(table.end(), cells.y.begin(), cells.y.end());
+  } else {
+    for (const std::string& cell : cells.digits) table.push_back(odes::detail::from_decimal<T>(cell));
   }
-  const T t_final = solution.t_final();
+}
+
+/// T is the type of the arrays.
+template <class T>
+py::dict solve(const odes::Equations& equations, Request request) {
+  namespace simulation = odes::simulation;
+  std::vector<T> rows, hits, last;
+  odes::Simulation run;
+  {
+    const py::gil_scoped_release release;
+    simulation::Model model = simulation::model_of(equations);
+    if (request.digits > simulation::double_digits &&
+        request.digits <= std::numeric_limits<long double>::digits10 + 1) {
+      simulation::allow_more_digits<long double>(
+          model, [&](simulation::Form /*form*/) { return simulation::system_of<long double>(equations); });
+    }
+    request.terms = model_terms();
+    request.progress = polling(check_signals);
+    run = odes::simulate(model, request);
+  }
+  std::vector<std::size_t> lines;
+  for (const simulation::Cells& row : run.rows) append(rows, row);
+  for (const simulation::Hit& hit : run.events) {
+    append(hits, hit);
+    lines.push_back(hit.line);
+  }
+  append(last, run.last);
   using namespace py::literals;
-  return py::dict("ok"_a = solution.ok(), "status"_a = odes::name(solution.status()),
-                  "message"_a = solution.message(), "stats"_a = to_dict(solution.stats()),
-                  "t"_a = to_array(solution.times()), "rows"_a = to_array(solution.rows()),
-                  "outputs"_a = to_array<T>(outputs), "t_final"_a = to_array<T>({&t_final, 1}),
-                  "y_final"_a = to_array(solution.y_final()), "lines"_a = lines,
-                  "hits"_a = to_array<T>(hits));
+  return py::dict("ok"_a = run.ok(), "status"_a = odes::name(run.status), "message"_a = run.message,
+                  "remedy"_a = odes::name(run.remedy), "variable"_a = run.variable, "line"_a = run.line,
+                  "method"_a = run.method, "note"_a = run.note, "horizon"_a = run.horizon,
+                  "doubt"_a = run.doubt(), "stats"_a = to_dict(run.stats), "rows"_a = to_array<T>(rows),
+                  "last"_a = to_array<T>(last), "lines"_a = lines, "hits"_a = to_array<T>(hits));
 }
 
 /// `table` has a row for each run, with a value for each open name.
 inline py::dict sweep(const odes::Equations& model, const Array<double>& table, const std::string& method,
                       std::optional<double> t_end, std::optional<double> rtol, std::optional<double> atol,
                       unsigned threads) {
-  const odes::SweepOptions options{
-      .method = std::visit([](const auto& one) { return odes::AnyMethod(one); }, method_named(method)),
-      .rtol = rtol,
-      .atol = atol,
-      .t_end = t_end,
-      .threads = threads,
-      .poll = [poll = now_and_then(check_signals)] {
-        poll();
-        return odes::Action::proceed;
-      }};
+  odes::SweepOptions options{.method = method_named(method),
+                             .rtol = rtol,
+                             .atol = atol,
+                             .t_end = t_end,
+                             .threads = threads,
+                             .poll =
+                                 [poll = now_and_then(check_signals)] {
+                                   poll();
+                                   return odes::Action::proceed;
+                                 },
+                             .terms = model_terms()};
+  options.terms.max_step = options.terms.max_steps = {};
   const auto given = table.unchecked<2>();
   const auto values = [&](std::uint64_t number, std::span<double> row) {
     std::copy_n(given.data(number, 0), row.size(), row.begin());
@@ -76,8 +104,7 @@ inline py::dict sweep(const odes::Equations& model, const Array<double>& table, 
     finals.insert(finals.end(), run.columns.begin(), run.columns.end());
     if (run.status == odes::Status::stopped) stopped.push_back(run.number);
     if (run.ok()) return;
-    failures.emplace_back(run.number, odes::name(run.status),
-                          run.cause + (run.advice.empty() ? "" : "; ") + run.advice);
+    failures.emplace_back(run.number, odes::name(run.status), run.message());
   };
   {
     const py::gil_scoped_release release;
@@ -121,6 +148,12 @@ inline void define_models(py::module_& module) {
              py::dict values;
              for (const auto& [name, value] : model.parameters()) values[py::str(name)] = value;
              return values;
+           })
+      .def("problem", [](const Equations& model) { return model.problem<double>(); })
+      .def("jacobian",
+           [](const Equations& model, double t, const Array<double>& y) {
+             const lufac::Matrix<double> J = model.jacobian(t, to_span(y));
+             return py::array_t<double, py::array::f_style>({y.size(), y.size()}, J.data());
            })
       .def("sweep", &sweep)
       .def("solve", &solve<double>)

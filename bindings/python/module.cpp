@@ -14,9 +14,7 @@ PYBIND11_MODULE(_core, module) {
   define_lu<long double>(module);
   define_lu<std::complex<double>>(module);
 
-  py::class_<Request>(module, "Request")
-      .def(py::init<double, std::vector<double>, std::optional<double>, std::optional<double>,
-                    std::optional<std::uint64_t>, std::vector<double>>());
+  define_request(module);
   define_stepping(module);
   define_models(module);
 }

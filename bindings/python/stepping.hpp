@@ -83,6 +83,14 @@ inline void define_stepping(py::module_& module) {
                        .t_end = t_end};
       }))
       .def_readwrite("index", &Problem::index)
+      .def_readonly("y0", &Problem::y0)
+      .def_readonly("t_end", &Problem::t_end)
+      .def("f",
+           [](const Problem& problem, double t, const Array<double>& y) {
+             Array<double> slope(y.size());
+             problem.f(t, to_span(y), {slope.mutable_data(), to_span(y).size()});
+             return slope;
+           })
       .def("offer_pattern",
            [](Problem& problem, const Entries& entries) {
              std::vector<odes::detail::Place> places;
@@ -104,11 +112,18 @@ inline void define_stepping(py::module_& module) {
 
   using Run = odes::Integrator<double>;
   py::class_<Run>(module, "Integrator")
-      .def(py::init([](const Problem& problem, const std::string& method, const Request& request) {
-        odes::Options<double> options = request.options<double>();
-        options.save = false;
-        return Run(problem, method_named(method), std::move(options));
-      }))
+      .def(py::init(
+          [](const Problem& problem, const Request& request, const std::vector<double>& breakpoints) {
+            return Run(problem, request.method.value_or(odes::Automatic{}),
+                       {.rtol = request.rtol.value_or(0),
+                        .atol = request.atol,
+                        .first_step = request.first_step,
+                        .max_step = request.max_step,
+                        .max_steps = request.max_steps,
+                        .save = false,
+                        .breakpoints = breakpoints,
+                        .terms = request.terms});
+          }))
       .def("step",
            [](Run& run) -> py::object {
              if (!run.step() && !run.ok()) return py::none();

@@ -9,7 +9,6 @@
 #include "homework/assignment/formulas.hpp"
 #include "homework/io/output/html.hpp"
 #include "homework/io/output/plot/render.hpp"
-#include "homework/tools/run/lyapunov.hpp"
 
 namespace homework::assignment {
 namespace {
@@ -87,7 +86,7 @@ Fields energy_fields(const Runs& runs) {
 Fields chaos_fields(const DoublePendulum& pendulum, const Output& output) {
   const Model model = pendulum.model();
   const double span = std::min(6000.0, 150000 * model.natural_step);  // a quick pendulum needs less time
-  const Lyapunov lyapunov = find_lyapunov_exponent(model, span);
+  const Lyapunov lyapunov = lyapunov_exponent(model, span);
   const std::vector<odes::EventHit<double>> section = poincare_section(pendulum, span);
   return {{"span", span},
           {"exponent", typeset(lyapunov.exponent)},
@@ -109,7 +108,8 @@ Fields example_fields(const Study& study, const Output& output) {
 
 }  // namespace
 
-std::string report(const Runs& runs, const std::string& author, const Output& output) {
+std::string report(const Runs& runs, const std::string& author, const std::string& options,
+                   const Output& output) {
   const DoublePendulum& pendulum = runs.pendulum;
   const Model model = pendulum.model();
   std::vector<Figure> figures =
@@ -118,10 +118,7 @@ std::string report(const Runs& runs, const std::string& author, const Output& ou
   Fields fields{
       {"author", author.empty() ? Value() : Value(author)},
       {"description", model.description},
-      {"options", fmt::format("--g {} --l1 {} --l2 {} --m1 {} --m2 {} --y0 {},{},{},{}", pendulum.g.text(),
-                              pendulum.l1.text(), pendulum.l2.text(), pendulum.m1.text(), pendulum.m2.text(),
-                              pendulum.y0[0].text(), pendulum.y0[1].text(), pendulum.y0[2].text(),
-                              pendulum.y0[3].text())},
+      {"options", options},
       {"at_rest", pendulum.available_energy() == 0},
       {"grey", output.grey},
       {"start", equations_at(pendulum.equations<double>(), pendulum.start<double>())},

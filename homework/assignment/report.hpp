@@ -7,8 +7,9 @@
 
 namespace homework::assignment {
 
-/// The whole page. It also saves the figures.
-[[nodiscard]] std::string report(const Runs& runs, const std::string& author, const Output& output);
+/// The whole page. It also saves the figures. `options` are those that give this pendulum again.
+[[nodiscard]] std::string report(const Runs& runs, const std::string& author, const std::string& options,
+                                 const Output& output);
 
 /// The worked example and the flags of Problem 2.
 [[nodiscard]] Fields lu_fields();

@@ -24,14 +24,15 @@ struct Examples {
 
 /// The runs behind the report.
 struct Runs {
-  /// Does them all and writes their CSV files. Throws UsageError, before it starts, if they would be too
-  /// long, and NumericalFailure if even Gauss-Legendre in double precision fails.
-  Runs(DoublePendulum given, double budget, bool with_examples, const Output& output);
+  /// Does them all and writes their CSV files. `common` has the budget and the words for messages. Throws
+  /// Refusal, before it starts, if they would be too long, and NumericalFailure if even Gauss-Legendre in
+  /// double precision fails.
+  Runs(DoublePendulum given, const Request& common, bool with_examples, const Output& output);
 
   [[nodiscard]] Printout summary() const;
 
   DoublePendulum pendulum;
-  /// To t = 60, in as many digits as it takes to be true, or as `budget` seconds allow.
+  /// To t = 60, in as many digits as it takes to be true, or as the budget allows.
   Orbit orbit;
   /// Gauss-Legendre, RK4 and Dormand-Prince to t = 600, in that order.
   std::vector<Result> energies;

@@ -21,7 +21,7 @@ Number read_gap(const Arguments& arguments) {
   }
   if (arguments.positive("--gap") > 1)
     throw UsageError("--gap is at most 1, the chain's length, but is " + arguments.text("--gap"));
-  return {"--gap", arguments.text("--gap")};
+  return arguments.exact("--gap");
 }
 
 ExitCode execute_chain(const Arguments& arguments) {
@@ -29,9 +29,11 @@ ExitCode execute_chain(const Arguments& arguments) {
   Request request = read_request(arguments, longest_chain_span);
   request.find_horizon = chain.links <= most_links_with_horizon || arguments.given("--horizon");
   const Output output = read_output(arguments);
-  std::optional<Animation> film = read_film(arguments, request.t_end.value(), film_slowdown);
+  std::optional<Animation> film = read_film(arguments, request.t_end->value(), film_slowdown);
 
-  const Study fall = study(chain, request, output, film ? &*film : nullptr);
+  Study fall = study(chain, request, output, film ? &*film : nullptr);
+  if (!request.find_horizon)
+    fall.summary.add("", "horizon", "not estimated for so many links, unless --horizon asks");
   const ExitCode code = present(fall, output);
   if (film && fall.result.complete)
     film->render("Falling chain", {Trust(chain.model(), fall.result, output).until});

@@ -46,21 +46,22 @@ std::vector<Number> read_steps(const Arguments& arguments) {
 Study on_pendulum(const Arguments& arguments, const Output& output) {
   const DoublePendulum pendulum = read_double_pendulum(arguments);
   return study(pendulum.model(),
-               Comparison{read_methods(arguments), read_steps(arguments), compared_span,
+               Comparison{read_methods(arguments), read_steps(arguments), "--steps", compared_span,
                           100 * pendulum.available_energy()},
                output);
 }
 
 Study on_model(const TextModel& text, const Arguments& arguments, const Output& output) {
-  if (text.span() <= 0) throw UsageError("compare needs a model whose t_end is positive");
   Model model = text.model();
-  const Survey first = survey(model, text.span());
-  if (first.t_final == 0) static_cast<void>(completed(run(model, {.t_end = text.span()})));
+  if (model.t_end <= 0) throw UsageError("compare needs a model whose t_end is positive");
+  const Survey first = survey(model.in_double({}).problem, model.t_end);
+  if (first.t_final == 0) static_cast<void>(completed(run(model, {})));
   // Where an event or a failure ends the run, each method would end at another time.
-  const double reach = first.t_final == text.span() ? first.t_final : 0.99 * first.t_final;
+  const double reach = first.t_final == model.t_end ? first.t_final : 0.99 * first.t_final;
   model.natural_step = round_step(std::min(first.mean_step, reach / 75));
   return study(model,
-               Comparison{read_methods(arguments, first.stiff), read_steps(arguments), reach, 0, first.stiff},
+               Comparison{read_methods(arguments, first.stiff), read_steps(arguments), "--steps", reach, 0,
+                          first.stiff},
                output);
 }
 

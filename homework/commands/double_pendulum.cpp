@@ -5,7 +5,6 @@
 #include "homework/assignment/studies/orbit.hpp"
 #include "homework/commands/commands.hpp"
 #include "homework/commands/options/simulation_options.hpp"
-#include "homework/tools/run/lyapunov.hpp"
 
 namespace homework {
 namespace {
@@ -16,15 +15,15 @@ constexpr std::uint64_t most_starts = 20;
 void add_chaos(const Arguments& arguments, const DoublePendulum& pendulum, double t_end, const Output& output,
                Study& study) {
   if (arguments.given("--lyapunov")) {
-    const Lyapunov lyapunov = find_lyapunov_exponent(pendulum.model(), t_end);
+    const Lyapunov lyapunov = lyapunov_exponent(pendulum.model(), t_end);
     study.summary.add("lyapunov", "largest Lyapunov exponent", lyapunov.exponent, "per second");
     study.figures.push_back(lyapunov_figure(pendulum.model(), lyapunov));
   }
   if (arguments.given("--separation")) study.figures.push_back(separation_figure(pendulum, t_end, output));
   if (arguments.given("--poincare")) {
-    const std::vector<odes::EventHit<double>> section = poincare_section(pendulum, t_end);
+    const std::vector<Hit> section = poincare_section(pendulum, t_end);
     CsvWriter csv(output.file("poincare.csv"), "t,theta2,omega1,omega2");
-    for (const odes::EventHit<double>& hit : section) csv.row({hit.t, hit.y[1], hit.y[2], hit.y[3]});
+    for (const Hit& hit : section) csv.row({hit.t, hit.y[1], hit.y[2], hit.y[3]});
     csv.commit();
     study.summary.add("poincare_points", "points of the section", section.size());
     study.figures.push_back(poincare_figure(pendulum, section, t_end));
@@ -36,7 +35,7 @@ ExitCode execute_double_pendulum(const Arguments& arguments) {
   const Model model = pendulum.model();
   Request request = read_request(arguments, longest_double_pendulum_span);
   const Output output = read_output(arguments);
-  const double t_end = request.t_end.value();
+  const double t_end = request.t_end->value();
   const std::optional<Animation> blank_film = read_film(arguments, t_end);
   const auto starts = static_cast<int>(arguments.integer("--starts", 1, most_starts));
   const double spread = arguments.positive("--spread");
@@ -48,7 +47,7 @@ ExitCode execute_double_pendulum(const Arguments& arguments) {
   Trace trace;
   Study study;
   std::optional<Animation> film;
-  in_asked_digits(arguments, model, Request(request), [&](const Request& attempt) {
+  in_asked_digits(model, Request(request), [&](const Request& attempt) {
     request = attempt;
     trace = {};
     film = blank_film;

@@ -1,5 +1,7 @@
 #include <cstdio>
 
+#include <boost/algorithm/string/erase.hpp>
+
 #include "homework/assignment/report.hpp"
 #include "homework/commands/commands.hpp"
 #include "homework/commands/options/simulation_options.hpp"
@@ -11,15 +13,25 @@ namespace {
 ExitCode execute_homework(const Arguments& arguments) {
   const DoublePendulum pendulum = read_double_pendulum(arguments);
   const Output output = read_output(arguments);
-  const double budget = read_budget(arguments);
+  const Request common{.budget = read_budget(arguments),
+                       .terms = option_terms,
+                       .advice =
+                           "this pendulum is too quick for the assignment's span: give a slower --y0, longer "
+                           "rods or a heavier --m1",
+                       .progress = show_progress};
 
-  const assignment::Runs runs(pendulum, budget, !arguments.given("--assignment-only"), output);
+  const assignment::Runs runs(pendulum, common, !arguments.given("--assignment-only"), output);
   runs.summary().print(output.json);
   if (!output.plot) {
     output.note_outdated_report();
     return ExitCode::done;
   }
-  write_file(output.file("report.html"), assignment::report(runs, arguments.text("--author"), output));
+  std::string options;
+  for (const Option& option : double_pendulum_options())
+    options += (options.empty() ? "" : " ") + option.name + " " +
+               boost::erase_all_copy(arguments.text(option.name), " ");
+  write_file(output.file("report.html"),
+             assignment::report(runs, arguments.text("--author"), options, output));
   std::fprintf(stderr, "The report is %s\n", output.file("report.html").c_str());
   return ExitCode::done;
 }

@@ -11,8 +11,7 @@ constexpr double longest_pendulum_span = 1e6;
 ExitCode execute_pendulum(const Arguments& arguments) {
   const Pendulum pendulum{static_cast<int>(arguments.integer("--index", 0, 3)),
                           read_quantity(arguments, "--mass"), read_quantity(arguments, "--length"),
-                          read_quantity(arguments, "--g", true),
-                          Number("--theta0", arguments.text("--theta0"))};
+                          read_quantity(arguments, "--g", true), arguments.exact("--theta0")};
   const Output output = read_output(arguments);
   return present(
       study(pendulum, read_request(arguments, longest_pendulum_span * pendulum.time_unit()), output), output);

@@ -8,7 +8,6 @@
 #include "homework/commands/commands.hpp"
 #include "homework/commands/options/simulation_options.hpp"
 #include "homework/tools/run/equations.hpp"
-#include "homework/tools/run/lyapunov.hpp"
 
 namespace homework {
 namespace {
@@ -20,10 +19,10 @@ ExitCode show(const Arguments& arguments) {
   const std::string& form = arguments.text("--show");
   if (form == "source" && arguments.given("--set"))
     throw UsageError("--show source prints the file as it is; drop --set");
-  const std::string text = form == "source"
-                               ? model_text(arguments.text("MODEL"))
-                               : load_model(arguments.text("MODEL"), arguments.all("--set"))
-                                     .equations.show(form == "latex" ? Notation::latex : Notation::text);
+  const std::string text =
+      form == "source"
+          ? model_text(arguments.text("MODEL"))
+          : read_model(arguments, "MODEL").equations.show(form == "latex" ? Notation::latex : Notation::text);
   Printout printout;
   printout.say(text);
   printout.set("status", "success");
@@ -32,13 +31,13 @@ ExitCode show(const Arguments& arguments) {
   return ExitCode::done;
 }
 
-std::vector<Plot> read_plots(const Arguments& arguments) {
+Plots read_plots(const Arguments& arguments) {
   if (arguments.given("--plot") && arguments.given("--no-plot"))
     throw UsageError("--plot chooses figures; drop --no-plot");
-  std::vector<Plot> plots;
+  Plots plots{.option = "--plot"};
   for (const std::string& text : arguments.all("--plot")) {
     const std::string names = boost::erase_all_copy(text, " ");
-    boost::split(plots.emplace_back(), names, [](char c) { return c == ','; });
+    boost::split(plots.list.emplace_back(), names, [](char c) { return c == ','; });
   }
   return plots;
 }
@@ -53,26 +52,35 @@ void add_files(const Output& output, Study& study) {
 
 ExitCode execute_run(const Arguments& arguments) {
   if (arguments.given("--show")) return show(arguments);
-  const TextModel text = load_model(arguments.text("MODEL"), arguments.all("--set"));
-  const Request request = read_request(arguments, longest_run_span, text.span());
+  const TextModel text = read_model(arguments, "MODEL");
+  const Model model = text.model();
+  Request request = read_request(arguments, longest_run_span, model.t_end);
+  request.find_horizon = !arguments.given("--no-horizon");
+  if (request.find_digits && !request.find_horizon)
+    throw UsageError("--digits auto goes by the horizon; drop --no-horizon");
   const Output output = read_output(arguments);
   const std::optional<Animation> blank_film =
-      read_film(arguments, request.t_end.value(), arguments.positive("--slowdown"));
+      read_film(arguments, end_of(model, request), arguments.positive("--slowdown"));
+  if (blank_film && text.equations.point_names().empty()) {
+    throw UsageError(
+        "--animate needs a model that names its points in pairs, as x1 = l*sin(theta); y1 = -l*cos(theta)");
+  }
   if (arguments.given("--slowdown") && !blank_film)
     throw UsageError("--slowdown is for a film; add --animate FILE");
 
-  if (request.to_models_end && !text.equations.has_t_end())
-    print_note(fmt::format("the model gives no t_end, so the run ends at {}", text.span()));
+  if (!request.t_end && !text.equations.has_t_end())
+    print_note(fmt::format("the model gives no t_end, so the run ends at {}", model.t_end));
 
-  const Model model = text.model();
   Study run;
   std::optional<Animation> film;
-  in_asked_digits(arguments, model, request, [&](const Request& attempt) {
+  in_asked_digits(model, request, [&](const Request& attempt) {
     film = blank_film;
     run = study(text, attempt, read_plots(arguments), output, film ? &*film : nullptr);
     return run.result;
   });
   const Result& result = run.result;
+  if (!request.find_horizon)
+    run.summary.add("", "horizon", "not estimated, so the rows may be wrong from any time on");
   if (!result.complete) {
     const ExitCode code = present(run, output);
     if (result.t_final > 0)
@@ -80,7 +88,7 @@ ExitCode execute_run(const Arguments& arguments) {
     return code;
   }
   if (arguments.given("--lyapunov")) {
-    const Lyapunov lyapunov = find_lyapunov_exponent(model, result.t_final);
+    const Lyapunov lyapunov = lyapunov_exponent(model, result.t_final);
     run.summary.add("lyapunov", "largest Lyapunov exponent", lyapunov.exponent);
     run.figures.push_back(lyapunov_figure(model, lyapunov));
   }
@@ -112,10 +120,11 @@ Command run_command() {
        .help = "A phase plane such as x,z, or columns against time such as t,x,y; may be repeated",
        .repeats = true},
       {"--lyapunov", "", "Also find the largest Lyapunov exponent over the span"},
+      {"--no-horizon", "", "Skip the second run that says how long this one is true"},
       budget_option(),
       film_option(),
       {"--slowdown", "FACTOR", "Seconds of film for each unit of t", "1"}};
-  std::vector<Option> shared = request_options({.t_end = 0}, "auto");
+  std::vector<Option> shared = request_options({}, "auto");
   shared.front() = {"--t-end", "TIME", "End of the run, if not the last time of --at or the model's t_end"};
   return {"run", "Solve the equations in a text file, and draw the solution",
           "pendula run lorenz --set rho=20 --t-end 50 --plot x,z", own + shared, execute_run};

@@ -1,13 +1,11 @@
 #include <algorithm>
 #include <optional>
 
-#include <boost/algorithm/string/erase.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "homework/commands/commands.hpp"
 #include "homework/commands/options/simulation_options.hpp"
-#include "homework/simulation/plan.hpp"
 #include "homework/tools/sweep/figures.hpp"
 
 namespace homework {
@@ -19,17 +17,27 @@ constexpr std::uint64_t most_shards = 100'000;
 Sweep read_sweep(const Arguments& arguments) {
   if (arguments.given("--vary") == arguments.given("--cases"))
     throw UsageError("give either --vary NAME=FROM:TO:COUNT or --cases TABLE");
-  const TextModel model = load_model(arguments.text("MODEL"), arguments.all("--set"));
+  const TextModel model = read_model(arguments, "MODEL");
   Cases cases = arguments.given("--vary") ? grid_cases(arguments.all("--vary"))
                                           : table_cases(arguments.text("--cases"), model);
   std::optional<double> nudge;
   if (arguments.given("--nudge")) nudge = arguments.positive("--nudge");
   if (nudge > 1e-4) throw UsageError("--nudge can be 1e-4 at most, as runs that end 0.001 apart disagree");
-  Sweep sweep(model, std::move(cases), read_request(arguments, 1e100, model.span()), nudge);
+  const double span = model.equations.problem<double>().t_end;
+  const Request request = read_request(arguments, 1e100, span);
+  if (request.digits > double_digits)
+    throw UsageError("a sweep works in double precision; drop --digits, or give one case to 'pendula run'");
+  for (const std::string& name : cases.names) {
+    const bool is_set = std::ranges::count(model.settings, name, &odes::Equations::Setting::name) > 0;
+    if (is_set || (name == "t_end" && request.t_end))
+      throw UsageError(fmt::format("{} is varied, so it cannot be set too; drop its {}", name,
+                                   is_set ? "--set" : "--t-end"));
+  }
+  Sweep sweep(model, std::move(cases), request, nudge);
   if (arguments.given("--threads"))
     sweep.options.threads = static_cast<unsigned>(arguments.integer("--threads", 1, 1024));
-  if (sweep.request.to_models_end && !sweep.model.equations.has_t_end())
-    print_note(fmt::format("the model gives no t_end, so the runs end at {}", model.span()));
+  if (!request.t_end && !sweep.model.equations.has_t_end())
+    print_note(fmt::format("the model gives no t_end, so the runs end at {}", span));
   return sweep;
 }
 
@@ -68,9 +76,7 @@ std::string explain(const Sweep& sweep, std::uint64_t number) {
   odes::SweepOptions options = sweep.options;
   options.nudge.reset();
   const odes::SweepRun run = odes::sweep(sweep.model.equations, values, options)[0];
-  const std::string advice =
-      boost::erase_first_copy(advice_for(run.remedy, run.advice, sweep.request), ", or --digits");
-  return fmt::format("in run {}, {}{}{}", number, run.cause, advice.empty() ? "" : "; ", advice);
+  return fmt::format("in run {}, {}", number, run.message());
 }
 
 ExitCode execute(const Arguments& arguments) {
@@ -163,7 +169,7 @@ Command sweep_command() {
        .help = "Make no runs, but join the shards in these folders, or in the folders inside them",
        .repeats = true,
        .takes_several = true}};
-  std::vector<Option> shared = request_options({.t_end = 0}, "auto");
+  std::vector<Option> shared = request_options({}, "auto");
   std::erase_if(shared,
                 [](const Option& option) { return option.name == "--sample" || option.name == "--at"; });
   shared.front() = {"--t-end", "TIME", "End of each run, if not the model's t_end"};

@@ -30,11 +30,11 @@ class RunEquations {
 
   /// A failure if a mass matrix is singular here; or nearly so, if the run `has_failed` already.
   virtual Outcome check_mass_matrices(const T& t, std::span<const T> y, bool has_failed) = 0;
-  
-/// For messages: a variable's name, and the lines of its equation and of one of the problem's events.
-[[nodiscard]] virtual const std::string& name_of(std::size_t variable) const = 0;
-[[nodiscard]] virtual std::size_t line_of(std::size_t variable) const = 0;
-[[nodiscard]] virtual std::size_t line_of_event(std::size_t event) const = 0;
+
+  /// For messages: a variable's name, and the lines of its equation and of one of the problem's events.
+  [[nodiscard]] virtual const std::string& name_of(std::size_t variable) const = 0;
+  [[nodiscard]] virtual std::size_t line_of(std::size_t variable) const = 0;
+  [[nodiscard]] virtual std::size_t line_of_event(std::size_t event) const = 0;
 };
 
 /// A Problem's f when it comes from equations. The f of any other type has none, so replacing f is safe.

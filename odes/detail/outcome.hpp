@@ -41,7 +41,8 @@ std::string show(const T& x) {
 /// The pieces, one after another.
 [[nodiscard]] std::string words(std::initializer_list<std::string_view> pieces);
 /// A piece of advice about one of the Terms. Empty if the caller lacks that setting.
-[[nodiscard]] std::string suggest(std::string_view before, std::string_view term, std::string_view after = "");
+[[nodiscard]] std::string suggest(std::string_view before, std::string_view term,
+                                  std::string_view after = "");
 /// Those that are not empty, with this between them.
 [[nodiscard]] std::string listed(std::initializer_list<std::string_view> items, std::string_view between);
 [[nodiscard]] inline std::string either(std::initializer_list<std::string_view> alternatives) {

@@ -50,27 +50,31 @@ struct Task {
   Outcome first_slope(const Point<T>& start, std::span<T> dy) {
     f(start.t, start.y, dy);
     if (all_finite<T>(dy)) return {};
-return blaming(first_non_finite<T>(dy), {Status::non_finite, "f is NaN or infinite at the start, t = " + show(start.t),
-            Remedy::check_equations, "check the state there, and f"});
-}
+    return blaming(first_non_finite<T>(dy),
+                   {Status::non_finite, "f is NaN or infinite at the start, t = " + show(start.t),
+                    Remedy::check_equations, "check the state there, and f"});
+  }
 
-[[nodiscard]] const Terms& terms() const { return options.terms; }
-/// Of equation i in the model's text, or 0.
-[[nodiscard]] std::size_t line_of(std::size_t i) const { return equations != nullptr ? equations->line_of(i) : 0; }
-/// `array` is what holds the variable where it has no name.
-[[nodiscard]] std::string name_of(std::size_t i, const std::string& array = "y") const {
-  return equations != nullptr ? equations->name_of(i) : array + "[" + std::to_string(i) + "]";
-}
+  [[nodiscard]] const Terms& terms() const { return options.terms; }
+  /// Of equation i in the model's text, or 0.
+  [[nodiscard]] std::size_t line_of(std::size_t i) const {
+    return equations != nullptr ? equations->line_of(i) : 0;
+  }
+  /// `array` is what holds the variable where it has no name.
+  [[nodiscard]] std::string name_of(std::size_t i, const std::string& array = "y") const {
+    return equations != nullptr ? equations->name_of(i) : array + "[" + std::to_string(i) + "]";
+  }
 
-/// Makes the failure concern variable i.
-[[nodiscard]] Outcome blaming(std::size_t i, Outcome failure) const {
-  failure.variable = i;
-  failure.line = line_of(i);
-  failure.cause += ", for " + name_of(i) + (failure.line > 0 ? " (line " + std::to_string(failure.line) + ")" : "");
-  return failure;
-}
+  /// Makes the failure concern variable i.
+  [[nodiscard]] Outcome blaming(std::size_t i, Outcome failure) const {
+    failure.variable = i;
+    failure.line = line_of(i);
+    failure.cause +=
+        ", for " + name_of(i) + (failure.line > 0 ? " (line " + std::to_string(failure.line) + ")" : "");
+    return failure;
+  }
 
-/// The error allowed in variable i, where it has this size.
+  /// The error allowed in variable i, where it has this size.
   [[nodiscard]] T tolerance(std::size_t i, const T& magnitude) const {
     return options.atol[i] + options.rtol * magnitude;
   }

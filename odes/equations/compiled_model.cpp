@@ -195,13 +195,16 @@ detail::Outcome CompiledModel::check_masses(std::span<const double> now, std::sp
     for (std::size_t i = 0; has_failed && i < rows.size(); ++i)
       is_singular = is_singular || rows[i] <= threshold * first_rows[i];
     if (is_singular) {
-const auto state = std::ranges::find_if(system.states, [&](const System::State& one) { return one.name + "'" == block->unknowns[0]; });
+      const auto state = std::ranges::find_if(
+          system.states, [&](const System::State& one) { return one.name + "'" == block->unknowns[0]; });
       return {Status::singular_matrix,
               "the mass matrix of " + block->unknowns[0] + " (line " + std::to_string(block->line) +
                   ") is singular at t = " + detail::show(t),
               Remedy::check_equations,
-              "check that no mass or length vanishes there, and that the coordinates are independent", block->line,
-state == system.states.end() ? std::nullopt : std::optional<std::size_t>(state - system.states.begin())};
+              "check that no mass or length vanishes there, and that the coordinates are independent",
+              block->line,
+              state == system.states.end() ? std::nullopt
+                                           : std::optional<std::size_t>(state - system.states.begin())};
     }
     now = now.subspan(count);
     first = first.subspan(count);

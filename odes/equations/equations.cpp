@@ -68,4 +68,16 @@ std::string Equations::show(Notation notation) const {
   return print(system, notation == Notation::latex);
 }
 
+lufac::Matrix<double> Equations::jacobian(double t, std::span<const double> y) const {
+  if (y.size() != model_->system.states.size())
+    throw std::invalid_argument("Equations: give one value for each variable");
+  const equations::CompiledModel::Jacobian& entries = model_->jacobian();
+  equations::Evaluator<double> values = instance<double>({}).evaluator(entries.program);
+  values.run(t, y);
+  lufac::Matrix<double> J(y.size(), y.size());
+  for (std::size_t k = 0; k < entries.places.size(); ++k)
+    J(entries.places[k].first, entries.places[k].second) = values.result(k);
+  return J;
+}
+
 }  // namespace odes

@@ -125,12 +125,17 @@ class ModelRun final : public detail::RunEquations<T> {
     return model_.check_masses(values, first_masses_, static_cast<double>(t), has_failed);
   }
 
-  [[nodiscard]] const std::string& name_of(std::size_t variable) const override { return model_.system.states.at(variable).name; }
-[[nodiscard]] std::size_t line_of(std::size_t variable) const override { return model_.system.states.at(variable).line; }
-[[nodiscard]] std::size_t line_of_event(std::size_t event) const override {
-return event < model_.system.events.size() ? model_.system.events[event].line : 0; }
+  [[nodiscard]] const std::string& name_of(std::size_t variable) const override {
+    return model_.system.states.at(variable).name;
+  }
+  [[nodiscard]] std::size_t line_of(std::size_t variable) const override {
+    return model_.system.states.at(variable).line;
+  }
+  [[nodiscard]] std::size_t line_of_event(std::size_t event) const override {
+    return event < model_.system.events.size() ? model_.system.events[event].line : 0;
+  }
 
-/// The branch of each switch, or null if none has been chosen.
+  /// The branch of each switch, or null if none has been chosen.
   [[nodiscard]] const T* held() const { return branches_.empty() ? nullptr : branches_.data(); }
 
  private:

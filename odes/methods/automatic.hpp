@@ -107,7 +107,7 @@ class detail::AutomaticStepper final : public Stepper<T> {
   /// With this many variables, or lower diagonals, factoring costs as much as the rest of a step.
   static constexpr double width_of_equal_cost = 12;
   static constexpr int steps_per_look = 4;
-static constexpr double wait_growth = 2;
+  static constexpr double wait_growth = 2;
 
   [[nodiscard]] bool is_explicit() const { return active_ == explicit_.get(); }
 
@@ -118,11 +118,12 @@ static constexpr double wait_growth = 2;
   }
 
   void change_method(const Point<T>& from) {
-    // An implicit spell that ends as soon as it can was not worth its switch, so the next must wait twice as long.
-if (!is_explicit()) {
-const double shortest_spell = signs_to_switch * steps_per_look + wait_growth * extra_signs_;
-extra_signs_ = implicit_steps_ <= shortest_spell ? wait_growth * (extra_signs_ + 1) : 0;
-}
+    // An implicit spell that ends as soon as it can was not worth its switch, so the next must wait twice as
+    // long.
+    if (!is_explicit()) {
+      const double shortest_spell = signs_to_switch * steps_per_look + wait_growth * extra_signs_;
+      extra_signs_ = implicit_steps_ <= shortest_spell ? wait_growth * (extra_signs_ + 1) : 0;
+    }
     active_ = is_explicit() ? &implicit() : explicit_.get();
     Point<T> point = from;
     static_cast<void>(active_->start(point, {from.t, true}));  // f was finite here at the last step's end
@@ -137,8 +138,8 @@ extra_signs_ = implicit_steps_ <= shortest_spell ? wait_growth * (extra_signs_ +
   bool uses_series_;
   double implicit_cost_;  // of a step, in explicit steps
   double stiff_from_;
-  double stiffness_ = 0;  // of the last explicit attempt
-  double signs_ = 0;      // that the other method would do better
+  double stiffness_ = 0;    // of the last explicit attempt
+  double signs_ = 0;        // that the other method would do better
   double extra_signs_ = 0;  // that a switch needs after spells that did not pay
   int implicit_steps_ = 0;
 };

@@ -15,7 +15,9 @@ namespace odes::simulation {
 /// The model's own t_end has the digits of every precision.
 template <Real T>
 T exact_end(const System<T>& system, const Request& request) {
-  return request.t_end ? request.t_end->as<T>() : request.at.empty() ? system.problem.t_end : request.at.back().as<T>();
+  return request.t_end        ? request.t_end->as<T>()
+         : request.at.empty() ? system.problem.t_end
+                              : request.at.back().as<T>();
 }
 
 /// For the rest of the enclosing Precision.
@@ -28,9 +30,16 @@ template <Real T>
 class CompanionIn final : public Companion {
  public:
   /// Its nudges are `push` times the last of its digits.
-  CompanionIn(const Model& model, const Request& request, const Plan& plan, const SystemMaker<T>& make, int push)
-      : model_(model), push_(push), plan_(plan), course_(model, request), nudger_(model.variables),
-        atol_(plan.options<T>().atol), system_(make(plan.form)), run_(nudged_problem(request), plan.method, watched(plan)) {}
+  CompanionIn(const Model& model, const Request& request, const Plan& plan, const SystemMaker<T>& make,
+              int push)
+      : model_(model),
+        push_(push),
+        plan_(plan),
+        course_(model, request),
+        nudger_(model.variables),
+        atol_(plan.options<T>().atol),
+        system_(make(plan.form)),
+        run_(nudged_problem(request), plan.method, watched(plan)) {}
 
   void nudge(std::vector<double>& turned) override {
     if (model_.dae || run_.status() != Status::success) return;
@@ -61,7 +70,8 @@ class CompanionIn final : public Companion {
 
   Problem<T> nudged_problem(const Request& request) {
     Problem<T> problem = system_.problem;
-    problem.t_end = course_.span < model_.shortest_span ? T(model_.shortest_span) : exact_end(system_, request);
+    problem.t_end =
+        course_.span < model_.shortest_span ? T(model_.shortest_span) : exact_end(system_, request);
     nudger_.doubt_start<T>(problem, plan_.form, least_push * last_digit(0));
     // A restart would jolt a DAE's multipliers, so it is moved only here.
     if (model_.dae) nudger_.move<T>(problem.y0, push_ * last_digit(0));

@@ -16,7 +16,9 @@ struct Course {
   [[nodiscard]] bool is_before(double a, double b) const { return direction * a < direction * b; }
   /// The fraction of the span up to t.
   template <Real T>
-  [[nodiscard]] double done(const T& t) const { return span > 0 ? elapsed(static_cast<double>(t)) / span : 0; }
+  [[nodiscard]] double done(const T& t) const {
+    return span > 0 ? elapsed(static_cast<double>(t)) / span : 0;
+  }
 
   double t0;
   double span;

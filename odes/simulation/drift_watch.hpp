@@ -65,7 +65,7 @@ class DriftWatch {
     if (error == 0 && value != initial_) error = std::numeric_limits<double>::min();  // past 308 digits
     if (!(std::abs(error) <= drift_.largest)) drift_.largest = std::abs(error);
     if (course_.elapsed(t) >= stretch_end_) {
-stretch_end_ = course_.elapsed(t) + course_.span / stretches;
+      stretch_end_ = course_.elapsed(t) + course_.span / stretches;
       drift_.t.push_back(t);
       drift_.error.push_back(error);
     } else if (std::abs(error) > std::abs(drift_.error.back())) {

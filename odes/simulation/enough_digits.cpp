@@ -1,14 +1,12 @@
-#include <odes/simulation/enough_digits.hpp>
-
 #include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <numbers>
 
-
 #include <odes/simulation/course.hpp>
-#include <odes/simulation/plan.hpp>
+#include <odes/simulation/enough_digits.hpp>
 #include <odes/simulation/lyapunov.hpp>
+#include <odes/simulation/plan.hpp>
 
 namespace odes::simulation {
 namespace {
@@ -32,8 +30,13 @@ class Stopwatch {
 
 /// The same run without its output.
 Request silent(const Model& model, const Request& request) {
-  return {.t_end = request.at.empty() ? request.t_end : end_of(model, request), .method = request.method, .max_step = request.max_step,
-          .max_steps = request.max_steps, .terms = request.terms, .advice = request.advice, .progress = request.progress};
+  return {.t_end = request.at.empty() ? request.t_end : end_of(model, request),
+          .method = request.method,
+          .max_step = request.max_step,
+          .max_steps = request.max_steps,
+          .terms = request.terms,
+          .advice = request.advice,
+          .progress = request.progress};
 }
 
 std::string in_words(double seconds) {
@@ -46,8 +49,11 @@ std::string in_words(double seconds) {
 }
 
 Refusal over_budget(const Request& request, const std::string& need, double seconds) {
-  return {request, need + " would take about " + in_words(seconds) + ", past the budget of " + detail::show(request.budget) + " s",
-          detail::either({detail::suggest("lower ", request.terms.t_end), detail::suggest("raise ", request.terms.budget)})};
+  return {request,
+          need + " would take about " + in_words(seconds) + ", past the budget of " +
+              detail::show(request.budget) + " s",
+          detail::either({detail::suggest("lower ", request.terms.t_end),
+                          detail::suggest("raise ", request.terms.budget)})};
 }
 
 void check_search(const Model& model, const Request& request) {
@@ -55,11 +61,14 @@ void check_search(const Model& model, const Request& request) {
   const std::string search = detail::words({"the search for ", terms.digits});
   if (!model.in_more_digits) throw Refusal(request, search + " needs MPFR, which this build lacks");
   if (request.step || request.has_tolerance()) {
-    throw Refusal(request, search + " chooses the steps and tolerances", "drop " + detail::listed({terms.fixed_step, terms.rtol, terms.atol}, " and "));
+    throw Refusal(request, search + " chooses the steps and tolerances",
+                  "drop " + detail::listed({terms.fixed_step, terms.rtol, terms.atol}, " and "));
   }
   if (request.method && !std::holds_alternative<Taylor>(*request.method))
-    throw Refusal(request, search + " chooses the method", detail::either({"leave it out", detail::suggest("use ", terms.series_method)}));
-  if (std::isinf(end_of(model, request))) throw Refusal(request, detail::words({search, " needs a finite ", terms.t_end}));
+    throw Refusal(request, search + " chooses the method",
+                  detail::either({"leave it out", detail::suggest("use ", terms.series_method)}));
+  if (std::isinf(end_of(model, request)))
+    throw Refusal(request, detail::words({search, " needs a finite ", terms.t_end}));
   static_cast<void>(Plan::of(model, request));
 }
 
@@ -85,8 +94,11 @@ double digits_lost(const Model& model, const Request& request, double horizon) {
   constexpr double horizons = 100, most_spans = 8;
   const Course course(model, request);
   const double true_time = course.elapsed(horizon);
-  const Lyapunov lyapunov = find_lyapunov_exponent(model, course.after(course.t0, std::min(most_spans * course.span, horizons * true_time)), request.progress);
-  if (lyapunov.t.empty() || lyapunov.t.back() < 2 * true_time) return digits_lost_in_double * course.span / std::max(true_time, course.span * 1e-9);
+  const Lyapunov lyapunov = find_lyapunov_exponent(
+      model, course.after(course.t0, std::min(most_spans * course.span, horizons * true_time)),
+      request.progress);
+  if (lyapunov.t.empty() || lyapunov.t.back() < 2 * true_time)
+    return digits_lost_in_double * course.span / std::max(true_time, course.span * 1e-9);
   return std::max(lyapunov.exponent * course.span / std::numbers::ln10, digits_lost_in_double);
 }
 
@@ -113,22 +125,30 @@ double seconds_per_work(const Model& model, const Request& request) {
 }
 
 Refusal out_of_reach(const Model& model, const Request& request, Digits digits, double pace) {
-  const std::string need = "the true path to t = " + detail::show(end_of(model, request), 6) + " needs about " + std::to_string(digits.first) + " digits";
+  const std::string need = "the true path to t = " + detail::show(end_of(model, request), 6) +
+                           " needs about " + std::to_string(digits.first) + " digits";
   if (digits.first <= most_digits) return over_budget(request, need + ", which", pace * digits.work_until(1));
-  return {request, need + ", past the limit of " + std::to_string(most_digits), detail::suggest("lower ", request.terms.t_end)};
+  return {request, need + ", past the limit of " + std::to_string(most_digits),
+          detail::suggest("lower ", request.terms.t_end)};
 }
 
 /// Repeats the attempt beyond double precision, in which chaos is first taken to use up `lost` digits.
-void raise_digits(const Model& model, Request request, const Attempt& attempt, Search search, double lost, const Stopwatch& clock) {
-  // Each attempt aims a little past where the last fell short, within bounds that keep their number and cost down.
+void raise_digits(const Model& model, Request request, const Attempt& attempt, Search search, double lost,
+                  const Stopwatch& clock) {
+  // Each attempt aims a little past where the last fell short, within bounds that keep their number and cost
+  // down.
   constexpr double margin = 1.2, least_growth = 1.3, greatest_growth = 4;
   // More digits do not help a stiff method past its finest tolerance.
   constexpr double least_gain = 1.01;
   const Course course(model, request);
   const double pace = search == Search::until_interrupted ? 0 : seconds_per_work(model, request);
-  const auto digits = [&] { return Digits{static_cast<int>(std::min(lost, 1e9)) + last_digits, last_digits}; };
+  const auto digits = [&] {
+    return Digits{static_cast<int>(std::min(lost, 1e9)) + last_digits, last_digits};
+  };
   const auto is_affordable = [&] {
-    return digits().first <= most_digits && (search == Search::until_interrupted || pace * digits().work_until(1) <= request.budget - clock.seconds());
+    return digits().first <= most_digits &&
+           (search == Search::until_interrupted ||
+            pace * digits().work_until(1) <= request.budget - clock.seconds());
   };
   for (double reached = -1;;) {
     const bool is_enough = is_affordable();
@@ -140,9 +160,12 @@ void raise_digits(const Model& model, Request request, const Attempt& attempt, S
       request.last_digits = last_digits;
     }
     const Result result = attempt(request);
-    if (!is_enough || !result.ok() || !result.passed_horizon() || course.elapsed(result.horizon) <= least_gain * reached) return;
+    if (!is_enough || !result.ok() || !result.passed_horizon() ||
+        course.elapsed(result.horizon) <= least_gain * reached)
+      return;
     reached = course.elapsed(result.horizon);
-    lost = (lost + last_digits) * std::clamp(margin * course.elapsed(result.t_final) / reached, least_growth, greatest_growth);
+    lost = (lost + last_digits) *
+           std::clamp(margin * course.elapsed(result.t_final) / reached, least_growth, greatest_growth);
   }
 }
 
@@ -162,7 +185,8 @@ double in_asked_digits(const Model& model, const Request& asked, const Attempt& 
   const bool no_choice = !first.ok() || (search == Search::within_budget && request.budget == 0);
   if (has_pilot && (no_choice || !first.passed_horizon())) first = attempt(request);
   if (no_choice || !first.passed_horizon()) return first.horizon;
-  const double lost = model.dae || !has_pilot ? digits_lost_in_double : digits_lost(model, request, first.horizon);
+  const double lost =
+      model.dae || !has_pilot ? digits_lost_in_double : digits_lost(model, request, first.horizon);
   raise_digits(model, request, attempt, search, lost, clock);
   return first.horizon;
 }

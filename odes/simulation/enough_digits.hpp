@@ -21,6 +21,7 @@ using Attempt = std::function<Result(const Request&)>;
 
 /// Calls `attempt` with the request. If that is to find its digits, the call has those that should do, and is
 /// repeated with more while the horizon falls short. Returns the horizon in the request's own digits.
-double in_asked_digits(const Model& model, const Request& asked, const Attempt& attempt, Search search = Search::whole_span);
+double in_asked_digits(const Model& model, const Request& asked, const Attempt& attempt,
+                       Search search = Search::whole_span);
 
 }  // namespace odes::simulation

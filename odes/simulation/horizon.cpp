@@ -1,8 +1,8 @@
-#include <odes/simulation/horizon.hpp>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
+
+#include <odes/simulation/horizon.hpp>
 
 namespace odes::simulation {
 namespace {
@@ -25,7 +25,9 @@ std::size_t least_checkpoints_per_step(const Model& model, const Plan& plan) {
   // With no natural step to go by, a step may be much of a swing long; and longest with Taylor and Gauss.
   constexpr std::size_t in_a_step_of_high_order = 8;
   constexpr std::size_t in_any_other = 2;
-  if (plan.control == Control::tolerances && std::max(plan.rtol, std::ranges::max(plan.atol)) > loose_tolerance) return in_a_loose_step;
+  if (plan.control == Control::tolerances &&
+      std::max(plan.rtol, std::ranges::max(plan.atol)) > loose_tolerance)
+    return in_a_loose_step;
   if (model.natural_step > 0) return 1;
   return plan.control == Control::rounding ? in_a_step_of_high_order : in_any_other;
 }
@@ -45,34 +47,41 @@ std::string horizon_advice(const Request& request, const Plan& plan) {
   const Terms& terms = request.terms;
   if (request.last_digits) return suggest("a larger ", terms.budget);
   if (plan.control == Control::rounding) return suggest("more ", terms.digits);
-  return plan.step ? suggest("a shorter ", terms.fixed_step) : suggest("a lower ", detail::listed({terms.rtol, terms.atol}, " and "));
+  return plan.step ? suggest("a shorter ", terms.fixed_step)
+                   : suggest("a lower ", detail::listed({terms.rtol, terms.atol}, " and "));
 }
 
 HorizonWatch::HorizonWatch(const Model& model, const Request& request, const Plan& plan,
                            std::unique_ptr<Companion> companion)
     : request_(request),
-      course_(model, request), to_rounding_(plan.control == Control::rounding),
+      course_(model, request),
+      to_rounding_(plan.control == Control::rounding),
       may_jump_(model.may_jump),
       spacing_(model.natural_step / 4),
       least_per_step_(least_checkpoints_per_step(model, plan)),
-      
-      policy_(request.digits > double_digits || model.variables.size() > most_variables_on_one_thread ? std::launch::async
-                                                                            : std::launch::deferred),
+
+      policy_(request.digits > double_digits || model.variables.size() > most_variables_on_one_thread
+                  ? std::launch::async
+                  : std::launch::deferred),
       companion_(std::move(companion)),
-      judge_(model.variables), turned_(model.variables.size()), horizon_(model.t0) {}
+      judge_(model.variables),
+      turned_(model.variables.size()),
+      horizon_(model.t0) {}
 
 double HorizonWatch::blur(double t) const { return jump_blur * std::max(std::abs(t), course_.elapsed(t)); }
 
 void HorizonWatch::add_rows(const Step<double>& step, std::vector<double>& times) {
-  for (; next_row_ < request_.at.size() && !course_.is_before(step.t(), request_.at[next_row_].value()); ++next_row_) {
+  for (; next_row_ < request_.at.size() && !course_.is_before(step.t(), request_.at[next_row_].value());
+       ++next_row_) {
     if (!to_rounding_ || may_jump_) times.push_back(request_.at[next_row_].value());
   }
   if (!may_jump_ || !request_.sample) return;
   // A jump ends a step, and a row between its time and the true one is wholly wrong.
   const double spacing = request_.sample->value();
   const double from = course_.elapsed(step.t_start()), to = course_.elapsed(step.t());
-for (const double row : {std::floor(from / spacing) + 1, std::floor(to / spacing)}) {
-if (row * spacing > from && row * spacing <= to) times.push_back(course_.after(course_.t0, row * spacing));
+  for (const double row : {std::floor(from / spacing) + 1, std::floor(to / spacing)}) {
+    if (row * spacing > from && row * spacing <= to)
+      times.push_back(course_.after(course_.t0, row * spacing));
   }
 }
 
@@ -83,7 +92,7 @@ void HorizonWatch::add(const Step<double>& step) {
   add_rows(step, times);
   if (may_jump_) last_end_ = {end, {step.y().begin(), step.y().end()}};
   if (const double elapsed = course_.elapsed(end); elapsed >= next_elapsed_) {
-next_elapsed_ = elapsed + std::min(spacing_, widest_relative_spacing * elapsed);
+    next_elapsed_ = elapsed + std::min(spacing_, widest_relative_spacing * elapsed);
     const double h = end - step.t_start();
     const double wanted =
         spacing_ > 0 && !to_rounding_ ? std::min(std::ceil(std::abs(h) / spacing_), most_per_step) : 1;
@@ -130,8 +139,7 @@ bool HorizonWatch::run_leg(const std::vector<Checkpoint>& checkpoints) {
   const std::optional<Checkpoint> reached = companion_->advance_to(end, [&](const Step<double>& step) {
     for (; agreed && next != checkpoints.end() && !course_.is_before(step.t(), next->t); ++next) {
       const double from_an_end = std::min(std::abs(next->t - step.t_start()), std::abs(step.t() - next->t));
-      agreed =
-          agrees(*next, step.polynomial_at(next->t)) || (may_jump_ && from_an_end <= blur(next->t));
+      agreed = agrees(*next, step.polynomial_at(next->t)) || (may_jump_ && from_an_end <= blur(next->t));
     }
     // The companion may be about to jump, a moment before the main run would.
     if (agreed && may_jump_ && next != checkpoints.end() && std::abs(next->t - step.t()) <= blur(next->t) &&
@@ -139,7 +147,8 @@ bool HorizonWatch::run_leg(const std::vector<Checkpoint>& checkpoints) {
       ++next;
     }
   });
-  return agreed && reached && course_.direction * (end - reached->t) <= horizon_bound * std::min(course_.elapsed(end), 1.0);
+  return agreed && reached &&
+         course_.direction * (end - reached->t) <= horizon_bound * std::min(course_.elapsed(end), 1.0);
 }
 
 bool HorizonWatch::agrees(const Checkpoint& checkpoint, std::vector<double> truth) {

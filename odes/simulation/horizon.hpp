@@ -52,10 +52,10 @@ class HorizonWatch {
   bool agrees(const Checkpoint& checkpoint, std::vector<double> truth);
 
   /// Within this from a jump, a row may show either side.
-[[nodiscard]] double blur(double t) const;
+  [[nodiscard]] double blur(double t) const;
 
-const Request& request_;
-Course course_;
+  const Request& request_;
+  Course course_;
   bool to_rounding_;
   bool may_jump_;
   double spacing_;
@@ -79,8 +79,10 @@ Course course_;
 /// A nudge of so many times the last digit is safely more than a rounding error.
 inline constexpr int least_push = 16;
 
-/// The size and sign of each companion's nudges. `has_guard_bits` if the number type works with more than the digits.
-[[nodiscard]] std::vector<int> companion_pushes(const Model& model, const Plan& reference, bool has_guard_bits);
+/// The size and sign of each companion's nudges. `has_guard_bits` if the number type works with more than the
+/// digits.
+[[nodiscard]] std::vector<int> companion_pushes(const Model& model, const Plan& reference,
+                                                bool has_guard_bits);
 
 /// For Result::horizon_advice.
 [[nodiscard]] std::string horizon_advice(const Request& request, const Plan& plan);

@@ -1,12 +1,9 @@
-#include <odes/simulation/lyapunov.hpp>
-
 #include <algorithm>
 #include <cmath>
 
-
 #include <odes/integrator.hpp>
-
 #include <odes/simulation/course.hpp>
+#include <odes/simulation/lyapunov.hpp>
 #include <odes/simulation/plan.hpp>
 
 namespace odes::simulation {
@@ -25,7 +22,7 @@ class Pair {
     const std::size_t n = problem.y0.size();
     period_.resize(n);
     for (const Variable& variable : model.variables) scale_.push_back(variable.canonical_size);
-if (std::ranges::min(scale_) == 0) scale_.assign(n, 1);
+    if (std::ranges::min(scale_) == 0) scale_.assign(n, 1);
     for (std::size_t i = 0; i < n; ++i) {
       const Variable& variable = model.variables[i];
       const bool algebraic = model.dae && variable.judged == Variable::Judged::not_at_all;
@@ -70,11 +67,12 @@ if (std::ranges::min(scale_) == 0) scale_.assign(n, 1);
 
 }  // namespace
 
-Lyapunov find_lyapunov_exponent(const Model& model, double t_end, const ProgressMaker& progress) { constexpr double shortest_interval = 1e-7;  // of the span
+Lyapunov find_lyapunov_exponent(const Model& model, double t_end, const ProgressMaker& progress) {
+  constexpr double shortest_interval = 1e-7;  // of the span
   const Request request{.t_end = t_end, .rtol = default_tolerance};
-const Plan plan = Plan::of(model, request).reference(model, request);
-const Course course(model, request);
-const double span = course.span;
+  const Plan plan = Plan::of(model, request).reference(model, request);
+  const Course course(model, request);
+  const double span = course.span;
   // Far above the solver's error, and still tiny after an interval's growth.
   const double distance = plan.control == Control::rounding ? 1e-8 : 1e-7;
   Problem<double> problem = model.in_double(plan.form).problem;
@@ -99,7 +97,8 @@ const double span = course.span;
     }
     const double growth = std::log(pair.measure() / before);
     if (!std::isfinite(growth)) {
-      return {.failure = "there is no Lyapunov exponent: neighbouring orbits have merged by t = " + detail::show(pair.orbit.t(), 6)};
+      return {.failure = "there is no Lyapunov exponent: neighbouring orbits have merged by t = " +
+                         detail::show(pair.orbit.t(), 6)};
     }
     total_growth += growth;
     result.exponent = total_growth / t;
@@ -108,8 +107,7 @@ const double span = course.span;
       result.estimate.push_back(result.exponent);
     }
     if (model.natural_step == 0) {  // aim at a factor of e
-      interval =
-          std::clamp(interval / std::max(std::abs(growth), 0.5), shortest_interval * span, span / 400);
+      interval = std::clamp(interval / std::max(std::abs(growth), 0.5), shortest_interval * span, span / 400);
     }
     if (report) report(t / span);
   }

@@ -20,6 +20,7 @@ struct Lyapunov {
 /// The largest Lyapunov exponent of a model up to t_end: the mean rate at which a neighbouring orbit
 /// departs, when it is pulled back close at short intervals (Benettin, Galgani and Strelcyn, Physical Review
 /// A 14, 1976). It describes the motion as a whole, so double precision is enough.
-[[nodiscard]] Lyapunov find_lyapunov_exponent(const Model& model, double t_end, const ProgressMaker& progress = {});
+[[nodiscard]] Lyapunov find_lyapunov_exponent(const Model& model, double t_end,
+                                              const ProgressMaker& progress = {});
 
 }  // namespace odes::simulation

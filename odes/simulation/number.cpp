@@ -1,15 +1,11 @@
-#include <odes/simulation/number.hpp>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 
-
+#include <odes/simulation/number.hpp>
 
 namespace odes::simulation {
 namespace {
-
-
 
 constexpr std::ptrdiff_t most_brackets = 20;
 
@@ -21,8 +17,12 @@ std::string_view trimmed(std::string_view text) {
 
 /// Of the decimal with which the text begins, or 0.
 std::size_t decimal_length(std::string_view text) {
-  const auto past_digits = [&](std::size_t from) { return std::min(text.find_first_not_of("0123456789", from), text.size()); };
-  const auto is_one_of = [&](std::size_t at, std::string_view signs) { return text.find_first_of(signs, at) == at; };
+  const auto past_digits = [&](std::size_t from) {
+    return std::min(text.find_first_not_of("0123456789", from), text.size());
+  };
+  const auto is_one_of = [&](std::size_t at, std::string_view signs) {
+    return text.find_first_of(signs, at) == at;
+  };
   std::size_t end = past_digits(0);
   if (is_one_of(end, ".")) end = past_digits(end + 1);
   if (end == 0 || text.substr(0, end) == ".") return 0;
@@ -69,10 +69,10 @@ struct Parser {
       return true;
     }
     const std::size_t length = decimal_length(rest);
-return length > 0 && take(words.emplace_back(rest.substr(0, length)));
-}
+    return length > 0 && take(words.emplace_back(rest.substr(0, length)));
+  }
 
-std::string_view rest;
+  std::string_view rest;
   std::vector<std::string> words{};
 };
 
@@ -89,7 +89,7 @@ std::optional<Number> Number::parse(std::string_view text) {
   const std::vector<std::string> words = postfix(text);
   if (words.empty()) return std::nullopt;
   Number number(evaluate<double>(words));
-number.text_ = trimmed(text);
+  number.text_ = trimmed(text);
   return number;
 }
 
@@ -97,7 +97,8 @@ std::string Number::text() const {
   if (!text_.empty()) return text_;
   // As people write them: in full, unless they are very large or very small.
   const double size = std::abs(value_);
-  const auto format = size == 0 || (size >= 1e-4 && size < 1e16) ? std::chars_format::fixed : std::chars_format::scientific;
+  const auto format =
+      size == 0 || (size >= 1e-4 && size < 1e16) ? std::chars_format::fixed : std::chars_format::scientific;
   std::array<char, 32> text{};
   return {text.data(), std::to_chars(text.data(), &text.back(), value_, format).ptr};
 }

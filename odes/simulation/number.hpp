@@ -37,7 +37,7 @@ class Number {
   static std::vector<std::string> postfix(std::string_view text);
 
   template <Real T>
-static T evaluate(const std::vector<std::string>& words) {
+  static T evaluate(const std::vector<std::string>& words) {
     std::vector<T> stack;
     for (const std::string& word : words) {
       if (word.find_first_of("+-*/") != 0) {

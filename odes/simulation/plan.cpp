@@ -66,7 +66,9 @@ Plan gauss_plan(const Model& model, const Request& request, GaussLegendre gauss 
   // At the natural step each stage is worth about two digits.
   if (request.digits > double_digits) gauss.stages = request.stages.value_or(request.digits / 4 * 2);
   gauss.subdivide = gauss.subdivide || !request.step || request.has_tolerance();
-  Plan plan{.method = gauss, .form = model.nature == Nature::hamiltonian ? Form::canonical : Form::plain, .step = request.step};
+  Plan plan{.method = gauss,
+            .form = model.nature == Nature::hamiltonian ? Form::canonical : Form::plain,
+            .step = request.step};
   if (!gauss.subdivide) return plan;
   plan.control = request.step || request.has_tolerance() ? Control::tolerances : Control::rounding;
   if (!plan.step && model.natural_step > 0) plan.step = natural_step(model, request);
@@ -80,7 +82,8 @@ Plan gauss_plan(const Model& model, const Request& request, GaussLegendre gauss 
 /// Taylor's method with each step right to rounding, unless the request gives a step or a tolerance.
 Plan series_plan(const Model& model, const Request& request, const AnyMethod& method) {
   if (!model.has_series) {
-    throw Refusal(request, "Taylor's method needs equations from text, and no constraint", suggest("use ", request.terms.stiff_method));
+    throw Refusal(request, "Taylor's method needs equations from text, and no constraint",
+                  suggest("use ", request.terms.stiff_method));
   }
   Plan plan{.method = method, .form = Form::series, .step = request.step};
   if (request.step) return plan;
@@ -91,7 +94,9 @@ Plan series_plan(const Model& model, const Request& request, const AnyMethod& me
   for (const Variable& variable : model.variables) {
     if (variable.judged == Variable::Judged::as_angle) size = std::max(size, variable.canonical_size);
   }
-  const double unit = !request.rtol ? plan.rtol : plan.rtol > 0 ? std::min(plan.rtol, request.default_atol) : request.default_atol;
+  const double unit = !request.rtol   ? plan.rtol
+                      : plan.rtol > 0 ? std::min(plan.rtol, request.default_atol)
+                                      : request.default_atol;
   plan.atol = absolute_tolerances(model, request, unit, [size](const Variable&) { return size; });
   return plan;
 }
@@ -101,7 +106,9 @@ void hold_to_tolerances(const Model& model, const Request& request, Plan& plan) 
   plan.control = Control::tolerances;
   plan.rtol = request.rtol.value_or(request.default_rtol);
   const double unit = plan.rtol > 0 ? std::min(plan.rtol, request.default_atol) : request.default_atol;
-  plan.atol = absolute_tolerances(model, request, unit, [](const Variable& variable) { return variable.size > 0 ? std::min(variable.size, 1.0) : 1; });
+  plan.atol = absolute_tolerances(model, request, unit, [](const Variable& variable) {
+    return variable.size > 0 ? std::min(variable.size, 1.0) : 1;
+  });
 }
 
 Plan plain_plan(const Model& model, const Request& request, const AnyMethod& method) {
@@ -111,7 +118,8 @@ Plan plain_plan(const Model& model, const Request& request, const AnyMethod& met
   Plan plan{.method = method, .form = canonical ? Form::canonical : Form::plain, .step = request.step};
   if (!plan.step && !traits(method).adaptive) {
     const double natural = natural_step(model, request);
-    plan.step = natural >= 10 * assignments_step ? assignments_step : round_step(natural / steps_in_a_quick_one);
+    plan.step =
+        natural >= 10 * assignments_step ? assignments_step : round_step(natural / steps_in_a_quick_one);
   }
   if (!plan.step || traits(method).stiff) hold_to_tolerances(model, request, plan);
   return plan;
@@ -127,19 +135,24 @@ Plan wide_stiff_plan(const Model& model, Request request) {
   if (request.has_tolerance() || request.digits <= most_digits_unremarked) return plan;
   plan.note = detail::listed(
       {"a stiff model or a DAE is solved to about 22 digits, not " + std::to_string(request.digits),
-       model.dae ? suggest("a lower ", request.terms.rtol, " gives more") : suggest("", request.terms.series_method, " gives them all, slowly")},
+       model.dae ? suggest("a lower ", request.terms.rtol, " gives more")
+                 : suggest("", request.terms.series_method, " gives them all, slowly")},
       "; ");
   return plan;
 }
 
 /// Taylor's method where that pays. In double precision Automatic otherwise makes its own choice as it goes.
-Plan automatic_plan(const Model& model, const Request& request, const std::function<bool()>& is_stiff) {
+Plan automatic_plan(const Model& model, const Request& request, const AnyMethod& method,
+                    const std::function<bool()>& is_stiff) {
   const bool wide = request.digits > double_digits;
-  const bool may_gain = wide || (!request.has_tolerance() && model.has_series && model.nature == Nature::unknown && model.variables.size() <= largest_surveyed);
-  if (request.step || !may_gain) return plain_plan(model, request, Automatic{});
-  if (model.dae || (is_stiff ? is_stiff() : survey(model.in_double(Form::plain).problem, end_of(model, request)).stiff))
-    return wide ? wide_stiff_plan(model, request) : plain_plan(model, request, Automatic{});
-  return model.has_series ? series_plan(model, request, Automatic{}) : plain_plan(model, request, Automatic{});
+  const bool may_gain =
+      wide || (!request.has_tolerance() && model.has_series && model.nature == Nature::unknown &&
+               model.variables.size() <= largest_surveyed);
+  if (request.step || !may_gain) return plain_plan(model, request, method);
+  if (model.dae ||
+      (is_stiff ? is_stiff() : survey(model.in_double(Form::plain).problem, end_of(model, request)).stiff))
+    return wide ? wide_stiff_plan(model, request) : plain_plan(model, request, method);
+  return model.has_series ? series_plan(model, request, method) : plain_plan(model, request, method);
 }
 
 AnyMethod default_method(const Model& model, const Request& request) {
@@ -155,19 +168,24 @@ void check_request(const Model& model, const Request& request, const AnyMethod& 
   if (std::isnan(t_end)) throw Refusal(request, words({terms.t_end, " is NaN, and must be finite"}));
   if (std::isinf(t_end) && !model.can_stop) throw Refusal(detail::endless_refusal(terms));
   if (model.dae && !traits(method).stiff) {
-    throw Refusal(request, words({title(method), " cannot solve equations with a constraint"}), suggest("use ", terms.stiff_method));
+    throw Refusal(request, words({named(method).title, " cannot solve equations with a constraint"}),
+                  suggest("use ", terms.stiff_method));
   }
   if (request.digits > double_digits && !model.in_more_digits) {
     throw Refusal(request, std::to_string(request.digits) + " digits need MPFR, which this build lacks");
   }
-  if (request.digits > most_digits) throw Refusal(request, "the limit is " + std::to_string(most_digits) + " digits");
+  if (request.digits > most_digits)
+    throw Refusal(request, "the limit is " + std::to_string(most_digits) + " digits");
   const auto is_usable = [](double tolerance) { return tolerance >= 0 && std::isfinite(tolerance); };
   if (!is_usable(request.rtol.value_or(0)) || !std::ranges::all_of(request.atol, is_usable))
     throw Refusal(request, words({terms.rtol, " and ", terms.atol, " must be finite and not negative"}));
   const double finest = std::pow(10.0, -request.digits);
-  const double atol = request.atol.empty() ? (request.rtol == 0 ? request.default_atol : 0) : std::ranges::min(request.atol);
+  const double atol =
+      request.atol.empty() ? (request.rtol == 0 ? request.default_atol : 0) : std::ranges::min(request.atol);
   if (request.rtol && *request.rtol < finest && (*request.rtol > 0 ? atol < finest : atol == 0)) {
-    throw Refusal(request, words({terms.rtol, " ", show(*request.rtol), " needs more than ", std::to_string(request.digits), " digits"}),
+    throw Refusal(request,
+                  words({terms.rtol, " ", show(*request.rtol), " needs more than ",
+                         std::to_string(request.digits), " digits"}),
                   either({"raise it", terms.digits}));
   }
 }
@@ -175,26 +193,32 @@ void check_request(const Model& model, const Request& request, const AnyMethod& 
 void check_plan(const Model& model, const Request& request, const Plan& plan) {
   const Terms& terms = request.terms;
   if (plan.control == Control::none && request.has_tolerance()) {
-    throw Refusal(request, words({title(plan.method), " with a fixed step has no use for ", terms.rtol, " or ", terms.atol}));
+    throw Refusal(request, words({named(plan.method).title, " with a fixed step has no use for ", terms.rtol,
+                                  " or ", terms.atol}));
   }
   if (plan.form != Form::series && request.digits > most_digits_of_tableaus) {
-    throw Refusal(request, words({title(plan.method), " takes at most ", std::to_string(most_digits_of_tableaus), " digits"}),
+    throw Refusal(request,
+                  words({named(plan.method).title, " takes at most ", std::to_string(most_digits_of_tableaus),
+                         " digits"}),
                   either({suggest("lower ", terms.digits), suggest("use ", terms.series_method)}));
   }
   if (!plan.step && model.nature != Nature::hamiltonian) return;
   const double step = plan.step ? plan.step->value() : model.natural_step / 4;
   const double steps = span_of(model, request) / step;
   if (!(steps <= most_steps) && std::isfinite(end_of(model, request))) {
-    throw Refusal(request, words({"steps of ", show(step, 6), model.seconds(), " would number ", show(steps, 3), ", past the limit of ", show(most_steps, 6)}),
+    throw Refusal(request,
+                  words({"steps of ", show(step, 6), model.seconds(), " would number ", show(steps, 3),
+                         ", past the limit of ", show(most_steps, 6)}),
                   request.step ? suggest("raise ", terms.fixed_step) : suggest("lower ", terms.t_end));
   }
   if (!request.sample && request.at.empty() && steps > request.most_rows) throw too_many_rows(request, steps);
 }
 
 std::string describe(const Model& model, const Request& request, const Plan& plan) {
-  std::string text(title(plan.method));
+  std::string text(named(plan.method).title);
   if (is<Automatic>(plan.method) && plan.form == Form::series) text += ", with Taylor";
-  if (is_adaptive_gauss(plan.method)) text += ", " + std::to_string(std::get<GaussLegendre>(plan.method).stages) + " stages";
+  if (is_adaptive_gauss(plan.method))
+    text += ", " + std::to_string(std::get<GaussLegendre>(plan.method).stages) + " stages";
   if (plan.step) text += ", h = " + show(plan.step->value(), 6) + model.seconds();
   if (plan.step && traits(plan.method).subdivides) text += " or less";
   if (plan.control != Control::none && !plan.counts_roundings() && (!plan.step || request.rtol))
@@ -207,10 +231,14 @@ std::string describe(const Model& model, const Request& request, const Plan& pla
 
 }  // namespace
 
-double round_step(double step) { return std::isfinite(step) ? detail::from_decimal<double>(show(step, 1)) : step; }
+double round_step(double step) {
+  return std::isfinite(step) ? detail::from_decimal<double>(show(step, 1)) : step;
+}
 
 Refusal too_many_rows(const Request& request, double expected) {
-  return {request, words({"a row per step would give about ", show(expected, 2), " rows, past the limit of ", show(request.most_rows, 6)}),
+  return {request,
+          words({"a row per step would give about ", show(expected, 2), " rows, past the limit of ",
+                 show(request.most_rows, 6)}),
           suggest("use ", request.terms.save_interval)};
 }
 
@@ -233,18 +261,22 @@ Survey survey(Problem<double> problem, double t_end) {
 Plan Plan::of(const Model& model, const Request& request, const std::function<bool()>& is_stiff) {
   const AnyMethod method = request.method.value_or(default_method(model, request));
   check_request(model, request, method);
-  Plan plan = is<Automatic>(method)       ? automatic_plan(model, request, is_stiff)
+  Plan plan = is<Automatic>(method)       ? automatic_plan(model, request, method, is_stiff)
               : is<Taylor>(method)        ? series_plan(model, request, method)
               : is_adaptive_gauss(method) ? gauss_plan(model, request, std::get<GaussLegendre>(method))
                                           : plain_plan(model, request, method);
   check_plan(model, request, plan);
-  plan.digits = {request.digits, plan.counts_roundings() ? request.last_digits.value_or(request.digits) : request.digits};
+  plan.digits = {request.digits,
+                 plan.counts_roundings() ? request.last_digits.value_or(request.digits) : request.digits};
   plan.first_step = request.first_step;
   plan.max_step = request.max_step;
-  plan.max_steps = request.max_steps ? request.max_steps : plan.step ? static_cast<std::uint64_t>(2 * most_steps) : model.most_adaptive_steps;
+  plan.max_steps = request.max_steps ? request.max_steps
+                   : plan.step       ? static_cast<std::uint64_t>(2 * most_steps)
+                                     : model.most_adaptive_steps;
   // A run that was left to us looks for narrow features of f too, at other times than its check does.
-  const bool left_to_us = is<Automatic>(plan.method) && !plan.step && !request.has_tolerance() && !model.dae &&
-                          !(request.max_steps && static_cast<double>(*request.max_steps) < 10 * model.least_reference_steps);
+  const bool left_to_us =
+      is<Automatic>(plan.method) && !plan.step && !request.has_tolerance() && !model.dae &&
+      !(request.max_steps && static_cast<double>(*request.max_steps) < 10 * model.least_reference_steps);
   if (const auto longest = longest_looking_step(model, request); longest && left_to_us)
     plan.max_step = shorter(plan.max_step, std::numbers::sqrt2 * *longest);
   plan.terms = request.terms;
@@ -260,14 +292,17 @@ Plan Plan::flow(const Model& model, Request request) {
 
 int Plan::bits_at(double done) const {
   constexpr int guard_bits = 8;  // against the sum of many rounding errors
-  const double wanted = counts_roundings() ? digits.at(std::clamp(done, 0.0, 1.0)) : std::max(digits.first, quad_digits);
-  return static_cast<int>(std::ceil(wanted * std::numbers::ln10 / std::numbers::ln2)) + guard_bits - coarser_bits;
+  const double wanted =
+      counts_roundings() ? digits.at(std::clamp(done, 0.0, 1.0)) : std::max(digits.first, quad_digits);
+  return static_cast<int>(std::ceil(wanted * std::numbers::ln10 / std::numbers::ln2)) + guard_bits -
+         coarser_bits;
 }
 
 Plan Plan::reference(const Model& model, const Request& request) const {
   const Request bare{.t_end = end_of(model, request), .digits = request.digits};
   const bool hamiltonian = model.nature == Nature::hamiltonian;
-  Plan plan{.method = is<RadauIIA>(method) || model.nature == Nature::stiff ? AnyMethod(RadauIIA{}) : Automatic{}};
+  Plan plan{.method =
+                is<RadauIIA>(method) || model.nature == Nature::stiff ? AnyMethod(RadauIIA{}) : Automatic{}};
   if (form == Form::series || (hamiltonian && request.digits > double_digits)) {
     plan = series_plan(model, bare, form == Form::series && is<Automatic>(method) ? method : Taylor{});
     plan.coarser_bits = 3;  // so that it errs more than a run that is right to rounding

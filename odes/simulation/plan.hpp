@@ -31,7 +31,11 @@ struct Plan {
 
   template <Real T>
   [[nodiscard]] Options<T> options() const {
-    Options<T> result{.first_step = first_step, .max_step = max_step, .max_steps = max_steps, .save = false, .terms = terms};
+    Options<T> result{.first_step = first_step,
+                      .max_step = max_step,
+                      .max_steps = max_steps,
+                      .save = false,
+                      .terms = terms};
     if (step) result.fixed_step = step->as<T>();
     if (control == Control::none) return result;
     const T epsilon = std::numeric_limits<T>::epsilon();
@@ -45,7 +49,8 @@ struct Plan {
     return result;
   }
 
-  /// Whether the tolerances are multiples of the number type's epsilon, which may lie below the range of double.
+  /// Whether the tolerances are multiples of the number type's epsilon, which may lie below the range of
+  /// double.
   [[nodiscard]] bool counts_roundings() const { return form == Form::series && control == Control::rounding; }
   /// The precision of an Elastic type when this fraction of the span is done.
   [[nodiscard]] int bits_at(double done) const;

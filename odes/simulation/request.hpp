@@ -80,7 +80,11 @@ struct Request {
   /// Whether the run is cut short, as by `interrupt`, soon after its horizon.
   bool stop_at_horizon = false;
 
-  Terms terms{.fixed_step = "step", .save_interval = "sample", .save_at = "at", .digits = "digits", .budget = "budget"};
+  Terms terms{.fixed_step = "step",
+              .save_interval = "sample",
+              .save_at = "at",
+              .digits = "digits",
+              .budget = "budget"};
   /// The advice for every refusal and failure, from a caller whose users can set none of the above.
   std::string advice{};
 
@@ -96,7 +100,9 @@ struct Request {
 };
 
 [[nodiscard]] inline double end_of(const Model& model, const Request& request) {
-  return request.t_end ? request.t_end->value() : request.at.empty() ? model.t_end : request.at.back().value();
+  return request.t_end        ? request.t_end->value()
+         : request.at.empty() ? model.t_end
+                              : request.at.back().value();
 }
 
 /// The length of the run, in either direction.
@@ -109,7 +115,8 @@ class Refusal : public std::invalid_argument {
  public:
   explicit Refusal(const detail::Outcome& why) : std::invalid_argument(why.message()), outcome(why) {}
   Refusal(const Request& request, std::string cause, std::string advice = "")
-      : Refusal(detail::refusal(std::move(cause), request.advice.empty() ? std::move(advice) : request.advice)) {}
+      : Refusal(
+            detail::refusal(std::move(cause), request.advice.empty() ? std::move(advice) : request.advice)) {}
 
   detail::Outcome outcome;
 };
@@ -126,6 +133,8 @@ struct Result {
   [[nodiscard]] bool ok() const { return status == Status::success || status == Status::stopped; }
   /// Whether the run went on past its horizon. False if that was not asked for.
   [[nodiscard]] bool passed_horizon() const { return !std::isnan(horizon) && horizon != t_final; }
+  /// A warning of that, or else nothing.
+  [[nodiscard]] std::string doubt() const;
 
   Status status = Status::success;
   std::string message{};
@@ -157,12 +166,14 @@ struct Result {
 /// Lets the model run in T when more digits than a double's are asked for.
 template <Real T>
 void allow_more_digits(Model& model, SystemMaker<T> make) {
-  model.in_more_digits = [make = std::move(make)](const Model& self, const Request& request, const Plan& plan) {
+  model.in_more_digits = [make = std::move(make)](const Model& self, const Request& request,
+                                                  const Plan& plan) {
     return run_in(self, request, plan, make);
   };
 }
 
-/// One run in the request's digits. Throws Refusal before any row is delivered, or when the rows turn out to be too many.
+/// One run in the request's digits. Throws Refusal before any row is delivered, or when the rows turn out to
+/// be too many.
 [[nodiscard]] Result run(const Model& model, const Request& request);
 
 /// Puts how a run has ended into its result.

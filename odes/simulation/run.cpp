@@ -10,6 +10,14 @@ Result run(const Model& model, const Request& request) {
                                          : model.in_more_digits(model, request, plan);
 }
 
+std::string Result::doubt() const {
+  if (!passed_horizon()) return {};
+  return detail::listed({"the run passed its horizon: after about t = " + detail::show(horizon, 4) +
+                             " it may be over 0.001 wrong",
+                         detail::suggest("", horizon_advice, " goes further")},
+                        "; ");
+}
+
 void record_outcome(const Model& model, const Request& request, detail::Outcome outcome, Result& result) {
   if (!outcome.ok() && !request.advice.empty()) outcome.advice = request.advice;
   result.status = outcome.status;
@@ -17,7 +25,8 @@ void record_outcome(const Model& model, const Request& request, detail::Outcome 
   result.message = outcome.message();
   result.remedy = outcome.remedy;
   result.line = outcome.line;
-  if (outcome.variable && *outcome.variable < model.columns.size()) result.variable = model.columns[*outcome.variable];
+  if (outcome.variable && *outcome.variable < model.columns.size())
+    result.variable = model.columns[*outcome.variable];
 }
 
 }  // namespace odes::simulation

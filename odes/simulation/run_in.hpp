@@ -50,7 +50,8 @@ std::vector<T> columns_at(const System<T>& system, const Row<T>& row) {
 }
 
 template <Real T>
-void ask_for_rows(const System<T>& system, const Request& request, const Course& course, int digits, Options<T>& options) {
+void ask_for_rows(const System<T>& system, const Request& request, const Course& course, int digits,
+                  Options<T>& options) {
   // After this part of the limit, the rows' rate is known well enough to refuse a run that is far past it.
   constexpr double telling_part = 1.0 / 40;
   if (!request.on_row) return;
@@ -62,7 +63,8 @@ void ask_for_rows(const System<T>& system, const Request& request, const Course&
   options.on_row = [&, digits, rows = 0.0](const Row<T>& row) mutable {
     if (++rows > telling_part * request.most_rows && !request.sample && request.at.empty()) {
       const double expected = rows / course.done(row.t);
-      if (rows > request.most_rows || expected > 2 * request.most_rows) throw too_many_rows(request, expected);
+      if (rows > request.most_rows || expected > 2 * request.most_rows)
+        throw too_many_rows(request, expected);
     }
     const Precision<T> precision(std::min(working_bits<T>(), 4 * digits + 64));
     request.on_row(cells_of(row.t, columns_at(system, row), digits));
@@ -70,14 +72,17 @@ void ask_for_rows(const System<T>& system, const Request& request, const Course&
 }
 
 template <Real T>
-void record_end(const Model& model, const System<T>& system, const Solution<T>& solution, int digits, Result& result) {
+void record_end(const Model& model, const System<T>& system, const Solution<T>& solution, int digits,
+                Result& result) {
   result.t_final = static_cast<double>(solution.t_final());
   result.stats = solution.stats();
   for (const T& value : state_of(system, solution.y_final())) {
     result.final_state.push_back(static_cast<double>(value));
     result.final_remainder.push_back(static_cast<double>(value - result.final_state.back()));
   }
-  result.last = cells_of(solution.t_final(), columns_at<T>(system, {solution.t_final(), solution.y_final(), solution.y_final_reduced()}), digits);
+  result.last = cells_of(
+      solution.t_final(),
+      columns_at<T>(system, {solution.t_final(), solution.y_final(), solution.y_final_reduced()}), digits);
   for (const EventHit<T>& hit : solution.events()) {
     if (hit.which >= system.problem.events.size()) continue;
     result.events.push_back({cells_of(hit.t, state_of<T>(system, hit.y), digits), hit.which,
@@ -96,11 +101,13 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
   problem.t_end = exact_end(system, request);
   const bool lengthened = !plan.step && course.span > 0 && course.span < model.shortest_span;
   if (lengthened) {
-    problem.events.push_back({.g = [end = problem.t_end](T t, std::span<const T> /*y*/) { return T(t - end); }, .stop_after = 1});
+    problem.events.push_back(
+        {.g = [end = problem.t_end](T t, std::span<const T> /*y*/) { return T(t - end); }, .stop_after = 1});
     problem.t_end = model.shortest_span;
   }
 
-  const std::function<void(double)> progress = request.progress ? request.progress(plan.description) : nullptr;
+  const std::function<void(double)> progress =
+      request.progress ? request.progress(plan.description) : nullptr;
   const double all_work = plan.digits.work_until(1);
   std::vector<DriftWatch<T>> drifts;
   drifts.reserve(system.invariants.size());
@@ -110,7 +117,8 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
     const Plan reference = plan.reference(model, request);
     const Precision<T> its_precision(reference.bits_at(0));
     for (const int push : companion_pushes(model, reference, Elastic<T>)) {
-      horizons.emplace_back(model, request, plan, std::make_unique<CompanionIn<T>>(model, request, reference, make, push));
+      horizons.emplace_back(model, request, plan,
+                            std::make_unique<CompanionIn<T>>(model, request, reference, make, push));
     }
   }
   bool interrupted = false;
@@ -123,7 +131,9 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
     for (const Observer& observer : request.observers) observer(step);
     const double done = course.done(step.t());
     if (progress) {
-      progress(model.logarithmic_time ? std::log1p(step.t()) / std::log1p(course.span) : digits_fall ? plan.digits.work_until(done) / all_work : done);
+      progress(model.logarithmic_time ? std::log1p(step.t()) / std::log1p(course.span)
+               : digits_fall          ? plan.digits.work_until(done) / all_work
+                                      : done);
     }
     lower_precision<T>(plan, done);
     interrupted = (request.interrupt && request.interrupt(step)) ||
@@ -133,7 +143,8 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
 
   const Solution<T> solution = solve(problem, plan.method, options);
   if (solution.status() == Status::invalid_input) throw Refusal(solution.outcome());
-  Result result{.method = plan.description, .note = plan.note, .horizon_advice = horizon_advice(request, plan)};
+  Result result{
+      .method = plan.description, .note = plan.note, .horizon_advice = horizon_advice(request, plan)};
   record_outcome(model, request, solution.outcome(), result);
   result.complete = result.complete && !interrupted;
   record_end(model, system, solution, shown_digits, result);

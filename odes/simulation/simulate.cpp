@@ -9,7 +9,8 @@ Simulation simulate(const simulation::Model& model, const simulation::Request& r
   try {
     simulation::in_asked_digits(model, request, [&](simulation::Request attempt) {
       whole.rows.clear();
-      if (!attempt.on_row) attempt.on_row = [&](simulation::Cells row) { whole.rows.push_back(std::move(row)); };
+      if (!attempt.on_row)
+        attempt.on_row = [&](simulation::Cells row) { whole.rows.push_back(std::move(row)); };
       return result = run(model, attempt);
     });
   } catch (const simulation::Refusal& refusal) {

@@ -43,8 +43,10 @@ class StateStep final : public Step<double> {
   }
 
  private:
-  [[nodiscard]] T inside(double t) const { const T start = step_.t_start(), end = step_.t();
-return std::clamp(T(t), std::min(start, end), std::max(start, end)); }
+  [[nodiscard]] T inside(double t) const {
+    const T start = step_.t_start(), end = step_.t();
+    return std::clamp(T(t), std::min(start, end), std::max(start, end));
+  }
   [[nodiscard]] std::vector<double> converted(std::span<const T> y) const {
     return in_double(state_of(system_, y));
   }

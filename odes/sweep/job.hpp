@@ -1,7 +1,6 @@
 // One run of a sweep, and what is the same for it in a lane and in an Integrator.
 #pragma once
 
-
 #include <cstddef>
 #include <functional>
 #include <span>
@@ -18,8 +17,8 @@ struct SweepEntry {
   SweepRun run;
   SweepRun repeat;
   int unfinished = 0;
-/// That the run was held to.
-double atol = 0;
+  /// That the run was held to.
+  double atol = 0;
 };
 
 struct SweepJob {
@@ -27,13 +26,12 @@ struct SweepJob {
 
   SweepEntry* entry = nullptr;
   bool is_repeat = false;
-/// Whether a lane has found it so.
-bool is_stiff = false;
+  /// Whether a lane has found it so.
+  bool is_stiff = false;
 };
 
 struct SweepTask {
-SweepTask(const Equations& equations, const SweepOptions& asked);
-
+  SweepTask(const Equations& equations, const SweepOptions& asked);
 
   /// The model outlives the sweep, so threads need not contend for a count of its owners.
   [[nodiscard]] Instance<double> instance(SweepJob job) const {
@@ -47,28 +45,29 @@ SweepTask(const Equations& equations, const SweepOptions& asked);
   }
 
   /// Throws Refusal.
-[[nodiscard]] simulation::Plan plan(bool is_repeat, double t_end, const std::function<bool()>& is_stiff) const;
+  [[nodiscard]] simulation::Plan plan(bool is_repeat, double t_end,
+                                      const std::function<bool()>& is_stiff) const;
 
-/// Above index 1 a nudge would break the constraints.
-void nudge(SweepJob job, std::span<double> y) const {
-  if (job.is_repeat && model.index() <= 1) simulation::Nudger(facts.variables).move(y, *options.nudge);
-}
+  /// Above index 1 a nudge would break the constraints.
+  void nudge(SweepJob job, std::span<double> y) const {
+    if (job.is_repeat && model.index() <= 1) simulation::Nudger(facts.variables).move(y, *options.nudge);
+  }
 
-/// Whether a run and its repeat have ended alike.
-[[nodiscard]] bool agree(const SweepEntry& entry) const;
+  /// Whether a run and its repeat have ended alike.
+  [[nodiscard]] bool agree(const SweepEntry& entry) const;
 
-[[nodiscard]] bool keeps_events(SweepJob job) const { return options.keep_events && !job.is_repeat; }
+  [[nodiscard]] bool keeps_events(SweepJob job) const { return options.keep_events && !job.is_repeat; }
 
   void record_end(SweepJob job, const detail::Outcome& outcome, const Row<double>& end) const {
     SweepRun& run = job.result();
     run.status = outcome.status;
-if (!outcome.ok()) {
-run.cause = outcome.cause;
-run.advice = outcome.advice;
-run.remedy = outcome.remedy;
-run.variable = outcome.variable;
-run.line = outcome.line;
-}
+    if (!outcome.ok()) {
+      run.cause = outcome.cause;
+      run.advice = outcome.advice;
+      run.remedy = outcome.remedy;
+      run.variable = outcome.variable;
+      run.line = outcome.line;
+    }
     run.t_final = end.t;
     run.y_final.assign(end.y.begin(), end.y.end());
     run.columns.resize(model.compiled().system.columns.size());

@@ -6,7 +6,6 @@
 namespace odes::equations {
 namespace {
 
-
 /// A larger model's series would not stay in the cache.
 constexpr std::size_t most_variables = 100;
 constexpr std::size_t most_series = 4096;
@@ -34,8 +33,7 @@ Program screen_of(const CompiledModel& model) {
 /// Convolutions are cheap across lanes, so the quickest order is a little above TaylorStepper's. Each must
 /// still be worth over two bits, or the run would look stiff.
 std::size_t order_for(const Options<double>& options) {
-  const double bits =
-      std::clamp(-std::log2(options.rtol > 0 ? options.rtol : options.atol[0]), 12.0, 53.0);
+  const double bits = std::clamp(-std::log2(options.rtol > 0 ? options.rtol : options.atol[0]), 12.0, 53.0);
   return static_cast<std::size_t>(std::clamp(bits / 2.25, 6.0, bits / 4 + 7));
 }
 
@@ -111,7 +109,8 @@ struct LaneRuns::Lane {
 
 bool LaneRuns::can_serve(const SweepTask& task) {
   const CompiledModel& model = task.model.compiled();
-  return task.may_use_series() && lane_options(task, false, 1) && model.system.states.size() <= most_variables &&
+  return task.may_use_series() && lane_options(task, false, 1) &&
+         model.system.states.size() <= most_variables &&
          model.f.largest_matrix <= LaneEvaluator::largest_matrix &&
          model.recurrences().roles.size() <= most_series;
 }
@@ -204,10 +203,10 @@ bool LaneRuns::start(SweepJob job) {
   task_.nudge(job, point_.y);
   if (!(t_end > 0 && std::isfinite(t_end) && detail::all_finite<double>(point_.y))) return false;
   auto& [planned_end, options] = plans_[job.is_repeat ? 1 : 0];
-if (std::exchange(planned_end, t_end) != t_end) options = lane_options(task_, job.is_repeat, t_end);
-if (!options) return false;
-if (!job.is_repeat) job.entry->atol = options->atol[0];
-point_.t = 0;
+  if (std::exchange(planned_end, t_end) != t_end) options = lane_options(task_, job.is_repeat, t_end);
+  if (!options) return false;
+  if (!job.is_repeat) job.entry->atol = options->atol[0];
+  point_.t = 0;
   point_.unwrapped = point_.y;
   for (auto* const part : {&point_.carry, &point_.turns}) std::fill(part->begin(), part->end(), 0);
   sum_->reduce(point_);
@@ -234,12 +233,11 @@ point_.t = 0;
     cell(lane, job_.rows.ranges + 2 * k) = screen.registers()[k];
 
   // f is looked at only where steps end, and that as often as the time loop looks at it.
-  const double ceiling =
-      options->max_step.value_or(t_end / (2 * detail::blind_steps)) * (1 + 1e-9);
+  const double ceiling = options->max_step.value_or(t_end / (2 * detail::blind_steps)) * (1 + 1e-9);
   cell(lane, LaneRows::t_end) = t_end;
   cell(lane, LaneRows::ceiling) = cell(lane, LaneRows::longest) = ceiling;
   cell(lane, LaneRows::scale) = std::min(ceiling, 1.0) / 16;
-  
+
   cell(lane, LaneRows::rtol) = options->rtol;
   cell(lane, LaneRows::atol) = options->atol[0];
   busy_ |= 1U << lane;
@@ -317,8 +315,7 @@ bool LaneRuns::is_hopeless(std::size_t lane) {
       std::max(run.stiff_looks + (detail::looks_stiff<double>(series_, point_.y, stretch) ? 1 : -1), 0);
   run.next_look = steps_ + (run.stiff_looks > 0 ? 1 : 4) * steps_per_look;
   run.job.is_stiff = run.stiff_looks > most_stiff_looks;
-return run.job.is_stiff ||
-         steps_ - run.first_step > detail::step_limit(Options<double>{});
+  return run.job.is_stiff || steps_ - run.first_step > detail::step_limit(Options<double>{});
 }
 
 void LaneRuns::record_end(std::size_t lane, Status status) {

@@ -68,9 +68,9 @@ class LaneRuns {
   LaneStepJob job_{};
 
   /// The options of the last run and of the last repeat, with the t_end for which they were planned.
-std::array<std::pair<double, std::optional<Options<double>>>, 2> plans_{};
+  std::array<std::pair<double, std::optional<Options<double>>>, 2> plans_{};
 
-std::vector<Lane> lanes_;
+  std::vector<Lane> lanes_;
   /// A bit for each lane. The `watched` show their next step to the events, whatever its bounds say.
   std::uint32_t busy_ = 0, changed_ = 0, watched_ = 0;
   std::uint64_t steps_ = 0;

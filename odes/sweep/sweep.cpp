@@ -170,23 +170,26 @@ class Sweep {
   /// Runs the job from its start in an Integrator. Returns false if the sweep has been stopped.
   bool integrate(SweepJob job) {
     Problem<double> problem = make_problem(task_.instance(job));
-problem.t_end = task_.options.t_end.value_or(problem.t_end);
-task_.nudge(job, problem.y0);
-try {
-  const simulation::Plan plan = task_.plan(job.is_repeat, problem.t_end, [&] { return job.is_stiff || simulation::survey(problem, problem.t_end).stiff; });
-  Options<double> options = plan.options<double>();
-  options.observer = [this](const Step<double>&) { return stopping_ ? Action::stop : Action::proceed; };
-  if (!job.is_repeat) job.entry->atol = options.atol[0];
-  const Solution<double> solution = solve(problem, plan.method, options);
-  task_.record_end(job, solution.outcome(), {solution.t_final(), solution.y_final(), solution.y_final_reduced()});
-  if (task_.keeps_events(job)) job.result().events = solution.events();
-} catch (const simulation::Refusal& refusal) {
-  task_.record_end(job, refusal.outcome, {0, problem.y0, problem.y0});
-}
-return !stopping_;
-}
+    problem.t_end = task_.options.t_end.value_or(problem.t_end);
+    task_.nudge(job, problem.y0);
+    try {
+      const simulation::Plan plan = task_.plan(job.is_repeat, problem.t_end, [&] {
+        return job.is_stiff || simulation::survey(problem, problem.t_end).stiff;
+      });
+      Options<double> options = plan.options<double>();
+      options.observer = [this](const Step<double>&) { return stopping_ ? Action::stop : Action::proceed; };
+      if (!job.is_repeat) job.entry->atol = options.atol[0];
+      const Solution<double> solution = solve(problem, plan.method, options);
+      task_.record_end(job, solution.outcome(),
+                       {solution.t_final(), solution.y_final(), solution.y_final_reduced()});
+      if (task_.keeps_events(job)) job.result().events = solution.events();
+    } catch (const simulation::Refusal& refusal) {
+      task_.record_end(job, refusal.outcome, {0, problem.y0, problem.y0});
+    }
+    return !stopping_;
+  }
 
-const SweepTask& task_;
+  const SweepTask& task_;
   std::uint64_t count_;
   int jobs_per_run_;
   bool uses_lanes_;

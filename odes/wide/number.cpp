@@ -1,7 +1,7 @@
-#include <odes/wide/number.hpp>
-
 #include <algorithm>
 #include <cmath>
+
+#include <odes/wide/number.hpp>
 
 namespace odes {
 namespace {
@@ -137,7 +137,6 @@ Wide Wide::shifted(int places) const {
 }  // namespace odes
 
 odes::detail::SinAndCos<odes::Wide> odes::detail::SinCos<odes::Wide>::of(const odes::Wide& x) {
-  
   SinAndCos<Wide> result{Wide(Wide::Blank{Wide::bits()}), Wide(Wide::Blank{Wide::bits()})};
   mpfr_sin_cos(result.sin.value_, result.cos.value_, x.value_, MPFR_RNDN);
   return result;

@@ -6,6 +6,7 @@ namespace odes {
 
 template Problem<Wide> equations::make_problem(const Instance<Wide>&);
 template simulation::System<Wide> simulation::system_of(const Equations&);
-template simulation::Result simulation::run_in(const Model&, const Request&, const Plan&, const SystemMaker<Wide>&);
+template simulation::Result simulation::run_in(const Model&, const Request&, const Plan&,
+                                               const SystemMaker<Wide>&);
 
 }  // namespace odes

@@ -26,9 +26,10 @@ function varargout = ode(f, tspan, y0, options, varargin)
 %   [t, y] = pendula.ode('lorenz.ode')
 %   [t, y] = pendula.ode('lorenz.ode', tspan, y0, options)
 %
-%   solves a model file, at the speed of compiled code. An empty tspan or y0 is the file's own. RelTol and AbsTol
-%   are 1e-10, and there is no MaxStep. options.Parameters = struct('rho', 20) sets parameters, and sol.names
-%   names the entries of y.
+%   solves a model file as `pendula run` does, with its method and tolerances. An empty tspan or y0 is the file's
+%   own. options.Parameters = struct('rho', 20) sets parameters, and sol.names names the entries of y.
+%   sol.horizon estimates the time up to which y is right to 0.001, and a run that goes past it gives the warning
+%   pendula:horizon. options.Horizon = 'off' skips that check.
 %
 %   See also odeset, ode45.
   narginchk(1, Inf);
@@ -46,9 +47,13 @@ function varargout = ode(f, tspan, y0, options, varargin)
   defaults = struct('RelTol', 1e-3, 'AbsTol', 1e-6, 'MaxStep', [], 'InitialStep', [], 'Refine', 4, 'Method', 'auto');
   if ischar(f) && (isfile(f) || ~isvarname(f)) && ~is_function_name(f)
     command = 'model';
-    [defaults.RelTol, defaults.AbsTol, defaults.Parameters] = deal(1e-10, 1e-10, struct());
+    [defaults.RelTol, defaults.AbsTol, defaults.Parameters, defaults.Horizon] = deal([], [], struct(), 'on');
     options = pendula.internal.read_options(options, defaults);
     request = describe_model(request, f, options.Parameters, varargin);
+    request.horizon = double(any(cellfun(@(on) isequal(options.Horizon, on), {'on', true})));
+    if ~request.horizon && ~any(cellfun(@(off) isequal(options.Horizon, off), {'off', false}))
+      pendula.internal.refuse('Horizon must be ''on'' or ''off''');
+    end
   else
     command = 'ode';
     if isempty(tspan) || isempty(y0)
@@ -64,8 +69,12 @@ function varargout = ode(f, tspan, y0, options, varargin)
 
   result = pendula.internal.call_gateway(command, describe_run(request, options, nargout > 1));
   if ~any(strcmp(result.status, {'success', 'stopped'}))
-    error(['pendula:' result.status], 'pendula.ode: %s', reworded(result.message));
-  elseif nargout > 1
+    error(['pendula:' result.status], 'pendula.ode: %s', result.message);
+  elseif isfield(result, 'doubt')
+    if ~isempty(result.doubt), warning('pendula:horizon', 'pendula.ode: %s', result.doubt); end
+    result = rmfield(result, 'doubt');
+  end
+  if nargout > 1
     varargout = {result.x.', result.y.', result.xe.', result.ye.', result.ie.'};
   else
     result.solver = 'pendula.ode';
@@ -119,18 +128,4 @@ function x = one_number(name, x)
   if numel(x) > 1
     pendula.internal.refuse('%s must be one number', name);
   end
-end
-
-% The library's messages name its own arguments.
-function message = reworded(message)
-  words = {'problem\.index', 'options.Index'
-           'problem\.jacobian', 'the Jacobian'
-           '\<rtol\>', 'RelTol'
-           '\<atol\>', 'AbsTol'
-           '\<first_step\>', 'InitialStep'
-           '\<max_step\>', 'MaxStep'
-           'raise max_steps, |, or set max_steps .*', ''
-           'an event with stop_after', 'a terminal event'
-           'use RadauIIA( or Automatic)?', 'use the Method ''radau'''};
-  message = regexprep(message, words(:, 1), words(:, 2));
 end

@@ -12,7 +12,7 @@ from ._core import version as __version__
 from ._ivp import Automatic, DormandPrince5, DormandPrince8, RadauIIA
 from ._lu import Lsolve, LUfac, Usolve
 from ._model import EquationError, Model
-from ._results import Event, Solution, Sweep
+from ._results import Event, HorizonWarning, Solution, Sweep
 
 __all__ = [
     "Automatic",
@@ -20,6 +20,7 @@ __all__ = [
     "DormandPrince8",
     "EquationError",
     "Event",
+    "HorizonWarning",
     "LUfac",
     "Lsolve",
     "Model",

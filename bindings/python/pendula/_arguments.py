@@ -7,21 +7,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 
-# The library's messages name its own arguments.
-_PYTHON_WORDS = {
-    "problem.index": "index",
-    "problem.jacobian": "jac",
-    "problem.band": "the band of jac_sparsity",
-    "save_at": "at",
-    "an event with stop_after": "a when statement that stops it",
-}
-
-
-def reworded(message: str) -> str:
-    for theirs, ours in _PYTHON_WORDS.items():
-        message = message.replace(theirs, ours)
-    return message
-
 
 def numbers(name: str, value: Any) -> NDArray[Any]:
     """A dense array of numbers. NumPy alone would take None for NaN, and "1" for 1."""
@@ -41,22 +26,21 @@ def reals(name: str, value: Any) -> NDArray[np.float64]:
 
 
 def request(
-    rtol: float,
-    atol: ArrayLike,
+    method: str,
+    rtol: float | None,
+    atol: ArrayLike | None,
     first_step: float | None,
     max_step: float | None,
     max_steps: int | None,
-    breakpoints: ArrayLike,
 ) -> _core.Request:
+    asked = _core.Request(method)
     if max_steps is not None:
         if not (1 <= max_steps < 2**63 and max_steps == int(max_steps)):
             raise ValueError("max_steps must be a whole number, at least 1")
-        max_steps = int(max_steps)
-    return _core.Request(
-        float(rtol),
-        reals("atol", atol).ravel().tolist(),
-        None if first_step is None else float(first_step),
-        None if max_step is None else float(max_step),
-        max_steps,
-        reals("breakpoints", breakpoints).ravel().tolist(),
+        asked.max_steps = int(max_steps)
+    if atol is not None:
+        asked.atol = reals("atol", atol).ravel().tolist()
+    asked.rtol, asked.first_step, asked.max_step = (
+        None if value is None else float(value) for value in (rtol, first_step, max_step)
     )
+    return asked

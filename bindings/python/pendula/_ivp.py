@@ -10,7 +10,7 @@ from scipy.integrate import DenseOutput, OdeSolver  # type: ignore[import]
 from scipy.sparse import issparse  # type: ignore[import]
 
 from . import _core
-from ._arguments import reals, request, reworded
+from ._arguments import reals, request
 from ._system import Floats, Function, System
 
 
@@ -77,12 +77,10 @@ class _Solver(OdeSolver):  # type: ignore[misc]
             raise TypeError(f"{type(self).__name__} has no option {', '.join(map(repr, unknown))}")
         if self.n == 0:
             return
-        options = request(
-            self._rtol.min(), self._system.per_part(self._atol), first_step, max_step, max_steps, breakpoints
-        )
-        self._run = _core.Integrator(problem, self._method, options)
+        options = request(self._method, self._rtol.min(), self._system.per_part(self._atol), first_step, max_step, max_steps)
+        self._run = _core.Integrator(problem, options, reals("breakpoints", breakpoints).ravel().tolist())
         if self._run.status() == "invalid_input":
-            raise ValueError(reworded(self._run.message()))
+            raise ValueError(self._run.message())
 
     def _add_structure(
         self, problem: _core.Problem, /, jac: Any = None, jac_sparsity: Any = None, **unknown: Any
@@ -102,7 +100,7 @@ class _Solver(OdeSolver):  # type: ignore[misc]
         self._in_step = False
         if reached is None:
             self._count_work()
-            return False, reworded(self._run.message())
+            return False, self._run.message()
         if self._start_may_move:
             self._warn_if_start_moved()
         self.t, y, self.nfev, self.njev, self.nlu = reached

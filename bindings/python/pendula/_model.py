@@ -2,24 +2,25 @@
 
 import math
 import os
+import warnings
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import reals, request, reworded
-from ._results import Event, Solution, Sweep
+from ._arguments import reals, request
+from ._results import Event, HorizonWarning, Solution, Sweep
 
 Settings = Mapping[str, float | str]
 
-_DEFAULT_TOLERANCE = 1e-10
 _MOST_RUNS = 10**8
 _MOST_THREADS = 1024
 _DOUBLE_DIGITS = 16
-_MOST_DIGITS = np.finfo(np.longdouble).precision + 1
+_EXTENDED_DIGITS = np.finfo(np.longdouble).precision + 1
 
 
 class EquationError(ValueError):
@@ -31,20 +32,18 @@ class EquationError(ValueError):
         self.column = column
 
 
-def _number_type(digits: int | None) -> Any:
-    if digits is None:
+def _number_type(digits: int | str | None) -> Any:
+    if digits is None or digits == "auto":
         return np.float64
-    if digits not in range(1, _MOST_DIGITS + 1):
-        raise ValueError(
-            f"digits must be a whole number from 1 to {_MOST_DIGITS} here, not {digits!r}; "
-            "the program has more: pendula run MODEL --digits N"
-        )
+    if isinstance(digits, str) or digits not in range(1, 2**31):
+        raise ValueError(f'digits must be a whole number from 1, or "auto", not {digits!r}')
     return np.float64 if digits <= _DOUBLE_DIGITS else np.longdouble
 
 
-def _tolerance(digits: int | None) -> float:
-    if digits is None:
-        return _DEFAULT_TOLERANCE
+def _tolerance(rtol: float | None, digits: int | str | None) -> float | None:
+    """Up to longdouble's, digits say how closely each step is held."""
+    if rtol is not None or digits is None or isinstance(digits, str) or digits > _EXTENDED_DIGITS:
+        return rtol
     return max(10.0**-digits, float(np.finfo(_number_type(digits)).eps))
 
 
@@ -56,6 +55,11 @@ def _decimals(name: str, values: ArrayLike, number_type: Any) -> NDArray[Any]:
     if number_type is np.float64:
         return doubles
     return np.array([number_type(str(value)) for value in np.ravel(values)], number_type)
+
+
+def _times(name: str, values: ArrayLike, number_type: Any) -> list[float | str]:
+    times = _decimals(name, values, number_type)
+    return list(times.tolist()) if number_type is np.float64 else [str(t) if np.isfinite(t) else float(t) for t in times]
 
 
 def _settings(settings: Settings | None) -> list[tuple[str, str]]:
@@ -97,6 +101,8 @@ class Model:
     parameters : dict
     index : int
         The index of a DAE; 0 for an ODE.
+    y0, t_end
+        The start, in the order of `names`, and the end of a run unless it is given.
 
     Examples
     --------
@@ -107,19 +113,44 @@ class Model:
 
     def __init__(self, text: str) -> None:
         if not isinstance(text, str):
-            raise TypeError("a Model is made from a str; for a file, use Model(Path(name).read_text())")
+            raise TypeError("a Model is made from a str; for a file, use Model.load(name)")
         self.text = text
         self._equations = _core.Equations(text, [], [])
         self.names = self._equations.names()
         self.outputs = self._equations.outputs()
         self.parameters = self._equations.parameters()
         self.index = self._equations.index()
+        self._problem = self._equations.problem()
+        self.y0 = np.array(self._problem.y0)
+        self.t_end = self._problem.t_end
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Model":
+        """The model in a file of UTF-8."""
+        text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
+        if "\0" in text:
+            raise EquationError(f"{os.fspath(path)!r} is not plain text; save it as UTF-8")
+        return cls(text)
 
     def __reduce__(self) -> tuple[type["Model"], tuple[str]]:
         return type(self), (self.text,)
 
     def __repr__(self) -> str:
         return f"Model({self.text!r})"
+
+    def f(self, t: float, y: ArrayLike) -> NDArray[np.float64]:
+        """The derivative of y, whose entries are those of `names`. For a DAE it is the right side of M y' = f."""
+        return self._problem.f(t, self._state(y))
+
+    def jacobian(self, t: float, y: ArrayLike) -> NDArray[np.float64]:
+        """The derivative of `f` by y, from the expressions."""
+        return self._equations.jacobian(t, self._state(y))
+
+    def _state(self, y: ArrayLike) -> NDArray[np.float64]:
+        state = np.atleast_1d(reals("y", y))
+        if state.shape != self.y0.shape:
+            raise ValueError(f"y must have the model's {len(self.y0)} values, not the shape {state.shape}")
+        return state
 
     def solve(
         self,
@@ -128,13 +159,15 @@ class Model:
         at: ArrayLike | None = None,
         set: Settings | None = None,
         method: str = "auto",
-        digits: int | None = None,
+        digits: int | Literal["auto"] | None = None,
         rtol: float | None = None,
         atol: ArrayLike | None = None,
         max_step: float | None = None,
         max_steps: int | None = None,
+        horizon: bool = True,
+        budget: float | None = None,
     ) -> Solution:
-        """Run from t = 0. Bad arguments raise ValueError; a numerical failure is in the result.
+        """Run from t = 0, as `pendula run` does. Bad arguments raise ValueError; a failure is in the result.
 
         Parameters
         ----------
@@ -145,41 +178,56 @@ class Model:
         set : dict
             Numbers or expressions for parameters and starts, as ``{"k": 2, "x(0)": "pi/2"}``.
         method : {"auto", "dopri5", "dopri8", "radau", "taylor"}
-        digits : int
-            The digits to which each step is held. Above 16 the run is in longdouble, which has 19 on x86-64.
+        digits : int or "auto"
+            The digits to which each step is held, or as many as make the run true to its end. A number above 16
+            gives arrays of longdouble. More than that has, 19 on x86-64, and "auto" need MPFR at the build.
         rtol, atol : float
-            Each step's error is held near ``atol + rtol * abs(y)``. By default rtol is 1e-10 or follows
-            `digits`, and so does atol, but it is at most rtol. atol may have one value per variable.
+            Each step's error is held near ``atol + rtol * abs(y)``; atol may have one value per variable. With
+            neither, the steps are right to rounding, or to 1e-10 if the model is stiff.
         max_step, max_steps
             The longest step, and the most steps.
+        horizon : bool
+            Whether a second run finds how long this one is true. Going past that time brings a `HorizonWarning`.
+        budget : float
+            The seconds that ``digits="auto"`` may take.
         """
         number_type = _number_type(digits)
-        rtol = _tolerance(digits) if rtol is None else rtol
-        options = request(rtol, min(rtol, _tolerance(digits)) if atol is None else atol, None, max_step, max_steps, ())
-        times = np.empty(0, number_type) if at is None else _decimals("at", at, number_type)
-        end = times[-1:] if t_end is None else _decimals("t_end", [t_end], number_type)
+        asked = request(method, _tolerance(rtol, digits), atol, None, max_step, max_steps)
+        asked.find_horizon, asked.find_digits = bool(horizon), digits == "auto"
+        if asked.find_digits and not horizon:
+            raise ValueError('digits="auto" goes by the horizon; drop horizon=False')
+        if budget is not None:
+            if not (asked.find_digits and budget >= 0):
+                raise ValueError('budget is a number of seconds for digits="auto"')
+            asked.budget = budget
+        if digits is not None and digits != "auto":
+            asked.digits = max(int(digits), _DOUBLE_DIGITS)
+        if at is not None:
+            asked.save_at(_times("at", at, number_type))
+        if t_end is not None:
+            asked.end_at(*_times("t_end", [t_end], number_type))
         equations = _core.Equations(self.text, _settings(set), []) if set else self._equations
-        solve: Any = equations.solve if number_type is np.float64 else equations.solve_extended
-        run = solve(method, options, end, times)
+        run = equations.solve(asked) if number_type is np.float64 else equations.solve_extended(asked)
         if run["status"] == "invalid_input":
-            raise ValueError(reworded(run["message"]))
+            raise ValueError(run["message"])
+        if run["note"]:
+            warnings.warn(run["note"], RuntimeWarning, stacklevel=2)
+        if run["ok"] and run["doubt"]:
+            warnings.warn(run["doubt"], HorizonWarning, stacklevel=2)
 
         names = equations.names()  # a setting of 0 can remove a derivative
-        t = run["t"]
-        y = run["rows"].reshape(len(t), len(names)).T
-        outputs = run["outputs"].reshape(len(t), len(self.outputs)).T
+        table = run["rows"].reshape(-1, 1 + len(names) + len(self.outputs)).T
         hits = run["hits"].reshape(-1, 1 + len(names))
         return Solution(
-            ok=run["ok"],
-            status=run["status"],
-            message=reworded(run["message"]),
-            t=t,
-            y=y,
-            columns={"t": t, **dict(zip(names, y)), **dict(zip(self.outputs, outputs))},
-            t_final=run["t_final"][0],
-            y_final=run["y_final"],
+            t=table[0],
+            y=table[1 : 1 + len(names)],
+            columns=dict(zip(["t", *names, *self.outputs], table)),
+            t_final=run["last"][0],
+            y_final=run["last"][1 : 1 + len(names)],
             events=[Event(hit[0], line, hit[1:]) for line, hit in zip(run["lines"], hits)],
-            stats=run["stats"],
+            variable=run["variable"] or None,
+            line=run["line"] or None,
+            **{key: run[key] for key in ("ok", "status", "message", "stats", "horizon", "method", "remedy")},
         )
 
     def sweep(
@@ -204,11 +252,12 @@ class Model:
         cases : dict or DataFrame
             In place of `vary`: columns of one length, with a run for each row.
         t_end, set, method, digits, rtol, atol
-            As for `solve`. But with none of the last three, "auto" and "taylor" hold an ODE's steps to about
-            rounding, which costs little across lanes. Above 16 digits there are no lanes.
+            As for `solve`, but no horizon is found. Above 16 digits there are no lanes.
         threads : int
             By default one on each core. The results do not depend on it.
         """
+        if isinstance(digits, str):
+            raise ValueError("a sweep finds no horizon, so its digits must be a whole number")
         number_type = _number_type(digits)
         runs, shape = _runs(vary, cases, number_type)
         if both := runs.keys() & (set or {}).keys():
@@ -221,9 +270,8 @@ class Model:
             raise ValueError("a sweep has its own columns status and t_final; give the model's another name")
 
         if number_type is np.float64:
-            rtol = _tolerance(digits) if rtol is None and digits is not None else rtol
             table = np.stack(list(runs.values()), axis=1).astype(float, order="C", copy=False)
-            ends = equations.sweep(table, method, t_end, rtol, atol, threads or 0)
+            ends = equations.sweep(table, method, t_end, _tolerance(rtol, digits), atol, threads or 0)
         else:
             options = {"t_end": t_end, "method": method, "digits": digits, "rtol": rtol, "atol": atol}
             ends = self._solve_each(runs, names, set or {}, options, threads)
@@ -232,7 +280,7 @@ class Model:
         status[ends["stopped"]] = "stopped"
         ok, messages = np.ones(len(status), bool), {}
         for number, name, message in ends["failures"]:
-            ok[number], status[number], messages[number] = False, name, reworded(message)
+            ok[number], status[number], messages[number] = False, name, message
         if np.all(status == "invalid_input"):
             raise ValueError(messages[0])
         finals = ends["finals"].reshape(len(status), len(names)).T
@@ -250,7 +298,7 @@ class Model:
 
         def end_of(*values: float) -> tuple[bool, str, str, list[float]]:
             try:
-                s = self.solve(set={**settings, **dict(zip(runs, values))}, **options)
+                s = self.solve(set={**settings, **dict(zip(runs, values))}, horizon=False, **options)
             except ValueError as error:
                 return False, "invalid_input", str(error), [0] + [np.nan] * (len(names) - 1)
             final = {name: column[-1] for name, column in s.columns.items() if len(column) > 0}

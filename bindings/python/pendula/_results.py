@@ -8,6 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 
+class HorizonWarning(RuntimeWarning):
+    """A run went on past its horizon, so its later rows may be wrong."""
+
+
 @dataclass(frozen=True, eq=False)
 class Event:
     """A firing of the `when` statement on a line, with the state before its action."""
@@ -36,6 +40,12 @@ class Solution:
     events : list of Event
     stats : dict
         The counts accepted, rejected, f_calls, jacobians and factorizations.
+    horizon : float
+        An estimate of the time up to which the variables are right to 0.001. NaN with ``horizon=False``.
+    method : str
+        The method, its tolerances and the precision, in words.
+    variable, line, remedy
+        Of a failure: the variable and the line of the text that it concerns, or None; and the kind of its cure.
     """
 
     ok: bool
@@ -48,6 +58,11 @@ class Solution:
     y_final: NDArray[Any]
     events: list[Event] = field(repr=False)
     stats: dict[str, int] = field(repr=False)
+    horizon: float = float("nan")
+    method: str = ""
+    variable: str | None = field(default=None, repr=False)
+    line: int | None = field(default=None, repr=False)
+    remedy: str = field(default="none", repr=False)
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         return _column(self.columns, name)

@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "homework/simulation/runner.hpp"
-
 namespace homework {
 namespace {
 
@@ -47,27 +45,27 @@ const odes::Equations& DoublePendulum::as_text() {
 }
 
 Model DoublePendulum::model() const {
-  const Variable angle{Variable::Judged::as_angle};
-  const Variable velocity{Variable::Judged::not_at_all};
-  Model result{
-      .title = "Double pendulum",
-      .description = fmt::format("g = {} m/s², l₁ = {} m, l₂ = {} m, m₁ = {} kg, m₂ = {} kg, (θ₁, θ₂, ω₁, "
-                                 "ω₂) = ({}, {}, {}, {}) at t = 0",
-                                 g.text(), l1.text(), l2.text(), m1.text(), m2.text(), y0[0].text(),
-                                 y0[1].text(), y0[2].text(), y0[3].text()),
-      .parameters = {{"g", g.value()},
-                     {"l1", l1.value()},
-                     {"l2", l2.value()},
-                     {"m1", m1.value()},
-                     {"m2", m2.value()},
-                     {"y0", std::vector{y0[0].value(), y0[1].value(), y0[2].value(), y0[3].value()}}},
-      .variables = {angle, angle, velocity, velocity},
-      .columns = {"theta1", "theta2", "omega1", "omega2", "x2", "y2", "energy"},
-      .default_method = "gauss",
-      .has_series = true,
-      .natural_step = natural_step(equations<double>(), start<double>()),
-      .canonical_sizes = canonical_sizes(equations<double>(), available_energy()),
-      .most_adaptive_steps = static_cast<std::uint64_t>(2 * most_steps)};
+  const std::vector<double> sizes = canonical_sizes(equations<double>(), available_energy());
+  Model result{{.columns = {"theta1", "theta2", "omega1", "omega2", "x2", "y2", "energy"},
+                .nature = Nature::hamiltonian,
+                .has_series = true,
+                .natural_step = natural_step(equations<double>(), start<double>()),
+                .most_adaptive_steps = static_cast<std::uint64_t>(2 * most_steps)},
+               "Double pendulum",
+               fmt::format("g = {} m/s², l₁ = {} m, l₂ = {} m, m₁ = {} kg, m₂ = {} kg, (θ₁, θ₂, ω₁, "
+                           "ω₂) = ({}, {}, {}, {}) at t = 0",
+                           g.text(), l1.text(), l2.text(), m1.text(), m2.text(), y0[0].text(), y0[1].text(),
+                           y0[2].text(), y0[3].text()),
+               {{"g", g.value()},
+                {"l1", l1.value()},
+                {"l2", l2.value()},
+                {"m1", m1.value()},
+                {"m2", m2.value()},
+                {"y0", std::vector{y0[0].value(), y0[1].value(), y0[2].value(), y0[3].value()}}}};
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    result.variables.push_back({.judged = i < 2 ? Variable::Judged::as_angle : Variable::Judged::not_at_all,
+                                .canonical_size = sizes[i]});
+  }
   result.define(*this);
   return result;
 }
@@ -85,7 +83,7 @@ double DoublePendulum::available_energy() const {
 
 DoublePendulum DoublePendulum::neighbour(double offset) const {
   DoublePendulum moved = *this;
-  moved.y0[1] = Number("--y0", fmt::format("{}{:+}", y0[1].text(), offset));
+  moved.y0[1] = Number::parse(fmt::format("{}{:+}", y0[1].text(), offset)).value_or(NAN);
   return moved;
 }
 

@@ -7,8 +7,7 @@
 #include <odes/equations.hpp>
 #include <odes/models/double_pendulum.hpp>
 
-#include "homework/io/reading/number.hpp"
-#include "homework/simulation/model.hpp"
+#include "homework/tools/run/runner.hpp"
 
 namespace homework {
 
@@ -46,18 +45,18 @@ System<T> DoublePendulum::system(Form form) const {
   const odes::models::DoublePendulum<T> p = equations<T>();
   const std::array<T, 4> first = start<T>();
   System<T> result{
-      .problem = form.canonical ? p.canonical_problem(first, T(0)) : p.problem(first, T(0)),
+      .problem = form == Form::canonical ? p.canonical_problem(first, T(0)) : p.problem(first, T(0)),
       .columns = [p](const odes::Row<T>& row) -> std::vector<T> {
         const std::array<T, 4> y = p.state(row.y_reduced);
         const std::array<T, 4> place = p.positions(y);
         return {row.y[0], row.y[1], y[2], y[3], place[2], place[3], p.energy(y)};
       },
       .invariants = {{[p](const T& /*t*/, std::span<const T> y) { return p.energy(p.state(y)); }}}};
-  if (form.series) {
+  if (form == Form::series) {
     result.problem = as_text().problem<T>(
         std::vector{p.g, p.l1, p.l2, p.m1, p.m2, first[0], first[1], first[2], first[3]});
   }
-  if (!form.canonical) return result;
+  if (form != Form::canonical) return result;
   result.to_state = [p](std::span<T> z) { std::copy_n(p.from_canonical(p.state(z)).begin(), 4, z.begin()); };
   result.start.assign(first.begin(), first.end());
   if constexpr (std::is_same_v<T, double>) {

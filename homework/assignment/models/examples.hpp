@@ -7,8 +7,7 @@
 #include <odes/models/chain.hpp>
 #include <odes/models/robertson.hpp>
 
-#include "homework/io/reading/number.hpp"
-#include "homework/simulation/model.hpp"
+#include "homework/tools/run/runner.hpp"
 
 namespace homework {
 
@@ -24,10 +23,10 @@ struct Pendulum {
 
   /// Its invariants are the energy and the rod's length.
   template <odes::Real T>
-  [[nodiscard]] System<T> system(Form form) const {
+  [[nodiscard]] System<T> system(Form /*form*/) const {
     using odes::detail::sqrt;
     const odes::models::CartesianPendulum<T> p{mass.as<T>(), length.as<T>(), g.as<T>()};
-    return {.problem = p.problem(index, theta0.as<T>() * (1 - T(form.nudge)), T(0)),
+    return {.problem = p.problem(index, theta0.as<T>(), T(0)),
             .columns = whole_state<T>,
             .invariants = {
                 {[p](const T& /*t*/, std::span<const T> u) { return p.energy(u); }},
@@ -36,7 +35,7 @@ struct Pendulum {
 
   int index = 3;
   Number mass = 1, length = 1, g = 9.80665;
-  Number theta0{"theta0", "pi/2"};
+  Number theta0 = Number::parse("pi/2").value_or(NAN);
 };
 
 struct Chain {
@@ -44,12 +43,10 @@ struct Chain {
 
   /// Its invariant is the energy.
   template <odes::Real T>
-  [[nodiscard]] System<T> system(Form form) const {
+  [[nodiscard]] System<T> system(Form /*form*/) const {
     const odes::models::Chain<T> chain{.links = links};
     const auto energy = [chain](const T& /*t*/, std::span<const T> u) { return chain.energy(u); };
-    // The straight start is exact, and its shape depends on the square root of any nudge.
-    const T moved_gap = gap.value() == 1 ? T(1) : T(gap.as<T>() * (1 - T(form.nudge)));
-    return {.problem = chain.problem(chain.folded(moved_gap), T(0)),
+    return {.problem = chain.problem(chain.folded(gap.as<T>()), T(0)),
             .columns = [energy](const odes::Row<T>& row) -> std::vector<T> {
               const std::span<const T> tip = odes::models::Chain<T>::tip(row.y);
               return {tip[0], tip[1], tip[2], tip[3], energy(row.t, row.y)};

@@ -118,8 +118,6 @@ void add_measures(const Race& race, const Result& result, Printout& summary) {
   summary.add("fall_time_ratio", "fall time over free fall's", race.fall_time_ratio);
   summary.add("ideal_fall_time_ratio", "the same for an ideal chain",
               std::pow(std::tgamma(0.75), 2) * std::numbers::inv_sqrtpi, "(continuous and tightly folded)");
-  if (std::isnan(result.horizon))
-    summary.add("", "horizon", "not estimated for so many links, unless --horizon asks");
   summary.set("final_state", result.final_state);
 }
 
@@ -128,9 +126,9 @@ void add_measures(const Race& race, const Result& result, Printout& summary) {
 Study study(const Chain& chain, Request request, const Output& output, Animation* film) {
   const Model model = chain.model();
   const Links links{.links = chain.links};
-  const double t_end = request.t_end.value();
+  const double t_end = request.t_end->value();
   const double tolerance =
-      request.rtol.value_or(default_tolerance) + request.atol.value_or(default_tolerance);
+      request.rtol.value_or(default_tolerance) + (request.atol.empty() ? default_tolerance : request.atol[0]);
   Race race(links, links.folded(chain.gap.value()), std::clamp(10 * tolerance, 1e-9, 1e-3));
   request.observers.emplace_back([&](const Step& step) { race.add(step); });
 

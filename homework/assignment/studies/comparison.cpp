@@ -8,7 +8,6 @@
 
 #include "homework/assignment/studies/power_law.hpp"
 #include "homework/errors.hpp"
-#include "homework/simulation/horizon.hpp"
 
 namespace homework {
 namespace {
@@ -19,7 +18,9 @@ constexpr double stiff_order_floor = 1e-19;
 constexpr double cost_floor = 2e-14;
 constexpr double most_short_steps = 1e6;
 
-const char* advice(const Model& model) { return model.has_units ? "give a slower start or longer rods" : ""; }
+const char* advice(const Model& model) {
+  return model.has_units ? "give a slower start or longer rods" : "give the model a shorter t_end";
+}
 
 /// Where order and cost are measured: a swing or so from the start, before chaos has a say.
 double short_span(const Model& model) { return 50 * model.natural_step; }
@@ -30,12 +31,13 @@ struct Truth {
     short_run = completed(run(
         model,
         {.t_end = short_span(model), .digits = quad_digits, .find_horizon = false, .advice = advice(model)}));
-    const Result long_run = completed(
-        run(model, {.t_end = std::min(1250 * model.natural_step, span),
-                    .sample = model.natural_step,
-                    .digits = quad_digits,
-                    .advice = advice(model),
-                    .on_row = [&](double /*t*/, State row) { rows.emplace_back(row.begin(), row.end()); }}));
+    const Result long_run =
+        completed(run(model, {.t_end = std::min(1250 * model.natural_step, span),
+                              .sample = model.natural_step,
+                              .digits = quad_digits,
+                              .advice = advice(model),
+                              .on_row = [&](Cells row) { rows.push_back(std::move(row.y)); },
+                              .progress = show_progress}));
     rows.resize(std::min(rows.size(), static_cast<std::size_t>(long_run.horizon / model.natural_step) + 1));
   }
 
@@ -59,7 +61,7 @@ struct Sweep {
     }
     step.push_back(request.step ? request.step->value() : NAN);
     f_calls.push_back(static_cast<double>(result.stats.f_calls));
-    error.push_back(Judge(model).difference(std::vector<double>(gap.size()), gap));
+    error.push_back(Judge(model.variables).difference(std::vector<double>(gap.size()), gap));
     return error.back() >= floor && f_calls.back() <= most_calls;
   }
 
@@ -91,11 +93,13 @@ std::vector<Number> shrinking_steps(double span) {
 Sweep convergence(const Model& model, const odes::NamedMethod& method, const std::vector<Number>& steps,
                   const Truth& truth) {
   Request request{.t_end = short_span(model),
-                  .method = std::string(method.name),
+                  .method = std::holds_alternative<odes::RadauIIA>(method.method)
+                                ? odes::RadauIIA{.stages = 7}
+                                : method.method,
                   .digits = quad_digits,
-                  .stages = method.name == "radau" ? 7 : 8,
+                  .stages = odes::GaussLegendre().stages,
                   .find_horizon = false};
-  if (odes::traits(method.method).stiff) request.rtol = request.atol = order_floor / 1000;
+  if (odes::traits(method.method).stiff) request.atol = {request.rtol.emplace(order_floor / 1000)};
   Sweep sweep;
   for (const Number& step : steps.empty() ? shrinking_steps(short_span(model)) : steps) {
     request.step = step;
@@ -106,12 +110,13 @@ Sweep convergence(const Model& model, const odes::NamedMethod& method, const std
 
 /// In double precision, with the tolerance lowered if the method chooses its steps.
 Sweep work(const Model& model, const odes::NamedMethod& method, const Truth& truth) {
-  Request request{.t_end = short_span(model), .method = std::string(method.name), .find_horizon = false};
+  Request request{.t_end = short_span(model), .method = method.method, .find_horizon = false};
   Sweep sweep;
   double tolerance = 0.1;
   for (const Number& step : shrinking_steps(short_span(model))) {
     if (odes::traits(method.method).adaptive) {
-      request.rtol = request.atol = tolerance /= 10;
+      request.rtol = tolerance /= 10;
+      request.atol = {tolerance};
     } else {
       request.step = step;
     }
@@ -122,17 +127,21 @@ Sweep work(const Model& model, const odes::NamedMethod& method, const Truth& tru
 
 /// The run with the method's defaults. Its horizon is measured against the truth, where that reaches far
 /// enough.
-Result long_run(const Model& model, const std::string& method, double span, const Truth& truth,
+Result long_run(const Model& model, const odes::AnyMethod& method, double span, const Truth& truth,
                 Series& errors) {
-  Judge judge(model);
-  Request request{.t_end = span, .sample = model.natural_step, .method = method};
-  request.on_row = [&](double t, State row) {
+  Judge judge(model.variables);
+  Request request{.t_end = span,
+                  .sample = model.natural_step,
+                  .method = method,
+                  .advice = advice(model),
+                  .progress = show_progress};
+  request.on_row = [&](const Cells& row) {
     const std::size_t k = errors.x.size();
-    const bool on_grid = std::abs(t / model.natural_step - static_cast<double>(k)) < 1e-9;
-    if (k < truth.rows.size() && on_grid) errors.add(t, judge.difference(truth.rows[k], row));
+    const bool on_grid = std::abs(row.t / model.natural_step - static_cast<double>(k)) < 1e-9;
+    if (k < truth.rows.size() && on_grid) errors.add(row.t, judge.difference(truth.rows[k], row.y));
   };
   // The usual default is in seconds.
-  if (!model.has_units && !odes::traits(odes::find_method(method)->method).adaptive && method != "gauss")
+  if (!model.has_units && Plan::of(model, {.t_end = 0, .method = method}).control == Control::none)
     request.step = round_step(model.natural_step / 40);
   Result result = run(model, request);
   errors.title = result.method;
@@ -161,13 +170,16 @@ void write_convergence(CsvWriter& csv, const std::string& method, const Sweep& s
 
 void check(const Model& model, const Comparison& comparison) {
   for (const std::string& method : comparison.methods)
-    check(model, {.t_end = model.has_units ? comparison.span : 0, .method = method, .advice = advice(model)});
+    static_cast<void>(
+        Plan::of(model, {.t_end = model.has_units ? comparison.span : 0,
+                         .method = odes::find_method(method)->method,
+                         .advice = model.dae ? "compare radau and backward-euler" : advice(model)}));
   for (const Number& step : comparison.steps) {
     if (step.value() > short_span(model) || step.value() < short_span(model) / most_short_steps) {
       throw UsageError(
-          fmt::format("--steps: {} is past the limits of {:g}{}, the span over which errors are measured, "
+          fmt::format("{}: {} is past the limits of {:g}{}, the span over which errors are measured, "
                       "and a millionth of that",
-                      step.text(), short_span(model), model.seconds()));
+                      comparison.steps_option, step.text(), short_span(model), model.seconds()));
     }
   }
 }
@@ -204,8 +216,8 @@ Study study(const Model& model, const Comparison& comparison, const Output& outp
     const char* const paint = colour::cycle(runs.size());
     const Sweep fixed = convergence(model, method, comparison.steps, truth);
     const Sweep cost = work(model, method, truth);
-    const Result& result = runs.emplace_back(
-        long_run(model, name, comparison.span, truth, horizons.series.emplace_back(Series{.colour = paint})));
+    const Result& result = runs.emplace_back(long_run(model, method.method, comparison.span, truth,
+                                                      horizons.series.emplace_back(Series{.colour = paint})));
     const double order = fixed.order(truth.floor);
     const double drift = result.drifts.empty() ? NAN : result.drifts[0].largest;
     orders.series.push_back({fmt::format("{}: slope {:.1f}", method.title, order), fixed.step, fixed.error,

@@ -13,6 +13,8 @@ struct Comparison {
   std::vector<std::string> methods;
   /// For the order. If empty, each method's steps are shortened until its order shows.
   std::vector<Number> steps;
+  /// What messages call them.
+  std::string_view steps_option;
   /// Of the runs that show the energy and the horizon.
   double span;
   /// An energy error that marks a blow-up.

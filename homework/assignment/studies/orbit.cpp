@@ -103,9 +103,11 @@ Figure separation_figure(const DoublePendulum& pendulum, double t_end, const Out
   const Model model = pendulum.model();
   Trace first;
   Trace second;
-  Result result = completed(run(model, {.t_end = t_end, .observers = {first.observer(model, t_end)}}));
-  const Result other = completed(run(pendulum.neighbour(offset).model(),
-                                     {.t_end = t_end, .observers = {second.observer(model, t_end)}}));
+  Result result = completed(
+      run(model, {.t_end = t_end, .observers = {first.observer(model, t_end)}, .progress = show_progress}));
+  const Result other = completed(
+      run(pendulum.neighbour(offset).model(),
+          {.t_end = t_end, .observers = {second.observer(model, t_end)}, .progress = show_progress}));
   result.horizon = std::min(result.horizon, other.horizon);
 
   const Trust trust(model, result, output);
@@ -123,7 +125,7 @@ Figure separation_figure(const DoublePendulum& pendulum, double t_end, const Out
   return {"separation", "Double pendulum: two neighbouring starts", trust.subtitle, {angles, gap}};
 }
 
-std::vector<odes::EventHit<double>> poincare_section(const DoublePendulum& pendulum, double t_end) {
+std::vector<Hit> poincare_section(const DoublePendulum& pendulum, double t_end) {
   Model model = pendulum.model();
   model.in_double = [&pendulum](Form form) {
     System<double> system = pendulum.system<double>(form);
@@ -131,19 +133,18 @@ std::vector<odes::EventHit<double>> poincare_section(const DoublePendulum& pendu
     system.problem.events.push_back({.g = [](double /*t*/, State z) { return std::sin(z[0] / 2); }});
     return system;
   };
-  std::vector<odes::EventHit<double>> section =
-      completed(run(model, {.t_end = t_end, .find_horizon = false})).events;
-  std::erase_if(section, [](const odes::EventHit<double>& hit) { return hit.y[2] <= 0; });
-  for (odes::EventHit<double>& hit : section) hit.y[1] = std::remainder(hit.y[1], 2 * pi);
+  std::vector<Hit> section =
+      completed(run(model, {.t_end = t_end, .find_horizon = false, .progress = show_progress})).events;
+  std::erase_if(section, [](const Hit& hit) { return hit.y[2] <= 0; });
+  for (Hit& hit : section) hit.y[1] = std::remainder(hit.y[1], 2 * pi);
   return section;
 }
 
-Figure poincare_figure(const DoublePendulum& pendulum, const std::vector<odes::EventHit<double>>& section,
-                       double t_end) {
+Figure poincare_figure(const DoublePendulum& pendulum, const std::vector<Hit>& section, double t_end) {
   // The energy leaves two values of omega1 for each point of the figure, and the sign of p1 tells them apart.
   const Style style = section.size() > 200 ? Style::dots : Style::markers;
   std::vector<Series> sheets{{.style = style}, {.style = style, .colour = colour::orange}};
-  for (const odes::EventHit<double>& hit : section) {
+  for (const Hit& hit : section) {
     const double p1 = pendulum.equations<double>().to_canonical(Equations::state(hit.y))[2];
     sheets[p1 > 0 ? 0 : 1].add(hit.y[1], hit.y[3]);
   }

@@ -28,9 +28,8 @@ namespace homework {
 [[nodiscard]] Figure separation_figure(const DoublePendulum& pendulum, double t_end, const Output& output);
 
 /// The states at which the upper rod swings through the bottom towards positive x.
-[[nodiscard]] std::vector<odes::EventHit<double>> poincare_section(const DoublePendulum& pendulum,
-                                                                   double t_end);
-[[nodiscard]] Figure poincare_figure(const DoublePendulum& pendulum,
-                                     const std::vector<odes::EventHit<double>>& section, double t_end);
+[[nodiscard]] std::vector<Hit> poincare_section(const DoublePendulum& pendulum, double t_end);
+[[nodiscard]] Figure poincare_figure(const DoublePendulum& pendulum, const std::vector<Hit>& section,
+                                     double t_end);
 
 }  // namespace homework

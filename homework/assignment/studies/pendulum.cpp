@@ -16,7 +16,7 @@ constexpr double loose_tolerance = 1e-4;
 
 /// Runs all four forms, and leaves their final drifts in `facts`.
 Panel length_panel(Pendulum pendulum, const Request& request, Fields& facts) {
-  Panel panel{.x = time_axis(request.t_end.value()),
+  Panel panel{.x = time_axis(request.t_end->value()),
               .y = {.label = "largest error so far in the rod's length (m)", .log = true}};
   facts.clear();
   for (pendulum.index = 3; pendulum.index >= 0; --pendulum.index) {
@@ -40,14 +40,15 @@ Panel length_panel(Pendulum pendulum, const Request& request, Fields& facts) {
 
 /// A tight tolerance leaves every form near rounding, so a loose one is shown beside it.
 Figure drift_figure(const Pendulum& pendulum, Request request, Fields& facts) {
-  request.method = "radau";
+  request.method = odes::RadauIIA{};
   request.find_horizon = false;
   Figure figure{"drift",
                 "Cartesian pendulum: drift of the rod's length",
                 pendulum.model().description,
                 {length_panel(pendulum, request, facts)}};
   if (request.step || request.rtol >= loose_tolerance) return figure;
-  request.rtol = request.atol = loose_tolerance;
+  request.rtol = loose_tolerance;
+  request.atol = {loose_tolerance};
   figure.panels.push_back(length_panel(pendulum, request, facts));
   figure.columns = 2;
   figure.width = 1500;
@@ -59,7 +60,7 @@ Figure drift_figure(const Pendulum& pendulum, Request request, Fields& facts) {
 
 Study study(const Pendulum& pendulum, Request request, const Output& output) {
   const Model model = pendulum.model();
-  const double drawn_span = std::min(request.t_end.value(), longest_drawn_span * pendulum.time_unit());
+  const double drawn_span = std::min(request.t_end->value(), longest_drawn_span * pendulum.time_unit());
   Trace trace;
   Request traced = request;
   if (output.plot) traced.observers.push_back(trace.observer(model, drawn_span));
@@ -80,7 +81,7 @@ Study study(const Pendulum& pendulum, Request request, const Output& output) {
   Series tension{.x = trace.t, .y = trace["lambda"], .width = 2};
   for (double& lambda : tension.y) lambda *= pendulum.length.value();
   const std::string part =
-      drawn_span < request.t_end.value() ? fmt::format(", for the first {:.3g} s", drawn_span) : "";
+      drawn_span < request.t_end->value() ? fmt::format(", for the first {:.3g} s", drawn_span) : "";
   study.figures = {{"path", model.title + ": the path" + part, trust.subtitle, {path}},
                    {"tension",
                     model.title + ": the rod's tension" + part,

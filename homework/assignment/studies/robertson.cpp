@@ -37,7 +37,7 @@ class Curves {
 
 /// Below zero the reactions run away, so a run that a loose tolerance lets stray there is stopped.
 Request watched(Request request, Curves& curves) {
-  const double lowest = -100 * std::max(request.atol.value_or(0), 1e-12);
+  const double lowest = -100 * std::max(request.atol.empty() ? 0 : request.atol[0], 1e-12);
   request.interrupt = [&curves, lowest](const Step& step) {
     if (*std::min_element(step.y().begin(), step.y().end()) < lowest) return true;
     curves.add(step);
@@ -72,7 +72,9 @@ Study study(const Robertson& reactions, const Request& request, const Output& ou
     // The DAE finds y3 by subtracting from 1, so it cannot hold a y3 below rounding.
     study.result.message = fmt::format(
         "a concentration became negative at t = {:g}, and would run away; lower {}{}", study.result.t_final,
-        request.step ? "--step" : "--atol and --rtol", reactions.dae ? ", or use --form ode" : "");
+        request.step ? std::string(request.terms.fixed_step)
+                     : fmt::format("{} and {}", request.terms.atol, request.terms.rtol),
+        reactions.dae ? ", or solve the form ode" : "");
     study.summary = summary_of(model, study.result);
   }
   if (!study.result.complete) return study;
@@ -81,10 +83,10 @@ Study study(const Robertson& reactions, const Request& request, const Output& ou
   ode.most_adaptive_steps = most_explicit_steps;
   Curves forced(1e3);
   Request other_request = request;
-  other_request.method = "radau";
+  other_request.method = odes::RadauIIA{};
   other_request.find_horizon = false;
   Request explicit_request = other_request;
-  explicit_request.method = "dopri5";
+  explicit_request.method = odes::DormandPrince5{};
   explicit_request.step.reset();
   explicit_request.observers = {[&](const Step& step) { forced.add(step); }};
   const Result explicit_run = run(ode, explicit_request);

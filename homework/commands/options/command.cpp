@@ -1,17 +1,28 @@
 #include "homework/commands/options/command.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include <boost/algorithm/string/split.hpp>
 #include <boost/lexical_cast/try_lexical_convert.hpp>
 #include <fmt/format.h>
 
-#include "homework/io/reading/number.hpp"
 #include "homework/io/reading/tokens.hpp"
 
 namespace homework {
 
-double parse_number(std::string_view option, std::string_view text) { return Number(option, text).value(); }
+odes::simulation::Number exact_number(std::string_view option, std::string_view text) {
+  const auto number = odes::simulation::Number::parse(text);
+  if (!number)
+    throw UsageError(fmt::format("{} needs a finite number, such as 0.5 or 3*pi/4, not '{}'", option, text));
+  if (!std::isfinite(number->value()))
+    throw UsageError(fmt::format("{}: {} is beyond the range of double precision", option, text));
+  return *number;
+}
+
+double parse_number(std::string_view option, std::string_view text) {
+  return exact_number(option, text).value();
+}
 
 std::uint64_t parse_integer(std::string_view option, std::string_view text, std::uint64_t least,
                             std::uint64_t most) {

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include <odes/simulation/number.hpp>
+
 #include "homework/errors.hpp"
 
 namespace homework {
@@ -32,6 +34,12 @@ struct Option {
   bool takes_several = false;
 };
 
+/// `text` as a finite number, which may use pi. The UsageError names `option`.
+[[nodiscard]] odes::simulation::Number exact_number(std::string_view option, std::string_view text);
+[[nodiscard]] double parse_number(std::string_view option, std::string_view text);
+[[nodiscard]] std::uint64_t parse_integer(std::string_view option, std::string_view text, std::uint64_t least,
+                                          std::uint64_t most);
+
 /// The values of a command's options as the user typed them. Conversions throw UsageError.
 class Arguments {
  public:
@@ -54,6 +62,9 @@ class Arguments {
   [[nodiscard]] const std::vector<std::string>& all(std::string_view name) const { return value(name).all; }
   /// A finite number.
   [[nodiscard]] double number(std::string_view name) const;
+  [[nodiscard]] odes::simulation::Number exact(std::string_view name) const {
+    return exact_number(name, text(name));
+  }
   [[nodiscard]] double positive(std::string_view name) const;
   [[nodiscard]] std::uint64_t integer(std::string_view name, std::uint64_t least, std::uint64_t most) const;
   /// The items of a comma-separated list, without surrounding blanks.
@@ -64,11 +75,6 @@ class Arguments {
 
   std::map<std::string, Value, std::less<>> values_;
 };
-
-/// `text` as a finite number, which may use pi. The UsageError names `option`.
-[[nodiscard]] double parse_number(std::string_view option, std::string_view text);
-[[nodiscard]] std::uint64_t parse_integer(std::string_view option, std::string_view text, std::uint64_t least,
-                                          std::uint64_t most);
 
 struct Command {
   std::string name;

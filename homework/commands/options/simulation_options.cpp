@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 
@@ -10,14 +11,9 @@
 
 #include "homework/io/reading/read.hpp"
 #include "homework/io/reading/tokens.hpp"
-#include "homework/simulation/enough_digits.hpp"
 
 namespace homework {
 namespace {
-
-bool finds_digits(const Arguments& arguments) {
-  return arguments.offers("--budget") && arguments.text("--digits") == "auto";
-}
 
 constexpr std::size_t longest_list = 1'000'000;
 constexpr double largest_start = 1e9;
@@ -27,9 +23,9 @@ constexpr double longest_film = 3600;
 void append_range(const std::string& name, const std::string& range, std::vector<Number>& numbers) {
   std::vector<std::string> parts;
   boost::split(parts, range, [](char c) { return c == ':'; });
-  const Number from(name, parts.front());
-  const Number step = parts.size() == 3 ? Number(name, parts[1]) : Number(1.0);
-  const Number to(name, parts.back());
+  const Number from = exact_number(name, parts.front());
+  const Number step = parts.size() == 3 ? exact_number(name, parts[1]) : Number(1.0);
+  const Number to = exact_number(name, parts.back());
   const double steps = (to.value() - from.value()) / step.value();
   if (parts.size() > 3 || !(steps >= 0 && steps + static_cast<double>(numbers.size()) <= longest_list)) {
     throw UsageError(fmt::format(
@@ -39,11 +35,11 @@ void append_range(const std::string& name, const std::string& range, std::vector
   const double rounding =
       std::min(0.5, 1e-15 * (std::abs(from.value()) + std::abs(to.value())) / std::abs(step.value()));
   for (int k = 0; k <= steps + rounding; ++k) {
-    const Number exact(name, fmt::format("{}+{}*({})", from.text(), k, step.text()));
+    const Number exact = exact_number(name, fmt::format("{}+{}*({})", from.text(), k, step.text()));
     // 3 * 0.1 is meant as 0.3, which is not its product in double precision.
     const std::string decimal = fmt::format("{:.15g}", exact.value());
     const bool short_decimals = decimal.size() < 13 && from.text().size() < 13 && step.text().size() < 13;
-    numbers.push_back(k >= steps - rounding ? to : short_decimals ? Number(name, decimal) : exact);
+    numbers.push_back(k >= steps - rounding ? to : short_decimals ? exact_number(name, decimal) : exact);
   }
 }
 
@@ -57,16 +53,13 @@ std::vector<Number> numbers_in_file(const std::string& name, const std::string& 
         fmt::format("{}: '{}' reads as {} x {}, but must be one row or one column, with decimal points", name,
                     path, A.rows(), A.cols()));
   }
-  std::vector<Number> numbers;
-  for (std::size_t k = 0; k < A.rows() * A.cols(); ++k)
-    numbers.emplace_back(name, fmt::format("{}", A.data()[k]));
-  return numbers;
+  return {A.data(), A.data() + A.rows() * A.cols()};
 }
 
 std::optional<Number> optional_length(const Arguments& arguments, const char* name) {
   if (!arguments.offers(name) || !arguments.given(name)) return std::nullopt;
   static_cast<void>(arguments.positive(name));
-  return Number(name, arguments.text(name));
+  return arguments.exact(name);
 }
 
 std::optional<double> optional_tolerance(const Arguments& arguments, const char* name) {
@@ -74,7 +67,7 @@ std::optional<double> optional_tolerance(const Arguments& arguments, const char*
   return arguments.given(name) ? std::optional(arguments.number(name)) : std::nullopt;
 }
 
-void check_rows(const Request& request) {
+void check_rows(const Request& request, const Number& t_end) {
   if (request.sample && !request.at.empty()) throw UsageError("give --sample or --at, not both");
   const Number* previous = nullptr;
   for (const Number& t : request.at) {
@@ -84,12 +77,19 @@ void check_rows(const Request& request) {
     }
     previous = &t;
   }
-  if (previous != nullptr && previous->value() > request.t_end.value()) {
-    throw UsageError(fmt::format("--at: {} is after --t-end, {}", previous->text(), request.t_end.text()));
+  if (previous != nullptr && previous->value() > t_end.value()) {
+    throw UsageError(fmt::format("--at: {} is after --t-end, {}", previous->text(), t_end.text()));
   }
-  const double rows = request.sample ? request.t_end.value() / request.sample->value() : 0;
+  const double rows = request.sample ? t_end.value() / request.sample->value() : 0;
   if (rows > most_rows)
     throw UsageError(fmt::format("--sample gives {:.3g} rows, past the limit of {:g}", rows, most_rows));
+}
+
+odes::Equations::Setting setting_of(const std::string& text) {
+  const std::size_t sign = text.find('=');
+  if (sign == std::string::npos)
+    throw UsageError(fmt::format("--set needs NAME=EXPRESSION, as rho=20 or \"x(0)=1\", not '{}'", text));
+  return {boost::erase_all_copy(text.substr(0, sign), " "), text.substr(sign + 1)};
 }
 
 }  // namespace
@@ -119,7 +119,7 @@ std::vector<Option> request_options(const Request& defaults, const std::string& 
   for (const odes::NamedMethod& one : odes::methods) choice.choices.emplace_back(one.name);
   const std::vector<Option> own{
       {"--t-end", "SECONDS", "End of the run, if not the last time of --at",
-       fmt::format("{:g}", defaults.t_end.value())},
+       fmt::format("{:g}", defaults.t_end.value_or(0).value())},
       {"--sample", "SECONDS", "Time between the rows of the CSV file, which otherwise has one per step"},
       {"--at", "TIMES", "Exactly these rows: a list such as 1,2.5, a range such as 0:0.5:2, or a file"},
       choice,
@@ -135,29 +135,13 @@ std::vector<Option> request_options(const Request& defaults, const std::string& 
 
 Option budget_option() {
   return {"--budget", "SECONDS", "The longest that --digits auto may take to make the run true to its end",
-          "600"};
+          Number(default_budget).text()};
 }
 
 double read_budget(const Arguments& arguments) {
   const double budget = arguments.number("--budget");
   if (budget < 0 || budget > 1e6) throw UsageError("--budget needs a number of seconds from 0 to 1e6");
   return budget;
-}
-
-void in_asked_digits(const Arguments& arguments, const Model& model, const Request& request,
-                     const std::function<Result(const Request&)>& attempt) {
-  if (!finds_digits(arguments)) {
-    if (arguments.given("--budget")) throw UsageError("--budget is for --digits auto");
-    attempt(request);
-    return;
-  }
-  if (request.step || request.rtol || request.atol)
-    throw UsageError("--digits auto chooses the steps and tolerances; drop --step, --rtol and --atol");
-  if (!request.method.empty() && request.method != "auto" && request.method != "taylor")
-    throw UsageError("--digits auto needs --method auto or taylor");
-  Request free = request;
-  if (free.method == "auto") free.method.clear();
-  with_enough_digits(model, free, {read_budget(arguments)}, attempt);
 }
 
 Option set_option() {
@@ -167,32 +151,46 @@ Option set_option() {
           .repeats = true};
 }
 
+TextModel read_model(const Arguments& arguments, const std::string& name) {
+  std::vector<odes::Equations::Setting> settings;
+  for (const std::string& text : arguments.all("--set")) settings.push_back(setting_of(text));
+  return load_model(arguments.text(name), settings, "--set");
+}
+
 Request read_request(const Arguments& arguments, double longest_span, std::optional<double> models_span) {
-  if (arguments.given("--t-end")) models_span.reset();
-  Request request{.t_end = models_span ? *models_span : Number("--t-end", arguments.text("--t-end")),
-                  .sample = optional_length(arguments, "--sample"),
+  Request request{.sample = optional_length(arguments, "--sample"),
                   .at = read_numbers(arguments, "--at"),
-                  .method = arguments.given("--method") ? arguments.text("--method") : "",
                   .step = optional_length(arguments, "--step"),
                   .rtol = optional_tolerance(arguments, "--rtol"),
-                  .atol = optional_tolerance(arguments, "--atol"),
                   .default_atol = arguments.number("--atol"),
-                  .digits = finds_digits(arguments)
-                                ? double_digits
-                                : std::max(static_cast<int>(arguments.integer("--digits", 1, most_digits)),
-                                           double_digits)};
-  if (request.rtol == 0 && request.atol == 0) throw UsageError("--rtol and --atol cannot both be zero");
-  if (request.t_end.value() < 0) {
+                  .find_digits = arguments.offers("--budget") && arguments.text("--digits") == "auto",
+                  .terms = option_terms,
+                  .progress = show_progress};
+  if (arguments.given("--method")) request.method = odes::find_method(arguments.text("--method"))->method;
+  if (const std::optional<double> atol = optional_tolerance(arguments, "--atol")) request.atol = {*atol};
+  if (request.rtol == 0 && request.atol == std::vector{0.0})
+    throw UsageError("--rtol and --atol cannot both be zero");
+  if (request.find_digits) {
+    request.budget = read_budget(arguments);
+  } else {
+    if (arguments.offers("--budget") && arguments.given("--budget"))
+      throw UsageError("--budget is for --digits auto");
+    request.digits = std::max(static_cast<int>(arguments.integer("--digits", 1, most_digits)), double_digits);
+  }
+
+  // Left out, the model's own t_end is worked out in the run's precision.
+  if (arguments.given("--t-end") || !models_span) request.t_end = arguments.exact("--t-end");
+  if (request.t_end.value_or(models_span.value_or(0)).value() < 0) {
     throw UsageError(fmt::format("{} cannot be negative: the run starts at t = 0",
-                                 models_span ? "the model's t_end" : "--t-end"));
+                                 request.t_end ? "--t-end" : "the model's t_end"));
   }
-  request.to_models_end = models_span && request.at.empty();
   if (!request.at.empty() && !arguments.given("--t-end")) request.t_end = request.at.back();
-  if (request.t_end.value() > longest_span) {
+  const Number t_end = request.t_end.value_or(models_span.value_or(0));
+  if (t_end.value() > longest_span) {
     throw UsageError(fmt::format("the span of {:g} s is past the limit of {:g} s; lower --t-end",
-                                 request.t_end.value(), longest_span));
+                                 t_end.value(), longest_span));
   }
-  check_rows(request);
+  check_rows(request, t_end);
   return request;
 }
 
@@ -204,7 +202,7 @@ std::vector<Number> read_numbers(const Arguments& arguments, const std::string& 
     return numbers_in_file(name, text);
   for (const std::string& item : arguments.list(name)) {
     if (item.find(':') == std::string::npos) {
-      numbers.emplace_back(name, item);
+      numbers.push_back(exact_number(name, item));
     } else {
       append_range(name, item, numbers);
     }
@@ -218,7 +216,7 @@ Number read_quantity(const Arguments& arguments, const std::string& name, bool m
   if (value < 1e-30 || value > 1e30) {
     throw UsageError(fmt::format("{}: {} is past the limits of 1e-30 and 1e30", name, arguments.text(name)));
   }
-  return {name, arguments.text(name)};
+  return arguments.exact(name);
 }
 
 Option gravity_option() { return {"--g", "M/S^2", "Acceleration of gravity", "9.80665"}; }
@@ -243,7 +241,7 @@ DoublePendulum read_double_pendulum(const Arguments& arguments) {
                                  arguments.text("--y0")));
   }
   for (std::size_t i = 0; i < 4; ++i) {
-    pendulum.y0[i] = Number("--y0", items[i]);
+    pendulum.y0[i] = exact_number("--y0", items[i]);
     if (std::abs(pendulum.y0[i].value()) > largest_start) {
       throw UsageError(fmt::format("--y0: {} is past the limit of {:g} in size", items[i], largest_start));
     }
@@ -265,7 +263,7 @@ std::optional<TextModel> read_model_option(const Arguments& arguments) {
     if (arguments.given(option.name))
       throw UsageError(option.name + " belongs to the built-in pendulum; with --model, use --set NAME=EXPR");
   }
-  return load_model(arguments.text("--model"), arguments.all("--set"));
+  return read_model(arguments, "--model");
 }
 
 Option film_option() {
@@ -289,6 +287,7 @@ std::optional<Animation> read_film(const Arguments& arguments, double t_end, dou
 }
 
 ExitCode present(const Study& study, const Output& output) {
+  if (!study.result.note.empty()) print_note(study.result.note);
   study.summary.print(output.json);
   if (!study.result.complete) {
     print_error(study.result.message);

@@ -13,6 +13,24 @@
 
 namespace homework {
 
+inline constexpr odes::Terms option_terms{.t_end = "--t-end",
+                                          .rtol = "--rtol",
+                                          .atol = "--atol",
+                                          .fixed_step = "--step",
+                                          .first_step = "",
+                                          .max_step = "",
+                                          .max_steps = "",
+                                          .save_interval = "--sample",
+                                          .save_at = "--at",
+                                          .digits = "--digits",
+                                          .budget = "--budget",
+                                          .index = "",
+                                          .jacobian = "",
+                                          .band = "",
+                                          .stiff_method = "--method radau",
+                                          .series_method = "--method taylor",
+                                          .terminal_event = "a when statement that stops it"};
+
 /// Joins lists of options.
 [[nodiscard]] std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second);
 
@@ -31,11 +49,9 @@ namespace homework {
 /// --budget, with which a command offers --digits auto.
 [[nodiscard]] Option budget_option();
 [[nodiscard]] double read_budget(const Arguments& arguments);
-/// Calls `attempt` with the request, or for --digits auto as with_enough_digits does.
-void in_asked_digits(const Arguments& arguments, const Model& model, const Request& request,
-                     const std::function<Result(const Request&)>& attempt);
-/// --set, whose values load_model takes.
 [[nodiscard]] Option set_option();
+/// The model that the argument `name` stands for, with the values of --set.
+[[nodiscard]] TextModel read_model(const Arguments& arguments, const std::string& name);
 
 /// Numbers and ranges such as 0:0.5:2, with commas between, or a file of numbers.
 [[nodiscard]] std::vector<Number> read_numbers(const Arguments& arguments, const std::string& name);

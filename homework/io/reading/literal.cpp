@@ -7,10 +7,11 @@
 
 #include <fmt/format.h>
 
+#include <odes/simulation/number.hpp>
+
 #include "homework/io/reading/collect.hpp"
 #include "homework/io/reading/formats.hpp"
 #include "homework/io/reading/literal_lexer.hpp"
-#include "homework/io/reading/number.hpp"
 #include "homework/io/reading/tokens.hpp"
 
 namespace homework::matrix_files {
@@ -38,7 +39,7 @@ std::optional<double> to_entry(std::string_view word) {
     return to_number(std::string(word).erase(word.size() - 6, 3));
   }
   if (word.find("pi") != std::string_view::npos || word.find("π") != std::string_view::npos) {
-    const std::optional<Number> number = Number::parse(word);
+    const std::optional<odes::simulation::Number> number = odes::simulation::Number::parse(word);
     return number ? std::optional(number->value()) : std::nullopt;
   }
   const std::size_t slash = word.find('/');

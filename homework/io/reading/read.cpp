@@ -9,10 +9,11 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <odes/simulation/number.hpp>
+
 #include "homework/errors.hpp"
 #include "homework/io/reading/bytes.hpp"
 #include "homework/io/reading/formats.hpp"
-#include "homework/io/reading/number.hpp"
 #include "homework/io/reading/tokens.hpp"
 
 namespace homework::matrix_files {
@@ -82,7 +83,7 @@ Reading read_argument(const std::string& argument, ReadOptions options) {
     } else if (start.starts_with('[') || announces_literal(start) || start.find('\n') != std::string::npos) {
       return read_bytes(argument, name, options);
     } else if (const std::string_view first = start.substr(0, start.find_first_of(" ,;"));
-               to_number(first) || Number::parse(first)) {
+               to_number(first) || odes::simulation::Number::parse(first)) {
       return read_bytes(fmt::format("[{}]", argument), name, options);
     }
   }

@@ -44,10 +44,10 @@ Names conserved_names(const TextModel& text) {
 
 /// What is to be drawn.
 struct Choice {
-  Choice(const TextModel& text, const Model& model, const std::vector<Plot>& plots) {
-    for (const Plot& plot : plots) add(model, plot);
+  Choice(const TextModel& text, const Model& model, const Plots& plots) : option_(plots.option) {
+    for (const Plot& plot : plots.list) add(model, plot);
     if (curves.size() > most_pages * most_panels || planes.size() > most_panels) {
-      throw UsageError(fmt::format("--plot is limited to {} columns against time and {} planes",
+      throw UsageError(fmt::format("{} is limited to {} columns against time and {} planes", option_,
                                    most_pages * most_panels, most_panels));
     }
     if (curves.empty()) choose_curves(text, model);
@@ -65,10 +65,10 @@ struct Choice {
   void add(const Model& model, Plot plot) {
     const bool against_time = std::erase(plot, "t") > 0 || plot.size() == 1;
     if (plot.empty() || (plot.size() > 3 && !against_time))
-      throw UsageError("--plot takes two or three columns for planes, as x,z, or t and others, as t,x,y");
+      throw UsageError(option_ + " takes two or three columns for planes, as x,z, or t and others, as t,x,y");
     for (const std::string& name : plot) {
       if (has(model.columns, name)) continue;
-      throw UsageError(fmt::format("--plot: there is no column '{}' among {}{}; an output line adds one",
+      throw UsageError(fmt::format("{}: there is no column '{}' among {}{}; an output line adds one", option_,
                                    name, fmt::join(spread(model.columns, 20), ", "),
                                    model.columns.size() > 20 ? " and others" : ""));
     }
@@ -113,6 +113,8 @@ struct Choice {
       if (!has(states, names[k]) || has(model.columns, names[k] + "'")) points.push_back(k);
     }
   }
+
+  std::string option_;
 };
 
 /// The chosen columns, and then the chosen points.
@@ -142,10 +144,6 @@ Observer tracer(const TextModel& text, const Model& model, const Choice& choice,
 
 Observer film_observer(const TextModel& text, double t_end, Animation& film) {
   const std::size_t count = text.equations.point_names().size();
-  if (count == 0) {
-    throw UsageError(
-        "--animate needs a model that names its points in pairs, as x1 = l*sin(theta); y1 = -l*cos(theta)");
-  }
   film.show_free_points();
   return sampler(film.frame_time(), t_end,
                  [&film, count, body = film.add_body(), points = text.equations.point_values<double>()](
@@ -276,25 +274,25 @@ void add_measures(const TextModel& text, const Model& model, Study& study) {
   if (!result.complete) return;
   summary.add("", "message", result.message);
   for (std::size_t i = 0; i < std::min(model.columns.size(), most_panels); ++i)
-    summary.add("", "final " + model.columns[i], fmt::format("{:.10g}", result.final_columns[i]));
+    summary.add("", "final " + model.columns[i], fmt::format("{:.10g}", result.last.y[i]));
 }
 
 }  // namespace
 
-Study study(const TextModel& text, Request request, const std::vector<Plot>& plots, const Output& output,
+Study study(const TextModel& text, Request request, const Plots& plots, const Output& output,
             Animation* film) {
   const Model model = text.model();
   const Choice choice(text, model, plots);
   Trace trace;
   if (output.plot) request.observers.push_back(tracer(text, model, choice, trace));
-  if (film != nullptr) request.observers.push_back(film_observer(text, request.t_end.value(), *film));
-  CsvWriter events(output.folder / "events.csv",
-                   fmt::format("t,line,{}", fmt::join(text.equations.names(), ",")));
-  request.events_csv = &events;
+  if (film != nullptr) request.observers.push_back(film_observer(text, end_of(model, request), *film));
 
   Study study = simulate(model, request, output);
   add_measures(text, model, study);
   if (!study.result.complete) return study;
+  CsvWriter events(output.folder / "events.csv",
+                   fmt::format("t,line,{}", fmt::join(text.equations.names(), ",")));
+  for (const Hit& hit : study.result.events) write_cells(events, hit, hit.line);
   events.commit();
   if (trace.t.empty()) return study;
 
@@ -306,7 +304,8 @@ Study study(const TextModel& text, Request request, const std::vector<Plot>& plo
   drawing.add_drifts(conserved_names(text));
   study.figures = std::move(drawing.figures);
   if (choice.left_out > 0)
-    study.summary.add("", "columns not drawn", choice.left_out, "(--plot t,NAME,... chooses)");
+    study.summary.add("", "columns not drawn", choice.left_out,
+                      fmt::format("({} t,NAME,... chooses)", plots.option));
   return study;
 }
 

@@ -13,8 +13,14 @@ namespace homework {
 /// One column, to draw against time, or two or three, to draw against each other.
 using Plot = std::vector<std::string>;
 
+struct Plots {
+  /// What messages call them.
+  std::string_view option;
+  std::vector<Plot> list{};
+};
+
 /// Writes trajectory.csv and events.csv. `film` may be null. Throws UsageError before any work.
-[[nodiscard]] Study study(const TextModel& text, Request request, const std::vector<Plot>& plots,
-                          const Output& output, Animation* film);
+[[nodiscard]] Study study(const TextModel& text, Request request, const Plots& plots, const Output& output,
+                          Animation* film);
 
 }  // namespace homework

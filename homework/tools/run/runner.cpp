@@ -1,76 +1,16 @@
-#include "homework/simulation/runner.hpp"
+#include "homework/tools/run/runner.hpp"
 
-#include <algorithm>
+#include <memory>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "homework/errors.hpp"
-#include "homework/simulation/run_in.hpp"
+#include "homework/io/output/progress.hpp"
 
 namespace homework {
 
-namespace {
-
-/// Radau IIA has order 13 at most, so it would crawl beyond this.
-constexpr double finest_stiff = 1e-22;
-
-/// A method that was left to the runner becomes the best for the digits, with tolerances that use them.
-Request settled(const Model& model, Request request) {
-  // Past so many variables, the survey would cost more than Taylor's method gains in double precision.
-  constexpr std::size_t largest_surveyed = 100;
-  const bool wide = request.digits > double_digits;
-  const bool unasked = !request.rtol && !request.atol;
-  if (request.step || request.stages) return request;
-  if (request.method.empty() && model.default_method == "gauss" && wide) request.method = "taylor";
-  if ((request.method.empty() ? model.default_method : request.method) != "auto") return request;
-  if (!wide && (!unasked || !model.has_series || model.default_method != "auto" ||
-                model.variables.size() > largest_surveyed))
-    return request;
-  if (!model.dae && !survey(model, request.t_end.value()).stiff) {
-    request.method = model.has_series ? automatic_series.name : "auto";
-    return request;
-  }
-  if (!wide) return request;
-  request.method = "radau";
-  if (unasked) request.rtol = round_step(std::max(std::pow(10.0, 6 - request.digits), finest_stiff));
-  if (!request.atol && request.rtol > 0) request.default_atol = std::min(request.default_atol, *request.rtol);
-  return request;
-}
-
-}  // namespace
-
-Survey survey(const Model& model, double t_end) {
-  constexpr std::uint64_t longest = 50'000;
-  constexpr std::uint64_t stiff_ratio = 20;
-  odes::Problem<double> problem = model.in_double({}).problem;
-  problem.t_end = t_end;
-  odes::Options<double> options{.rtol = default_tolerance, .max_steps = longest, .save = false};
-  const odes::Solution<double> quick = odes::solve(problem, odes::Automatic{}, options);
-  const std::uint64_t steps = std::max<std::uint64_t>(quick.stats().accepted, 1);
-  Survey result{quick.t_final(), quick.t_final() / static_cast<double>(steps), model.dae};
-  if (model.dae || quick.stats().jacobians == 0) return result;
-  problem.t_end = quick.t_final();
-  options.max_steps = stiff_ratio * steps;
-  result.stiff =
-      odes::solve(problem, odes::DormandPrince8{}, options).status() == odes::Status::too_many_steps;
-  return result;
-}
-
-void check(const Model& model, const Request& request) {
-  static_cast<void>(Plan::of(model, settled(model, request)));
-}
-
-Result run(const Model& model, const Request& asked) {
-  const Request request = settled(model, asked);
-  const Plan plan = Plan::of(model, request);
-  if (request.csv != nullptr && !asked.rtol && request.rtol == finest_stiff && request.digits > 30) {
-    print_note(
-        fmt::format("a stiff model or a DAE is solved to about 22 digits, not {}; {}", request.digits,
-                    model.dae ? "a lower --rtol gives more" : "--method taylor gives them all, slowly"));
-  }
-  return request.digits <= double_digits ? run_in(model, request, plan, model.in_double)
-                                         : run_wide(model, request, plan);
+std::function<void(double done)> show_progress(const std::string& work) {
+  return [line = std::make_shared<Progress>(work)](double done) { line->update(done); };
 }
 
 Result completed(Result result) {
@@ -78,13 +18,16 @@ Result completed(Result result) {
   return result;
 }
 
-std::string csv_header(const Model& model) { return fmt::format("t,{}", fmt::join(model.columns, ",")); }
-
 Printout summary_of(const Model& model, const Result& result) {
   Printout summary;
   summary.say(fmt::format("{}: {}\n", model.title, model.description));
   summary.add("status", "status", odes::name(result.status));
   summary.set("message", result.message);
+  if (!result.ok()) {
+    summary.set("remedy", odes::name(result.remedy));
+    summary.set("variable", result.variable.empty() ? Value() : result.variable);
+    summary.set("line", result.line == 0 ? Value() : result.line);
+  }
   summary.add("t_final", "final time", result.t_final, model.has_units ? "s" : "");
   summary.add("method", "method", result.method);
   summary.add("steps", "steps", result.stats.accepted);
@@ -96,20 +39,41 @@ Printout summary_of(const Model& model, const Result& result) {
     summary.add("", "Jacobians", result.stats.jacobians);
     summary.add("", "factorizations", result.stats.factorizations);
   }
-  const std::string verdict = result.horizon < result.t_final ? "later rows may be over 0.001 wrong; " +
-                                                                    result.horizon_advice + " goes further"
-                              : result.complete ? "right to 0.001 throughout"
-                                                : "right to 0.001 until the run ended";
+  const std::string further =
+      result.horizon_advice.empty() ? "" : "; " + result.horizon_advice + " goes further";
+  const std::string verdict = result.passed_horizon() ? "later rows may be over 0.001 wrong" + further
+                              : result.complete       ? "right to 0.001 throughout"
+                                                      : "right to 0.001 until the run ended";
   summary.add("horizon", "horizon (an estimate)", result.horizon,
               model.has_units ? "s: " + verdict : "(" + verdict + ")");
   summary.set("description", model.description);
   summary.set("parameters", model.parameters);
   Fields final;
-  for (std::size_t i = 0; i < result.final_columns.size(); ++i) {
-    final.push_back({model.columns[i], result.final_columns[i]});
+  for (std::size_t i = 0; i < result.last.y.size(); ++i) {
+    final.push_back({model.columns[i], result.last.y[i]});
   }
   summary.set("final", final);
   return summary;
+}
+
+Lyapunov lyapunov_exponent(const Model& model, double t_end) {
+  Lyapunov found = find_lyapunov_exponent(model, t_end, show_progress);
+  if (found.failure.empty()) return found;
+  throw NumericalFailure(found.failure,
+                         found.status == odes::Status::success ? "failed" : odes::name(found.status));
+}
+
+Figure lyapunov_figure(const Model& model, const Lyapunov& lyapunov) {
+  const bool seconds = model.has_units;
+  const Panel panel{.x = {.label = seconds ? "length of the run (s)" : "length of the run", .log = true},
+                    .y = {seconds ? "mean rate of separation (1/s)" : "mean rate of separation"},
+                    .series = {{"running estimate", lyapunov.t, lyapunov.estimate}}};
+  return {.name = "lyapunov",
+          .title = fmt::format("{}: the largest Lyapunov exponent, {:.3g}{}", model.title, lyapunov.exponent,
+                               seconds ? " per second" : ""),
+          .subtitle = model.description,
+          .panels = {panel},
+          .height = 650};
 }
 
 }  // namespace homework

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "homework/simulation/runner.hpp"
+#include "homework/tools/run/runner.hpp"
 
 namespace homework {
 

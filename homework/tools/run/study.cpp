@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace homework {
 namespace {
@@ -34,9 +35,23 @@ Series piece(const Series& path, const std::vector<double>& t, std::size_t first
 
 }  // namespace
 
+void write_cells(CsvWriter& csv, Cells cells, std::optional<std::size_t> line) {
+  if (cells.digits.empty()) {
+    if (line) cells.y.insert(cells.y.begin(), static_cast<double>(*line));
+    cells.y.insert(cells.y.begin(), cells.t);
+    csv.row(cells.y);
+  } else {
+    if (line) cells.digits.insert(cells.digits.begin() + 1, std::to_string(*line));
+    csv.line(fmt::format("{}", fmt::join(cells.digits, ",")));
+  }
+}
+
 Study simulate(const Model& model, Request request, const Output& output) {
-  CsvWriter csv(output.folder / "trajectory.csv", csv_header(model));
-  request.csv = &csv;
+  CsvWriter csv(output.folder / "trajectory.csv", fmt::format("t,{}", fmt::join(model.columns, ",")));
+  request.on_row = [&](Cells row) { write_cells(csv, std::move(row)); };
+  request.most_rows = most_rows;
+  // A folder that cannot be written shows at the first step, even if the first row comes much later.
+  request.observers.emplace_back([&](const Step& /*step*/) { csv.open(); });
   const Result result = run(model, request);
   if (result.complete) csv.commit();
   return {result, summary_of(model, result)};

@@ -3,12 +3,14 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "homework/io/output/csv_writer.hpp"
 #include "homework/io/output/folder.hpp"
 #include "homework/io/output/plot/figure.hpp"
-#include "homework/simulation/runner.hpp"
+#include "homework/tools/run/runner.hpp"
 
 namespace homework {
 
@@ -20,6 +22,9 @@ struct Study {
   /// What else the report quotes.
   Fields facts{};
 };
+
+/// A row, with all its digits. A line of the model's text follows the time.
+void write_cells(CsvWriter& csv, Cells cells, std::optional<std::size_t> line = {});
 
 /// Runs the model into the folder's trajectory.csv, which appears only if the run is complete.
 [[nodiscard]] Study simulate(const Model& model, Request request, const Output& output);

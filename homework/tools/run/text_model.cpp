@@ -8,11 +8,11 @@
 #include <memory>
 #include <set>
 
-#include <boost/algorithm/string/erase.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <odes/equations/limits.hpp>
+#include <odes/simulate.hpp>
 
 #include "homework/errors.hpp"
 #include "homework/io/output/html.hpp"
@@ -47,13 +47,6 @@ std::string read_text(std::FILE* file, const std::string& name) {
   return text;
 }
 
-Setting setting_of(const std::string& text) {
-  const std::size_t sign = text.find('=');
-  if (sign == std::string::npos)
-    throw UsageError(fmt::format("--set needs NAME=EXPRESSION, as rho=20 or \"x(0)=1\", not '{}'", text));
-  return {boost::erase_all_copy(text.substr(0, sign), " "), text.substr(sign + 1)};
-}
-
 /// What was set comes first, and as it was typed.
 std::string describe(const Fields& values, const std::vector<Setting>& settings) {
   std::vector<std::string> items;
@@ -68,12 +61,13 @@ std::string describe(const Fields& values, const std::vector<Setting>& settings)
   return fmt::format("{}", fmt::join(items, ", "));
 }
 
-TextModel parsed(const std::string& name, const std::string& text, const std::vector<Setting>& settings) {
+TextModel parsed(const std::string& name, const std::string& text, const std::vector<Setting>& settings,
+                 std::string_view setter) {
   try {
     return {name, text, settings, odes::Equations::parse(text, settings)};
   } catch (const odes::EquationError& error) {
     const std::string place =
-        error.line() == 0 ? "--set" : fmt::format("{}:{}:{}", name, error.line(), error.column());
+        error.line() == 0 ? std::string(setter) : fmt::format("{}:{}:{}", name, error.line(), error.column());
     throw UsageError(place + ": " + error.cause(), error.excerpt());
   }
 }
@@ -110,48 +104,29 @@ std::string model_text(const std::string& source) {
                    fmt::format("; a model is a file, or one of the examples {}", fmt::join(examples, ", ")));
 }
 
-TextModel load_model(const std::string& source, const std::vector<std::string>& settings) {
-  std::vector<Setting> parts(settings.size());
-  std::transform(settings.begin(), settings.end(), parts.begin(), setting_of);
-  return parsed(source == "-" ? "standard input" : source, model_text(source), parts);
+TextModel load_model(const std::string& source, const std::vector<Setting>& settings,
+                     std::string_view setter) {
+  return parsed(source == "-" ? "standard input" : source, model_text(source), settings, setter);
 }
 
 TextModel TextModel::with(const Setting& setting) const {
   std::vector<Setting> all = settings;
   std::erase_if(all, [&](const Setting& other) { return other.name == setting.name; });
   all.push_back(setting);
-  return parsed(name, text, all);
+  return parsed(name, text, all, setting.name);
 }
 
-double TextModel::span() const { return equations.problem<double>().t_end; }
-
 Model TextModel::model(const std::vector<std::string>& varied) const {
-  const odes::Problem<double> problem = equations.problem<double>();
-  Model result{.title = fs::path(name).filename().string(),
-               .columns = equations.names(),
-               .dae = !problem.mass.is_identity(),
-               .has_series = problem.mass.is_identity(),
-               .has_units = false};
+  Model result{model_of(equations), fs::path(name).filename().string()};
   for (const auto& parameter : equations.parameters())
     result.parameters.push_back({parameter.name, parameter.value});
-  for (std::size_t i = 0; i < problem.y0.size(); ++i) {
-    const auto judged = equations.is_algebraic(i) ? Variable::Judged::not_at_all
-                        : equations.is_angle(i)   ? Variable::Judged::as_angle
-                                                  : Variable::Judged::as_size;
-    result.variables.push_back({.judged = judged, .discrete = equations.is_discrete(i)});
-    result.parameters.push_back({result.columns[i] + "(0)", problem.y0[i]});
-  }
-  for (const auto& column : equations.columns()) result.columns.push_back(column.name);
-  for (std::size_t k = 0; k < problem.events.size(); ++k)
-    result.event_lines.push_back(equations.event_line(k));
-  result.may_jump = result.dae || !problem.events.empty();
-  // Short steps are costly in a large model, and spoil the multipliers of a high index.
-  result.least_reference_steps = problem.y0.size() > 1000 || equations.index() > 1 ? 100 : 1000;
+  const std::vector<double> start = equations.problem<double>().y0;
+  for (std::size_t i = 0; i < start.size(); ++i)
+    result.parameters.push_back({result.columns[i] + "(0)", start[i]});
   std::set<std::string> changing(varied.begin(), varied.end());
   for (const std::string& follower : equations.following_open_names()) changing.insert(follower);
   std::erase_if(result.parameters, [&](const Field& field) { return changing.contains(field.key); });
   result.description = describe(result.parameters, settings);
-  result.define(*this);
   return result;
 }
 

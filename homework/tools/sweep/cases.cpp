@@ -14,7 +14,6 @@
 
 #include "homework/commands/options/command.hpp"
 #include "homework/io/output/printout.hpp"
-#include "homework/io/reading/number.hpp"
 #include "homework/io/reading/table_dialect.hpp"
 #include "homework/io/reading/tokens.hpp"
 

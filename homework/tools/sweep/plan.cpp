@@ -11,19 +11,13 @@
 #include "homework/errors.hpp"
 #include "homework/io/output/csv_writer.hpp"
 #include "homework/io/reading/tokens.hpp"
-#include "homework/simulation/plan.hpp"
 
 namespace homework::sweeping {
 namespace {
 
-void open_names(TextModel& model, const std::vector<std::string>& names, const Request& request) {
+void open_names(TextModel& model, const std::vector<std::string>& names) {
   for (const std::string& name : names) {
     if (std::count(names.begin(), names.end(), name) > 1) throw UsageError(name + " is varied twice");
-    const bool is_set = std::any_of(model.settings.begin(), model.settings.end(),
-                                    [&](const auto& setting) { return setting.name == name; });
-    if (is_set || (name == "t_end" && !request.to_models_end))
-      throw UsageError(fmt::format("{} is varied, so it cannot be set too; drop its {}", name,
-                                   is_set ? "--set" : "--t-end"));
   }
   std::vector<odes::Equations::Setting> settings = model.settings;
   if (!model.equations.has_t_end() && std::count(names.begin(), names.end(), "t_end") > 0)
@@ -45,32 +39,52 @@ void append_names(std::vector<std::string>& names, const std::vector<std::string
   names.insert(names.end(), more.begin(), more.end());
 }
 
+/// The method, rtol, atol and step. They are format version 1 of sweep.info, and decide nothing.
+std::string stored_choices(const Request& request, const Plan& plan, bool is_left_to_us) {
+  const auto shown = [](bool is_stored, double number) {
+    return is_stored ? fmt::format("{}", number) : "none";
+  };
+  const bool has_rtol = !is_left_to_us && plan.control != Control::none;
+  const double rtol = plan.options<double>().rtol;
+  const bool atol_is_rtol =
+      rtol > 0 && (plan.form == Form::series || std::holds_alternative<odes::GaussLegendre>(plan.method));
+  return fmt::format(
+      "{} {} {} {}", odes::named(plan.method).name, shown(has_rtol, rtol),
+      shown(has_rtol && (!request.atol.empty() || !std::holds_alternative<odes::Automatic>(plan.method)),
+            !request.atol.empty() ? request.atol[0]
+            : atol_is_rtol        ? plan.rtol
+                                  : default_tolerance),
+      shown(plan.step.has_value(), plan.step.value_or(0).value()));
+}
+
 }  // namespace
 
-Sweep::Sweep(TextModel text_model, Cases varied, const Request& asked, std::optional<double> nudge)
-    : model(std::move(text_model)), cases(std::move(varied)), request(asked) {
-  if (request.digits > double_digits)
-    throw UsageError("a sweep works in double precision; drop --digits, or give one case to 'pendula run'");
-  open_names(model, cases.names, request);
+Sweep::Sweep(TextModel text_model, Cases varied, const Request& request, std::optional<double> nudge)
+    : model(std::move(text_model)),
+      cases(std::move(varied)),
+      options{.method = request.method.value_or(odes::Automatic{}),
+              .rtol = request.rtol,
+              .nudge = nudge,
+              .terms = request.terms} {
+  if (!request.atol.empty()) options.atol = request.atol[0];
+  if (request.step) options.fixed_step = request.step->value();
+  if (request.t_end) options.t_end = request.t_end->value();
+  options.terms.digits = {};
+  open_names(model, cases.names);
   const Model one_run = model.model(cases.names);
   description = one_run.description;
+  can_stop = one_run.can_stop;
 
-  const Plan plan = Plan::of(one_run, request);
-  const odes::Options<double> planned = plan.options<double>();
-  options = {.method = plan.method, .fixed_step = planned.fixed_step, .nudge = nudge};
-  method = plan.description;
-  const bool is_automatic = std::holds_alternative<odes::Automatic>(plan.method);
-  if ((is_automatic || plan.series) && !one_run.dae && !request.rtol && !request.atol && !request.step) {
-    method = odes::traits(plan.method).name;
-  } else if (plan.rtol) {
-    options.rtol = planned.rtol;
-    if (request.atol || !is_automatic) options.atol = planned.atol[0];
-  }
-  if (!request.to_models_end) options.t_end = request.t_end.value();
+  // Whether the model is stiff may differ from run to run, so that choice is not described.
+  const Plan plan = Plan::of(one_run, request, [] { return false; });
+  const bool is_left_to_us =
+      (std::holds_alternative<odes::Automatic>(plan.method) || plan.form == Form::series) && !one_run.dae &&
+      !request.has_tolerance() && !request.step;
+  method = is_left_to_us ? std::string(odes::traits(plan.method).name) : plan.description;
+  choices = stored_choices(request, plan, is_left_to_us);
 
   for (const odes::Event<double>& event : model.equations.problem<double>().events) {
     is_mark.push_back(!event.action && event.stop_after == 0);
-    can_stop = can_stop || event.stop_after > 0;
     options.keep_events = options.keep_events || is_mark.back();
   }
   columns = {"run"};

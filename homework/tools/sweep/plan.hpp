@@ -8,7 +8,7 @@
 
 #include <odes/sweep.hpp>
 
-#include "homework/simulation/runner.hpp"
+#include "homework/tools/run/runner.hpp"
 #include "homework/tools/sweep/cases.hpp"
 
 namespace homework::sweeping {
@@ -21,7 +21,7 @@ struct Shard {
 
 struct Sweep {
   /// Throws UsageError if the model cannot be run so.
-  Sweep(TextModel text_model, Cases varied, const Request& asked, std::optional<double> nudge);
+  Sweep(TextModel text_model, Cases varied, const Request& request, std::optional<double> nudge);
 
   [[nodiscard]] std::uint64_t begin(Shard shard) const {
     return cases.count * (shard.number - 1) / shard.count;
@@ -38,11 +38,12 @@ struct Sweep {
   /// Its equations are open in the names of the cases.
   TextModel model;
   Cases cases;
-  Request request;
   odes::SweepOptions options;
   /// The parameters that stay the same, and the method, in words.
   std::string description;
   std::string method;
+  /// The same for sweep.info.
+  std::string choices;
 
   /// Of sweep.csv, and of marks.csv; the second is empty if the model marks nothing.
   std::vector<std::string> columns;

@@ -64,9 +64,7 @@ Record info_of(const Sweep& sweep, Shard shard) {
           "--set: " + checksum(settings),
           "grid or table: " + runs,
           "--t-end: " + shown(sweep.options.t_end),
-          fmt::format("method or tolerance: {} {} {} {}",
-                      sweep.request.method.empty() ? "auto" : sweep.request.method, shown(sweep.options.rtol),
-                      shown(sweep.options.atol), shown(sweep.options.fixed_step)),
+          "method or tolerance: " + sweep.choices,
           "--nudge: " + shown(sweep.options.nudge),
           fmt::format("--shard: {}/{}", shard.number, shard.count)};
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "homework/simulation/horizon.hpp"
 #include "homework/tools/verify/flow.hpp"
 
 namespace homework::verification {
@@ -15,7 +14,7 @@ Judge judge_of_every_variable(Model model) {
   for (std::size_t i = 0; i < model.variables.size(); ++i) {
     if (!is_angle(model, i) && !is_algebraic(model, i)) model.variables[i].judged = Variable::Judged::as_size;
   }
-  return Judge(model);
+  return Judge(model.variables);
 }
 
 double error_of(const Model& model, Judge& judge, const Vector& truth, const Vector& row) {
@@ -23,8 +22,10 @@ double error_of(const Model& model, Judge& judge, const Vector& truth, const Vec
   return judge.difference({std::begin(truth), truth.size()}, {std::begin(nearest), truth.size()});
 }
 
-Departure compare(const Model& model, const Trajectory& table, int digits) {
-  Departure found{.digits = digits};
+/// In the result, the run ends at the row that decides.
+Result compare(const Model& model, const Trajectory& table, Request request, Departure& found) {
+  const int digits = request.digits;
+  found = {.digits = digits};
   Judge judge = judge_of_every_variable(model);
   const auto add = [&](const std::vector<double>& truth) {
     const std::size_t k = found.errors.size();
@@ -35,9 +36,8 @@ Departure compare(const Model& model, const Trajectory& table, int digits) {
     return found.errors.size() < table.t.size() && table.t[found.errors.size()] <= t;
   };
   while (next_is_by(0)) add(model.in_double({}).problem.y0);
-  if (table.t.back() == 0) return found;
+  if (table.t.back() == 0) return {};
 
-  Request request = finest_request(model, table.t.back(), digits);
   request.observers = {[&](const Step& step) {
     while (next_is_by(step.t())) {
       const double t = table.t[found.errors.size()];
@@ -54,7 +54,8 @@ Departure compare(const Model& model, const Trajectory& table, int digits) {
   if (!found.row) static_cast<void>(completed(result));
   found.horizon = result.horizon;
   if (result.complete && result.t_final < table.t.back()) found.ends_at = result.t_final;
-  return found;
+  const double deciding = table.t[found.row.value_or(found.errors.size() - 1)];
+  return {.t_final = deciding, .horizon = std::min(deciding, found.horizon)};
 }
 
 }  // namespace
@@ -66,12 +67,11 @@ double row_error(const Model& model, const Vector& truth, const Vector& row) {
 
 Departure find_departure(const Model& model, const Trajectory& table) {
   Departure found;
-  for (const int digits : {double_digits, 40, 100, 280}) {
-    const double horizon_before = found.horizon;
-    found = compare(model, table, digits);
-    const bool settled = table.t[found.row.value_or(found.errors.size() - 1)] <= found.horizon;
-    if (settled || found.horizon <= horizon_before) break;
-  }
+  const Request request{
+      .t_end = table.t.back(), .find_digits = true, .advice = advice_on_failure, .progress = show_progress};
+  in_asked_digits(
+      model, request, [&](const Request& attempt) { return compare(model, table, attempt, found); },
+      Search::until_interrupted);
   return found;
 }
 

@@ -13,14 +13,6 @@ constexpr std::uint64_t most_steps_between_rows = 5000;
 
 }  // namespace
 
-Request finest_request(const Model& model, double t_end, int digits) {
-  Request request{.t_end = t_end, .digits = digits, .advice = "verify the table's first rows alone"};
-  if (model.default_method == "gauss") return request;
-  request.rtol = std::pow(10.0, (model.dae ? 6 : 3) - digits);
-  request.default_atol = *request.rtol / 10;
-  return request;
-}
-
 Flow::Flow(const Model& model, double t_end, std::optional<Stepper> stepper)
     : problem_(model.in_double({}).problem) {
   if (stepper) {
@@ -28,9 +20,7 @@ Flow::Flow(const Model& model, double t_end, std::optional<Stepper> stepper)
     options_ = {.fixed_step = stepper->step, .save = false};
     one_step_ = stepper->step == 0;
   } else {
-    Request request = finest_request(model, t_end, double_digits);
-    request.rtol = request.rtol.value_or(1e-13);
-    const Plan plan = Plan::of(model, request);
+    const Plan plan = Plan::flow(model, {.t_end = t_end, .advice = advice_on_failure});
     method_ = plan.method;
     options_ = plan.options<double>();
   }
@@ -39,7 +29,7 @@ Flow::Flow(const Model& model, double t_end, std::optional<Stepper> stepper)
 
 Flow Flow::crude(const Model& model, double t_end) {
   Flow flow(model, t_end);
-  flow.method_ = odes::find_method(model.dae ? "radau" : "dopri5")->method;
+  flow.method_ = model.dae ? odes::AnyMethod(odes::RadauIIA{}) : odes::DormandPrince5{};
   flow.options_ = {.rtol = 1e-3, .atol = 1e-6, .max_steps = most_steps_between_rows, .save = false};
   flow.problem_.period.clear();  // their tolerance grows with an angle's turns
   return flow;

@@ -4,7 +4,6 @@
 #include <optional>
 #include <string_view>
 
-#include "homework/simulation/plan.hpp"
 #include "homework/tools/verify/trajectory.hpp"
 
 namespace homework::verification {
@@ -20,7 +19,7 @@ struct Stepper {
 
 class Flow {
  public:
-  /// The true flow, to about 12 digits, or that of the stepper. Throws UsageError if `t_end` is out of reach.
+  /// The true flow, to about 12 digits, or that of the stepper. Throws Refusal if `t_end` is out of reach.
   Flow(const Model& model, double t_end, std::optional<Stepper> stepper = {});
   /// That of ode45 and solve_ivp with their default tolerances.
   [[nodiscard]] static Flow crude(const Model& model, double t_end);
@@ -37,8 +36,7 @@ class Flow {
   bool one_step_ = false;
 };
 
-/// A run of the model that is as good as so many digits allow.
-[[nodiscard]] Request finest_request(const Model& model, double t_end, int digits);
+inline constexpr const char* advice_on_failure = "verify the table's first rows alone";
 
 [[nodiscard]] bool is_angle(const Model& model, std::size_t i);
 [[nodiscard]] bool is_algebraic(const Model& model, std::size_t i);

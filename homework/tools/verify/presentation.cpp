@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "homework/simulation/horizon.hpp"
 #include "homework/tools/verify/verdict.hpp"
 
 namespace homework::verification {

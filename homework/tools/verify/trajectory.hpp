@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "homework/io/reading/read.hpp"
-#include "homework/simulation/model.hpp"
+#include "homework/tools/run/runner.hpp"
 
 namespace homework::verification {
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "homework/simulation/horizon.hpp"
-
 namespace homework::verification {
 namespace {
 

@@ -73,26 +73,27 @@ class ConsistentStart {
   }
 
   [[nodiscard]] std::string constraint_name(std::size_t equation) const {
- const std::size_t line = task_.line_of(equation);
- return "the constraint " + (line > 0 ? "on line " + std::to_string(line) : "in equation " + std::to_string(equation));
-}
+    const std::size_t line = task_.line_of(equation);
+    return "the constraint " +
+           (line > 0 ? "on line " + std::to_string(line) : "in equation " + std::to_string(equation));
+  }
 
-[[nodiscard]] Outcome check_index(const Constraints<T>& constraints) const {
+  [[nodiscard]] Outcome check_index(const Constraints<T>& constraints) const {
     if (constraints.undetermined) {
       const std::size_t equation = constraints.all[*constraints.undetermined].equation;
-      return at_start({Status::singular_matrix,
-                       constraint_name(equation) + " determines no variable",
+      return at_start({Status::singular_matrix, constraint_name(equation) + " determines no variable",
                        Remedy::check_equations,
                        "check that the equations are independent, that each variable appears in them, and "
-                       "that the index is at most 3", task_.line_of(equation)});
+                       "that the index is at most 3",
+                       task_.line_of(equation)});
     }
     const int declared = task_.highest_index();
     if (constraints.index <= declared) return {};
-const std::string_view source = task_.equations != nullptr ? "their structure" : task_.terms().index;
+    const std::string_view source = task_.equations != nullptr ? "their structure" : task_.terms().index;
     return at_start(
         {Status::invalid_input,
-         "the equations have index " + std::to_string(constraints.index) + words({", but ", source, " says "}) +
-             std::to_string(declared),
+         "the equations have index " + std::to_string(constraints.index) +
+             words({", but ", source, " says "}) + std::to_string(declared),
          Remedy::declare_index,
          "give each variable's index: in a mechanism, positions 1, velocities 2 and multipliers 3"});
   }
@@ -101,9 +102,11 @@ const std::string_view source = task_.equations != nullptr ? "their structure" :
     const std::array<const char*, highest_index> names{"", "the hidden constraint that is the derivative of ",
                                                        "the second derivative of "};
     return at_start({Status::inconsistent_start,
-                     std::string(start_.again ? "the state" : "y0") + " is inconsistent: " +
-                         names[static_cast<std::size_t>(constraint.depth)] + constraint_name(constraint.equation) + " has the residual " + show(residual),
-                     Remedy::consistent_start, "start from values that satisfy it", task_.line_of(constraint.equation)});
+                     std::string(start_.again ? "the state" : "y0") +
+                         " is inconsistent: " + names[static_cast<std::size_t>(constraint.depth)] +
+                         constraint_name(constraint.equation) + " has the residual " + show(residual),
+                     Remedy::consistent_start, "start from values that satisfy it",
+                     task_.line_of(constraint.equation)});
   }
 
   [[nodiscard]] T tolerance(std::size_t i) const {
@@ -208,8 +211,8 @@ const std::string_view source = task_.equations != nullptr ? "their structure" :
     std::string example;
     for (std::size_t i = 0; i < n_; ++i) {
       if (abs(y_[i] - point_.y[i]) > tolerance(i) && changed++ == 0) {
-        example = task_.name_of(i, start_.again ? "y" : "y0") + " from " + show(point_.y[i]) + " to " +
-                  show(y_[i]);
+        example =
+            task_.name_of(i, start_.again ? "y" : "y0") + " from " + show(point_.y[i]) + " to " + show(y_[i]);
       }
       point_.unwrapped[i] = point_.turns[i] == 0 ? y_[i] : T(point_.unwrapped[i] + (y_[i] - point_.y[i]));
     }

@@ -80,7 +80,10 @@ class EventFinder {
       if (all_finite<T>(state_)) continue;
       return {Status::non_finite,
               "the action of " + name(*watch) + " gave NaN or infinity at t = " + show(step.t()),
-              Remedy::check_equations, "check that it is defined there", line(*watch), first_non_finite<T>(state_)};
+              Remedy::check_equations,
+              "check that it is defined there",
+              line(*watch),
+              first_non_finite<T>(state_)};
     }
     step.assign(state_);
     check_still_on_roots(step.end());
@@ -124,17 +127,20 @@ class EventFinder {
   };
 
   /// In the model's text, or 0. The options' own events come before those of the text.
-[[nodiscard]] std::size_t line(const Watch& watch) const {
-  const std::size_t others = task_.options.events.size();
-  return task_.equations == nullptr || watch.which < others ? 0 : task_.equations->line_of_event(watch.which - others);
-}
+  [[nodiscard]] std::size_t line(const Watch& watch) const {
+    const std::size_t others = task_.options.events.size();
+    return task_.equations == nullptr || watch.which < others
+               ? 0
+               : task_.equations->line_of_event(watch.which - others);
+  }
 
-[[nodiscard]] std::string name(const Watch& watch) const {
-  if (watch.is_switch) return "a switch";
-  return line(watch) > 0 ? "the event on line " + std::to_string(line(watch)) : "event " + std::to_string(watch.which);
-}
+  [[nodiscard]] std::string name(const Watch& watch) const {
+    if (watch.is_switch) return "a switch";
+    return line(watch) > 0 ? "the event on line " + std::to_string(line(watch))
+                           : "event " + std::to_string(watch.which);
+  }
 
-static bool stops_at(const Watch& watch, std::uint64_t count) {
+  static bool stops_at(const Watch& watch, std::uint64_t count) {
     return watch.event->stop_after != 0 && count % watch.event->stop_after == 0;
   }
   static bool interrupts(const Watch& watch) {
@@ -174,7 +180,8 @@ static bool stops_at(const Watch& watch, std::uint64_t count) {
       watch.approach = root.slope;
       watch.pauses.add(first.t);
       if (watch.pauses.have_vanished()) {
-        outcome = chattering("the hits of " + name(watch) + " pile up", static_cast<double>(first.t), line(watch));
+        outcome =
+            chattering("the hits of " + name(watch) + " pile up", static_cast<double>(first.t), line(watch));
       } else if (stops_at(watch, watch.count) && outcome.status == Status::success) {
         outcome = {Status::stopped, name(watch) + " stopped the run at t = " + show(first.t)};
       }
@@ -182,7 +189,8 @@ static bool stops_at(const Watch& watch, std::uint64_t count) {
     if (!instant_hits_.add(first.t, h)) return outcome;
     const Watch& watch = watches_[first.which];
     return chattering(
-        watch.is_switch ? "the path slides along a switch" : name(watch) + " fires without pause", static_cast<double>(first.t), line(watch));
+        watch.is_switch ? "the path slides along a switch" : name(watch) + " fires without pause",
+        static_cast<double>(first.t), line(watch));
   }
 
   /// The root that the watch has reached at the step's end, a little before the scan placed it.
@@ -232,7 +240,8 @@ static bool stops_at(const Watch& watch, std::uint64_t count) {
       const Departure<T> departure = find_departure(g, first, last, std::exchange(watch.approach, T(0)));
       if (departure.kind == Kind::sinks) {
         fail(first.t, chattering("the path comes to rest on the root of " + name(watch) +
-                                     ", and would sink through it,", static_cast<double>(first.t), line(watch)));
+                                     ", and would sink through it,",
+                                 static_cast<double>(first.t), line(watch)));
       }
       if (departure.kind != Kind::leaves) return;
       watch.on_root = false;
@@ -253,7 +262,9 @@ static bool stops_at(const Watch& watch, std::uint64_t count) {
                             "g of " + name(watch) +
                                 " swings too often to follow in the step that starts at t = " + show(first.t),
                             Remedy::shorter_step,
-                            either({suggest("shorten the steps with ", task_.terms().max_step), "check that g is more than rounding error"}), line(watch)});
+                            either({suggest("shorten the steps with ", task_.terms().max_step),
+                                    "check that g is more than rounding error"}),
+                            line(watch)});
     }
     Sample<T> before = first;
     for (const Sample<T>& sample : samples_) {

@@ -53,7 +53,9 @@ class Linearization : public Jacobian<T> {
       return {status, "df/dy has an entry that the sparse pattern lacks", Remedy::correct_input,
               "list every variable that each equation depends on"};
     }
-    return {status, words({task_.terms().jacobian, " wrote outside the matrix", suggest(" or outside ", task_.terms().band)}),
+    return {status,
+            words({task_.terms().jacobian, " wrote outside the matrix",
+                   suggest(" or outside ", task_.terms().band)}),
             Remedy::correct_input, "widen the band"};
   }
 

@@ -13,7 +13,8 @@ namespace odes::detail {
 template <Real T>
 std::optional<std::size_t> find_culprit(const Task<T>& task, const Point<T>& point, Status status) {
   constexpr int looks = 8;  // each 16 times as far ahead, from a rounding error of t
-  if (task.equations == nullptr || !task.problem.mass.is_identity() || status == Status::too_many_steps) return {};
+  if (task.equations == nullptr || !task.problem.mass.is_identity() || status == Status::too_many_steps)
+    return {};
   const std::size_t n = task.size();
   std::vector<T> slope(n), y(n), ahead(n);
   task.problem.f(point.t, point.y, slope);
@@ -24,7 +25,9 @@ std::optional<std::size_t> find_culprit(const Task<T>& task, const Point<T>& poi
     task.problem.f(point.t + h, y, ahead);
     if (!all_finite<T>(ahead)) return first_non_finite<T>(ahead);
   }
-  const auto rate = [&](std::size_t i) { return T(abs(slope[i]) / (abs(point.y[i]) + abs(task.problem.y0[i]) + task.options.atol[i])); };
+  const auto rate = [&](std::size_t i) {
+    return T(abs(slope[i]) / (abs(point.y[i]) + abs(task.problem.y0[i]) + task.options.atol[i]));
+  };
   std::size_t fastest = 0;
   for (std::size_t i = 1; i < n; ++i) {
     if (rate(i) > rate(fastest)) fastest = i;

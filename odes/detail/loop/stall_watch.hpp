@@ -102,7 +102,9 @@ class StallWatch {
     return {Status::too_many_steps,
             "the problem is stiff at t = " + show(now.t) + ": " + std::string(task_.traits.name) +
                 " would need about " + show(round(T(abs(target - now.t) / pace))) + " more steps",
-            Remedy::stiff_method, either({suggest("use ", task_.terms().stiff_method), suggest("set ", task_.terms().max_steps, " to go on regardless")})};
+            Remedy::stiff_method,
+            either({suggest("use ", task_.terms().stiff_method),
+                    suggest("set ", task_.terms().max_steps, " to go on regardless")})};
   }
 
   /// Whether a jump of f lies within a few tolerances of `now`, or a few steps of this length.

@@ -98,7 +98,6 @@ class TimeLoop {
 
   /// Returns whether the run goes on.
   bool unless_ended_by(Outcome outcome) {
-    
     if (!outcome.note.empty()) record_.outcome.note = outcome.note;
     if (outcome.status != Status::success) end(std::move(outcome));
     return is_running();
@@ -176,7 +175,8 @@ class TimeLoop {
       if (!isfinite(stride.t_end) || rows_.overflows(abs(stride.t_end - task_.problem.t0))) {
         return unless_ended_by({Status::too_many_steps,
                                 "nothing had ended the endless run by t = " + show(step_.t()),
-                                Remedy::correct_input, words({"check the terminal event, or give a finite ", task_.terms().t_end})});
+                                Remedy::correct_input,
+                                words({"check the terminal event, or give a finite ", task_.terms().t_end})});
       }
       const Attempt attempt = step_.attempt(stride);
       const Verdict verdict = controller_->judge(step_.t(), attempt);
@@ -244,11 +244,12 @@ class TimeLoop {
     if (collapsed && task_.stats.accepted > 0 && stall_.is_at_jump(step_.start(), step_.end())) {
       return stall_.chatter(step_.t());
     }
-    Outcome outcome =
-        stepping_failure(status, static_cast<double>(step_.t()), options_.fixed_step.has_value(), task_.terms());
-if (const std::optional<std::size_t> culprit = find_culprit(task_, step_.end(), status)) outcome = task_.blaming(*culprit, outcome);
-stepper_->diagnose(outcome);
-return outcome;
+    Outcome outcome = stepping_failure(status, static_cast<double>(step_.t()),
+                                       options_.fixed_step.has_value(), task_.terms());
+    if (const std::optional<std::size_t> culprit = find_culprit(task_, step_.end(), status))
+      outcome = task_.blaming(*culprit, outcome);
+    stepper_->diagnose(outcome);
+    return outcome;
   }
 
   LinkedProblem<T> linked_;

@@ -93,7 +93,8 @@ class RadauStepper final : public Stepper<T> {
       failure.cause += ": " + jacobian.cause;
       failure.advice = jacobian.advice;
     } else if (failure.status != Status::non_finite && failure.status != Status::too_many_steps && is_dae()) {
-      failure.advice += "; a DAE also fails like this if " + either({suggest("", task_.terms().index, " is too low"), "its index changes"});
+      failure.advice += "; a DAE also fails like this if " +
+                        either({suggest("", task_.terms().index, " is too low"), "its index changes"});
     }
   }
 

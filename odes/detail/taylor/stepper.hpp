@@ -112,7 +112,8 @@ class TaylorStepper final : public Stepper<T> {
 
  private:
   static constexpr int most_tries = 24;
-  /// Past a zero of sqrt the series follows the other root, and so disagrees with f. After so many such steps in a row, the stepper says that f has no series.
+  /// Past a zero of sqrt the series follows the other root, and so disagrees with f. After so many such steps
+  /// in a row, the stepper says that f has no series.
   static constexpr int most_misled_steps = 64;
   static constexpr double greatest_trend = 0.3;
   static constexpr double bits_after_overflow = 24;
@@ -182,7 +183,6 @@ class TaylorStepper final : public Stepper<T> {
 
   /// By how much the polynomial misses the equations at the end of the part, over what truncation explains.
   double defect(const Point<T>& from, const Stride<T>& part, std::span<T> change) {
-    
     sum(part.h, series_.order, change, slope_);
     for (std::size_t i = 0; i < y_.size(); ++i) y_[i] = from.y[i] + change[i];
     task_.f(part.t_end, y_, f_);

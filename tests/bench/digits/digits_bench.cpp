@@ -6,7 +6,7 @@
 #include <string>
 
 #include "homework/assignment/models/double_pendulum.hpp"
-#include "homework/simulation/runner.hpp"
+#include "homework/tools/run/runner.hpp"
 #include "tests/bench/harness.hpp"
 
 int main(int argc, char** argv) {

@@ -8,7 +8,7 @@
 #include <odes/models/robertson.hpp>
 
 #include "homework/assignment/models/double_pendulum.hpp"
-#include "homework/simulation/runner.hpp"
+#include "homework/tools/run/runner.hpp"
 #include "homework/tools/run/text_model.hpp"
 #include "tests/bench/harness.hpp"
 #include "tests/support/model_files.hpp"
@@ -18,7 +18,8 @@ int main(int argc, char** argv) {
   std::map<std::string, homework::Result> results;
   const auto add_pendulum = [&](const std::string& name, const homework::Model& model, const char* method) {
     bench::add(name, [&results, name, model, method] {
-      results[name] = homework::run(model, {.t_end = 600, .method = method, .find_horizon = false});
+      results[name] = homework::run(
+          model, {.t_end = 600, .method = odes::find_method(method)->method, .find_horizon = false});
     });
   };
   add_pendulum("built_in", homework::DoublePendulum().model(), "gauss");

@@ -7,7 +7,7 @@
 #include <lufac/simd/isa.hpp>
 
 #include "homework/assignment/models/double_pendulum.hpp"
-#include "homework/simulation/runner.hpp"
+#include "homework/tools/run/runner.hpp"
 #include "tests/bench/harness.hpp"
 #include "tests/bench/pendulum/odeint_peer.hpp"
 
