@@ -87,7 +87,7 @@ Fields chaos_fields(const DoublePendulum& pendulum, const Output& output) {
   const Model model = pendulum.model();
   const double span = std::min(6000.0, 150000 * model.natural_step);  // a quick pendulum needs less time
   const Lyapunov lyapunov = lyapunov_exponent(model, span);
-  const std::vector<odes::EventHit<double>> section = poincare_section(pendulum, span);
+  const std::vector<Hit> section = poincare_section(pendulum, span);
   return {{"span", span},
           {"exponent", typeset(lyapunov.exponent)},
           // On a regular orbit neighbours part linearly, and the estimate is only log(span) / span or so.

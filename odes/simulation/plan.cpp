@@ -155,11 +155,12 @@ Plan automatic_plan(const Model& model, const Request& request, const AnyMethod&
   return model.has_series ? series_plan(model, request, method) : plain_plan(model, request, method);
 }
 
-AnyMethod default_method(const Model& model, const Request& request) {
-  if (model.nature == Nature::unknown) return Automatic{};
-  if (model.nature == Nature::stiff) return RadauIIA{};
-  if (request.digits > double_digits && !request.step && model.has_series) return Taylor{};
-  return GaussLegendre{};
+const AnyMethod& default_method(const Model& model, const Request& request) {
+  static constexpr AnyMethod automatic = Automatic{}, radau = RadauIIA{}, taylor = Taylor{},
+                             gauss = GaussLegendre{};
+  if (model.nature == Nature::unknown) return automatic;
+  if (model.nature == Nature::stiff) return radau;
+  return request.digits > double_digits && !request.step && model.has_series ? taylor : gauss;
 }
 
 void check_request(const Model& model, const Request& request, const AnyMethod& method) {
