@@ -21,3 +21,7 @@ if(PENDULA_OCTAVE)
     set_tests_properties(docs.octave_examples PROPERTIES ENVIRONMENT PENDULA=$<TARGET_FILE:pendula>)
   endif()
 endif()
+
+if(PENDULA_PROGRAM AND PENDULA_PYTHON AND PENDULA_OCTAVE)
+  add_test(NAME bindings.one_answer COMMAND ${python} ${tests}/bindings/one_answer.py $<TARGET_FILE:pendula> ${octave})
+endif()

@@ -22,3 +22,13 @@ sol = pendula.ode(file, [], [], struct('Parameters', struct('k', 2)));
 delete(file);
 assert([sol.x(end), sol.y(1, end), sol.xe, sol.ye, sol.ie], [1, exp(-2), log(2) / 2, 0.5, 1], 1e-8);
 assert(isequal(sol.names, {'x'}) && sol.stats.nsteps > 0 && sol.stats.nfevals > 0);
+
+id = fopen(file, 'w');
+fputs(id, "x'' = -x; x(0) = 1; x'(0) = 0; t_end = 1000");
+fclose(id);
+assert(pendula.ode(file).horizon, 1000);
+assert(isnan(pendula.ode(file, [], [], struct('Horizon', 'off')).horizon));
+sol = pendula.ode(file, [], [], odeset('RelTol', 0.1, 'AbsTol', 0.1));
+delete(file);
+[~, identifier] = lastwarn();
+assert(sol.horizon < 1000 && strcmp(identifier, 'pendula:horizon'));

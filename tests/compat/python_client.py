@@ -41,3 +41,18 @@ try:
     raise AssertionError("k is not defined")
 except pendula.EquationError as error:
     assert isinstance(error, ValueError) and (error.line, error.column) == (2, 6)
+
+import tempfile
+import warnings
+
+with tempfile.NamedTemporaryFile("w", suffix=".ode") as file:
+    print("x' = -2*x; x(0) = 1; t_end = 3", file=file, flush=True)
+    model = pendula.Model.load(file.name)
+assert (model.f(0, model.y0).tolist(), model.jacobian(0, [1]).tolist(), model.t_end) == ([-2], [[-2]], 3)
+s = model.solve(at=[1], digits="auto", budget=10, horizon=True)
+assert (s.horizon, s.variable, s.line, s.remedy) == (1, None, None, "none") and s.method
+assert math.isnan(model.solve(horizon=False).horizon) and model.solve(digits=40).ok
+with warnings.catch_warnings(record=True) as caught:
+    warnings.simplefilter("always")
+    pendula.Model("x'' = -x; x(0) = 1; x'(0) = 0").solve(1000, rtol=0.1, atol=0.1)
+assert [warning.category for warning in caught] == [pendula.HorizonWarning]

@@ -105,20 +105,33 @@ TEST(RunHorizon, IsNeverLateAtImpacts) {
   const auto velocity = [](double t) { return -2 * (std::fmod(t + 1, 2) - 1); };
   const std::string ball = "h'' = -2; when h < 0: h' = -h'; h(0) = 1; h'(0) = 0; t_end = 9.5";
   EXPECT_EQ(expect_right_to_the_horizon(ball, "", 2, velocity), 9.5);
-  EXPECT_LT(expect_right_to_the_horizon(ball, "--method euler --step 2e-4", 2, velocity), 9.5);
+  // Euler's method has the velocity exactly until the first impact.
+  const double crude = expect_right_to_the_horizon(ball, "--method euler --step 2e-4", 2, velocity);
+  EXPECT_GT(crude, 0.9);
+  EXPECT_LT(crude, 9.5);
 }
 
 TEST(RunHorizon, IsNeverLateWhereTinyValuesGrowOrAPulseHides) {
   for (const char* const options : {"", "--rtol 1e-3 --atol 1e-3", "--method gauss", "--method radau"}) {
-    expect_right_to_the_horizon("x' = (t - 20)*x; x(0) = 1; t_end = 41", options, 1,
-                                [](double t) { return std::exp(t * t / 2 - 20 * t); });
-    expect_right_to_the_horizon("x' = x*(1 - x); x(0) = 1e-25; t_end = 70", options, 1,
-                                [](double t) { return 1 / (1 + 1e25 * std::exp(-t)); });
-    expect_right_to_the_horizon("a'' = -sin(a + pi); a(0) = 0; a'(0) = 0; t_end = 50", options, 1,
-                                [](double) { return 0.0; });
-    expect_right_to_the_horizon("y' = exp(-400*(t - 37)^2); y(0) = 0; t_end = 100", options, 1, [](double t) {
-      return std::sqrt(std::acos(-1)) / 40 * (1 + std::erf(20 * (t - 37)));
-    });
+    // The bounds are times at which each is still far too small to matter, or at which the pulse is yet to
+    // come.
+    EXPECT_GT(expect_right_to_the_horizon("x' = (t - 20)*x; x(0) = 1; t_end = 41", options, 1,
+                                          [](double t) { return std::exp(t * t / 2 - 20 * t); }),
+              20)
+        << options;
+    EXPECT_GT(expect_right_to_the_horizon("x' = x*(1 - x); x(0) = 1e-25; t_end = 70", options, 1,
+                                          [](double t) { return 1 / (1 + 1e25 * std::exp(-t)); }),
+              10)
+        << options;
+    EXPECT_GT(expect_right_to_the_horizon("a'' = -sin(a + pi); a(0) = 0; a'(0) = 0; t_end = 50", options, 1,
+                                          [](double) { return 0.0; }),
+              10)
+        << options;
+    EXPECT_GT(expect_right_to_the_horizon(
+                  "y' = exp(-400*(t - 37)^2); y(0) = 0; t_end = 100", options, 1,
+                  [](double t) { return std::sqrt(std::acos(-1)) / 40 * (1 + std::erf(20 * (t - 37))); }),
+              25)
+        << options;
   }
 }
 

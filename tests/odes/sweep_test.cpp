@@ -222,7 +222,8 @@ TEST(Sweep, TheNudgedRepeatTellsChaosFromOrder) {
 TEST(Sweep, HonoursTheMethodOrRefusesIt) {
   const std::string growth = "x' = p*x; x(0) = 1; t_end = 1";
   EXPECT_EQ(over_p(growth, {2}, {.method = odes::Euler{}, .fixed_step = 0.5})[0].y_final[0], 4);
-  EXPECT_EQ(over_p(growth, {2}, {.method = odes::Euler{}})[0].status, Status::invalid_input);
+  // The default step is a 200th of the span, over 40, to one digit.
+  EXPECT_NEAR(over_p(growth, {2}, {.method = odes::Euler{}})[0].y_final[0], std::pow(1 + 2e-4, 1e4), 1e-10);
   EXPECT_EQ(over_p(growth, {2}, {.rtol = -1})[0].status, Status::invalid_input);
   EXPECT_NEAR(over_p(growth, {2}, {.t_end = -1})[0].y_final[0], std::exp(-2), 1e-12);
   EXPECT_TRUE(over_p(growth, {}).empty());

@@ -30,8 +30,8 @@ class ErrorScales {
         noise_(n_, T(0)),
         error_{noise_, noise_},
         newton_(error_),
-        response_(J.has_identity_mass() ? 0 : n_ * slots, T(0)),
-        later_f_(response_.size() / slots) {}
+        response_(n_ * slots, T(0)),
+        later_f_(n_) {}
 
   [[nodiscard]] int highest_index() const { return highest_index_; }
 
@@ -63,7 +63,7 @@ class ErrorScales {
       const T absolute =
           widening * task_.options.atol[i] + (k > 1 ? T(noise * tolerance_in_roundings) : T(0));
       const T relative = widening * task_.options.rtol;
-      error_.absolute[i] = absolute + noise_margin * noise + tiny_;
+      error_.absolute[i] = absolute + (J_.has_identity_mass() ? 0 : noise_margin) * noise + tiny_;
       error_.relative[i] = relative + 4 * epsilon<T>();
       const T resolved =
           highest_index_ > 1 ? absolute : std::clamp<T>(abs(y_[i]), T(least_resolved) * absolute, absolute);
@@ -100,8 +100,13 @@ class ErrorScales {
 
   /// Call it after prepare(). The noise changes slowly, so it is measured often only while it matters.
   [[nodiscard]] bool noise_is_due(bool after_failure) {
-    return !J_.has_identity_mass() && (--steps_to_measurement_ <= 0 || after_failure);
+    if (J_.has_identity_mass() && steps_to_measurement_ == 0) return false;
+    return --steps_to_measurement_ <= 0 || after_failure;
   }
+
+  /// An ODE's noise is measured only once the iteration has failed, as it does where a variable rests at zero
+  /// between large ones.
+  void suspect_noise() { steps_to_measurement_ = 1; }
 
   /// Solves for the effect on each variable of rounding y and t in f. `t_beside` is a rounding error from t.
   void measure_noise(Systems<T>& systems, std::span<const T> y, std::span<const T> f, const T& t_beside) {

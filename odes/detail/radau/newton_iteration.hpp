@@ -48,6 +48,7 @@ class NewtonIteration {
         share_ *= share_after_wild_guess;
         status = iterate(step, true, 2 * most_iterations, false);
       }
+      if (status == Status::no_convergence && renew) scales_.suspect_noise();
       if (status == Status::success || renew) return status;
     }
   }

@@ -59,7 +59,9 @@ def test_a_failure_keeps_the_path():
 @pytest.mark.parametrize(
     "arguments, words",
     [
-        ({"digits": 100}, "pendula run"),
+        ({"digits": 10001}, "limit is 10000"),
+        ({"digits": "many"}, "whole number"),
+        ({"digits": "auto", "horizon": False}, "goes by the horizon"),
         ({"method": "rk4"}, "choose from auto, dopri5"),
         ({"set": {"kk": 1}}, "kk"),
         ({"set": {"k": np.nan}}, "nan"),
@@ -160,3 +162,51 @@ def test_a_stiff_ring_decays_at_its_rate():
     lines = [f"u{k}' = {n * n}*(u{(k - 1) % n} - 2*u{k} + u{(k + 1) % n}); u{k}(0) = cos(2*pi*{k}/{n})" for k in range(n)]
     s = Model("\n".join(lines) + "; t_end = 0.02").solve(method="radau")
     assert_allclose(s["u0"][-1], np.exp(-0.08 * (n * np.sin(np.pi / n)) ** 2), rtol=1e-7)
+
+
+def test_the_horizon_of_lorenz():
+    times, truth = reference("lorenz")
+    with pytest.warns(pendula.HorizonWarning, match="more digits"):
+        s = model("lorenz").solve(100, at=times)
+    # Chaos takes 0.9 / ln 10 digits in a unit of time, and 12 are there to take.
+    assert 20 < s.horizon < 45
+    assert_allclose(s.y[:, times <= s.horizon], truth[:, times <= s.horizon], atol=0.05)
+    assert np.isnan(model("lorenz").solve(100, horizon=False).horizon)
+
+
+@pytest.mark.filterwarnings("error")
+def test_digits_beyond_longdouble():
+    # Every error grows by e^t, and the true x is 1/3 throughout.
+    poised = Model("x' = x - 1/3 + (1 - sin(t)^2 - cos(t)^2); x(0) = 1/3")
+    s = poised.solve(at=[100], digits="auto")
+    assert s.y.dtype == np.float64 and s.horizon == 100
+    assert_allclose(s["x"], 1 / 3, atol=1e-10)
+    s = poised.solve(at=[60], digits=60)
+    assert s.y.dtype == np.longdouble and abs(s["x"][0] - np.longdouble(1) / 3) < 1e-18
+    with pytest.raises(ValueError, match="past the budget"):
+        model("lorenz").solve(2000, digits="auto", budget=0.5)
+
+
+def test_f_and_its_jacobian():
+    m = Model("k = 3; x'' = -k*sin(x) + t*x'; x(0) = 1; x'(0) = 2; t_end = 7")
+    assert (m.y0.tolist(), m.t_end) == ([1, 2], 7)
+    assert_allclose(m.f(5, m.y0), [2, 10 - 3 * np.sin(1)], rtol=1e-15)
+    assert_allclose(m.jacobian(5, [1, 2]), [[0, 1], [-3 * np.cos(1), 5]], rtol=1e-15)
+    assert Model("x' = sqrt(x); x(0) = 1").jacobian(0, 0) == np.inf
+    with pytest.raises(ValueError, match="2 values"):
+        m.f(0, [1, 2, 3])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
+def test_load(tmp_path, encoding):
+    file = tmp_path / "decay.ode"
+    file.write_bytes("# 20 °C\r\nk = 2\r\nx' = -k*x; x(0) = 1\r\n".encode(encoding))
+    assert Model.load(file).parameters == {"k": 2}
+    file.write_text("x' = 1; x(0) = 0", "utf-16")
+    with pytest.raises(pendula.EquationError, match="UTF-8"):
+        Model.load(file)
+
+
+def test_a_failure_has_fields():
+    s = Model("x' = 1; x(0) = 0\ny' = y^2; y(0) = 1").solve()
+    assert (s.ok, s.variable, s.line) == (False, "y", 2) and s.remedy != "none"
