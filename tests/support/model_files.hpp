@@ -6,10 +6,12 @@
 
 namespace support {
 
-/// The text of a file of tests/data/models.
+/// The text of one of the program's examples, or else of a file of tests/data/models.
 inline std::string model_text(const std::string& name) {
+  std::ifstream file(PENDULA_SOURCE_DIR "/homework/tools/run/examples/" + name + ".ode");
+  if (!file) file.open(PENDULA_SOURCE_DIR "/tests/data/models/" + name + ".ode");
   std::ostringstream text;
-  text << std::ifstream(PENDULA_SOURCE_DIR "/tests/data/models/" + name + ".ode").rdbuf();
+  text << file.rdbuf();
   return text.str();
 }
 

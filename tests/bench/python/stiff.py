@@ -9,6 +9,7 @@ from scipy.integrate import solve_ivp
 import pendula
 
 DATA = Path(__file__).parents[2] / "data"
+EXAMPLES = Path(__file__).parents[3] / "homework/tools/run/examples"
 DIGITS = (5, 9)
 
 
@@ -60,7 +61,8 @@ def main():
     for f, y0, scale in PROBLEMS:
         name = f.__name__
         end, *truth = np.loadtxt(DATA / "reference" / f"{name}.csv", delimiter=",", skiprows=1, ndmin=2)[-1]
-        model = pendula.Model((DATA / "models" / f"{name}.ode").read_text().replace("y1 + y2 + y3 = 1", "y3' = k2*y2^2"))
+        folder = EXAMPLES if name == "robertson" else DATA / "models"
+        model = pendula.Model((folder / f"{name}.ode").read_text().replace("y1 + y2 + y3 = 1", "y3' = k2*y2^2"))
 
         def by(method):
             return lambda rtol: solve_ivp(f, (0, end), y0, method, rtol=rtol, atol=scale * rtol).y[:, -1]

@@ -2,6 +2,10 @@
 %!  file = fullfile(getenv('PENDULA_DATA'), name);
 %!endfunction
 
+%!function file = example_file(name)
+%!  file = data(fullfile('..', '..', 'homework', 'tools', 'run', 'examples', name));
+%!endfunction
+
 %!function dy = fails_late(t, y)
 %!  if t > 0.5, error('my:own', 'at 100%% load'); end
 %!  dy = -y;
@@ -67,10 +71,10 @@
 
 %!test
 %! truth = csvread(data('reference/lorenz.csv'), 1, 0)(1:2, :);
-%! [~, y] = pendula.ode(data('models/lorenz.ode'), [0; truth(:, 1)]);
+%! [~, y] = pendula.ode(example_file('lorenz.ode'), [0; truth(:, 1)]);
 %! assert(y(2:3, :), truth(:, 2:4), 1e-6);
 %!test
-%! sol = pendula.ode(data('models/ball.ode'), [], [4, 0], struct('Parameters', struct('g', 2)));
+%! sol = pendula.ode(example_file('ball.ode'), [], [4, 0], struct('Parameters', struct('g', 2)));
 %! assert(sol.names, {'h', 'h'''});
 %! assert([sol.xe, sol.x(end)], [2, 3], 1e-9);
 
@@ -88,11 +92,11 @@
 %!error <2 x 2> pendula.ode(spring, [0, 1], [1, 0], odeset('Mass', 1))
 %!error <singular> pendula.ode(spring, [0, 1], [1, 0], odeset('Mass', @(t, y) [1, 2; 2, 4]))
 %!error <isterminal> pendula.ode(spring, [0, 1], [1, 0], odeset('Events', @(t, y) deal(1, t > 0.5, 0)))
-%!error <Mass cannot> pendula.ode(data('models/ball.ode'), [], [], odeset('Mass', eye(2)))
-%!error <2 values> pendula.ode(data('models/ball.ode'), [], 1)
-%!error <t = 0> pendula.ode(data('models/ball.ode'), [1, 2])
+%!error <Mass cannot> pendula.ode(example_file('ball.ode'), [], [], odeset('Mass', eye(2)))
+%!error <2 values> pendula.ode(example_file('ball.ode'), [], 1)
+%!error <t = 0> pendula.ode(example_file('ball.ode'), [1, 2])
 %!error <no model file> pendula.ode('missing.ode')
-%!error id=pendula:model pendula.ode(data('models/ball.ode'), [], [], struct('Parameters', struct('gg', 1)))
+%!error id=pendula:model pendula.ode(example_file('ball.ode'), [], [], struct('Parameters', struct('gg', 1)))
 
 %!test  # An error in f leaks nothing. Each of these runs holds over 20 MB when it fails.
 %! resident = @() memory().ram_used_octave;

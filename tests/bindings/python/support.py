@@ -5,10 +5,13 @@ import numpy as np
 import pendula
 
 DATA = Path(__file__).parents[2] / "data"
+EXAMPLES = Path(__file__).parents[3] / "homework/tools/run/examples"
 
 
 def model(name):
-    return pendula.Model((DATA / "models" / f"{name}.ode").read_text())
+    """One of the program's examples, or else a model of the tests' own."""
+    example = EXAMPLES / f"{name}.ode"
+    return pendula.Model((example if example.exists() else DATA / "models" / example.name).read_text())
 
 
 def reference(name, dtype=float):
