@@ -16,7 +16,7 @@ ExitCode execute_homework(const Arguments& arguments) {
   const assignment::Runs runs(pendulum, budget, !arguments.given("--assignment-only"), output);
   runs.summary().print(output.json);
   if (!output.plot) {
-    output.note_outdated_report();
+    output.note_outdated_report("--out");
     return ExitCode::done;
   }
   write_file(output.file("report.html"), assignment::report(runs, arguments.text("--author"), output));

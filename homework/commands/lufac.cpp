@@ -8,7 +8,6 @@
 #include "homework/commands/commands.hpp"
 #include "homework/commands/options/lu_report.hpp"
 #include "homework/commands/options/matrix_arguments.hpp"
-#include "homework/io/output/matrix_display.hpp"
 #include "homework/tools/grade/test_matrices.hpp"
 
 namespace homework::lu {
@@ -58,8 +57,8 @@ ExitCode execute_lufac(const Arguments& arguments) {
   if (report.flag.ok()) {
     if (tracing) story += display_factors(LU, p);
     if (!pivoting) story += compare_with_pivoting(A, LU, p);
-    report.text = display("LU", LU, 10) + display("p (step k swapped rows k and p(k))", swaps) +
-                  display("row order of PA", as_row_from_1(row_order(p)));
+    report.text = display_result("LU", LU, 10) + display_result("p (step k swapped rows k and p(k))", swaps) +
+                  display_result("row order of PA", as_row_from_1(row_order(p)));
     report.json = {{"lu", MatrixValue{&LU, false}}, {"p", p_from_1}};
     report.variables = {{"LU", &LU}, {"p", &swaps}};
     if (const lufac::Flag diagonal = lufac::detail::check_diagonal(LU); !diagonal.ok()) {

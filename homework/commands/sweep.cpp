@@ -20,7 +20,7 @@ Sweep read_sweep(const Arguments& arguments) {
   if (arguments.given("--vary") == arguments.given("--cases"))
     throw UsageError("give either --vary NAME=FROM:TO:COUNT or --cases TABLE");
   const TextModel model = load_model(arguments.text("MODEL"), arguments.all("--set"));
-  Cases cases = arguments.given("--vary") ? grid_cases(arguments.all("--vary"))
+  Cases cases = arguments.given("--vary") ? grid_cases(arguments.all("--vary"), "--vary")
                                           : table_cases(arguments.text("--cases"), model);
   std::optional<double> nudge;
   if (arguments.given("--nudge")) nudge = arguments.positive("--nudge");
@@ -55,6 +55,8 @@ FigureChoice read_choice(const Arguments& arguments, const Sweep& sweep, const O
   }
   FigureChoice choice{
       .shown = arguments.text("--color"), .marks_from = arguments.number("--skip"), .grey = output.grey};
+  choice.shown_option = "--color";
+  choice.plane_option = "--plot";
   if (arguments.given("--plot")) choice.plane = arguments.list("--plot");
   if (arguments.given("--plot") && choice.plane.size() != 2)
     throw UsageError("--plot needs two columns, as x,y");
@@ -80,11 +82,12 @@ ExitCode execute(const Arguments& arguments) {
   SweepFigures figures(sweep, read_choice(arguments, sweep, output));
   const bool draws = output.plot && shard.count == 1;
 
+  const FolderWords words{.folder = "--out", .resume = "--resume", .merge = "--merge"};
   std::uint64_t resumed = 0;
   if (arguments.given("--merge")) {
-    merge_into(output.folder, sweep, arguments.all("--merge"));
+    merge_into(output.folder, sweep, arguments.all("--merge"), words);
   } else {
-    resumed = run_into(output.folder, sweep, shard, arguments.given("--resume"));
+    resumed = run_into(output.folder, sweep, shard, arguments.given("--resume"), words);
   }
 
   std::uint64_t failed = 0, first_failed = 0, disagree = 0;

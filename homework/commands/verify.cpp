@@ -47,7 +47,9 @@ Subject pendulum_subject(const DoublePendulum& pendulum) {
 TableSource read_source(const Arguments& arguments) {
   TableSource source{.table = arguments.text("TABLE"),
                      .times = arguments.text("--times"),
-                     .options = lu::read_dialect(arguments)};
+                     .options = lu::read_dialect(arguments),
+                     .times_option = "--times",
+                     .columns_option = "--columns"};
   if (arguments.given("--columns")) source.columns = arguments.list("--columns");
   source.options.argument = "TABLE";
   source.options.max_size = arguments.integer("--max-size", 1, static_cast<std::uint64_t>(most_rows));

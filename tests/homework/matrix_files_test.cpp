@@ -20,9 +20,13 @@ namespace {
 using namespace homework::matrix_files;
 using testing::HasSubstr;
 
-const ReadOptions as_matrix{.usual_names = {"A"}};
+const OptionWords words{"--max-size",    "--decimal point", "--decimal comma", "--header A",
+                        "--no-header A", "--row-names A",   "--no-row-names A"};
+const ReadOptions as_matrix{.usual_names = {"A"}, .words = words};
 
-ReadOptions as_vector(std::size_t n) { return {.argument = "B", .usual_names = {"b"}, .length = n}; }
+ReadOptions as_vector(std::size_t n) {
+  return {.argument = "B", .usual_names = {"b"}, .length = n, .words = words};
+}
 
 Matrix read(std::string_view text, const ReadOptions& options = as_matrix) {
   return read_bytes(text, "f", options).matrix;
@@ -225,7 +229,8 @@ TEST(MatrixFiles, RefusesEndlessInputAfterReadingLittle) {
     EXPECT_LT(given, 12U << 20) << repeated;
   }
   EXPECT_EQ(refusal("1 2\n3 4\n", {.max_size = 2}), "accepted");
-  EXPECT_THAT(refusal("1 2 3\n", {.max_size = 2}), HasSubstr("--max-size"));
+  EXPECT_THAT(refusal("1 2 3\n", {.max_size = 2, .words = words}), HasSubstr("; --max-size raises it"));
+  EXPECT_THAT(refusal("1 2 3\n", {.max_size = 2}), testing::EndsWith("limit of 2 for a dense matrix"));
 }
 
 // A way to write a matrix. In the patterns, @ is the row's number, and R and C are the sizes.

@@ -76,7 +76,7 @@ TEST_F(SweepCommand, PassesATablesTextThrough) {
            {"k,x\n1,2", "name the column x(0)"},
            {"k,status\n1,2", "two columns"},
            {"k,k\n1,2", "varied twice"},
-           {"name,k\nA,1\nB,", "t.csv:3: the column k needs a number"},
+           {"name,k\nA,1\nB,", "t.csv, line 3, column 1: the column k needs a number"},
            {"name,k\nA,NaN", "needs a number"},
            {"name,k\nA,1,5", "3 cells"},
            {"name,k\nA,\"1,500\"", "ambiguous"},
@@ -85,6 +85,15 @@ TEST_F(SweepCommand, PassesATablesTextThrough) {
            {"name,k\n", "no row"}}) {
     box.write("t.csv", table);
     expect_refusal("still.ode --cases t.csv", cause);
+  }
+}
+
+TEST_F(SweepCommand, ReadsBlanksAsDelimitersAndKeepsTypographyInTexts) {
+  for (const char* const table :
+       {"name k\nO’Neil–Ray −2 # late\n", "name\tk\rO’Neil–Ray\t-2", "name k\nO’Neil–Ray -2;"}) {
+    box.write("t.csv", table);
+    EXPECT_EQ(rows("still.ode --cases - <t.csv"),
+              "run,k,status,t_final,x,name\n0,-2,success,1,-2,O’Neil–Ray\n");
   }
 }
 

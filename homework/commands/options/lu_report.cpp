@@ -6,10 +6,14 @@
 
 namespace homework::lu {
 
+std::string display_result(std::string_view name, const lufac::Matrix<double>& A, int digits) {
+  return display(name, A, digits, "; --json and --save give all of it");
+}
+
 Report report_columns(lufac::Flag flag, std::string_view name, const lufac::Matrix<double>& columns) {
   if (!flag.ok()) return {.flag = flag, .message = flag.message(), .json = {{std::string(name), {}}}};
   return {.flag = flag,
-          .text = display(name, columns),
+          .text = display_result(name, columns),
           .json = {{std::string(name), MatrixValue{&columns}}},
           .variables = {{name, &columns}}};
 }

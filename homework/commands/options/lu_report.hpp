@@ -23,6 +23,9 @@ struct Report {
   std::vector<matrix_files::NamedMatrix> variables{};
 };
 
+[[nodiscard]] std::string display_result(std::string_view name, const lufac::Matrix<double>& A,
+                                         int digits = 12);
+
 /// The report of a routine whose result is one block of columns.
 [[nodiscard]] Report report_columns(lufac::Flag flag, std::string_view name,
                                     const lufac::Matrix<double>& columns);

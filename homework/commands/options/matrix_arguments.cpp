@@ -34,7 +34,7 @@ std::vector<Option> dialect_options() {
 matrix_files::ReadOptions read_dialect(const Arguments& arguments) {
   const std::map<std::string, char> marks{
       {"point", '.'}, {"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}};
-  matrix_files::ReadOptions options;
+  matrix_files::ReadOptions options{.words = {"--max-size", "--decimal point", "--decimal comma"}};
   if (arguments.given("--decimal")) options.decimal = marks.at(arguments.text("--decimal"));
   if (arguments.given("--delimiter")) options.delimiter = marks.at(arguments.text("--delimiter"));
   return options;
@@ -93,6 +93,10 @@ matrix_files::Reading Inputs::read(const std::string& name, std::vector<std::str
   matrix_files::ReadOptions options = options_;
   options.argument = name;
   options.usual_names = std::move(usual_names);
+  options.words.header = "--header " + name;
+  options.words.no_header = "--no-header " + name;
+  options.words.row_names = "--row-names " + name;
+  options.words.no_row_names = "--no-row-names " + name;
   options.header = choice("header", name);
   options.row_names = choice("row-names", name);
   matrix_files::Reading reading = matrix_files::read_argument(arguments_.text(name), options);

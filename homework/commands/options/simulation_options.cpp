@@ -294,7 +294,7 @@ ExitCode present(const Study& study, const Output& output) {
     print_error(study.result.message);
     return ExitCode::failed;
   }
-  output.note_outdated_report();
+  output.note_outdated_report("--out");
   for (const Figure& figure : study.figures) output.save(figure);
   return ExitCode::done;
 }

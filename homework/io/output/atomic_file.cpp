@@ -91,11 +91,7 @@ void AtomicFile::write(std::string_view bytes) {
 }
 
 void AtomicFile::flush() {
-  for (std::string_view rest = buffer_; !rest.empty();) {
-    const ssize_t written = ::write(descriptor_, rest.data(), rest.size());
-    if (written < 0 && errno != EINTR) fail();
-    if (written > 0) rest.remove_prefix(static_cast<std::size_t>(written));
-  }
+  if (!write_all(descriptor_, buffer_)) fail();
   buffer_.clear();
 }
 
@@ -107,6 +103,15 @@ void AtomicFile::commit() {
 
 void AtomicFile::fail() const {
   throw EnvironmentError(fmt::format("cannot write '{}': {}", destination_.string(), std::strerror(errno)));
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
 }
 
 void write_file(const std::filesystem::path& destination, std::string_view bytes) {

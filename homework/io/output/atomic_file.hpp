@@ -8,9 +8,8 @@
 namespace homework {
 
 /// A file that appears whole or not at all. It is written under a temporary name beside its destination and
-/// renamed by commit(); until then an older file of that name is untouched. A device, a pipe, or a file that
-/// the caller has opened for us is written directly, and a read-only file is refused. Failures throw
-/// EnvironmentError.
+/// renamed by commit(); until then an older file of that name is untouched. A device, a pipe, or an
+/// inherited descriptor is written directly. Failures, as with a read-only file, throw EnvironmentError.
 class AtomicFile {
  public:
   explicit AtomicFile(std::filesystem::path destination);
@@ -31,6 +30,9 @@ class AtomicFile {
   std::string buffer_;
   int descriptor_ = -1;
 };
+
+/// Returns false, with errno set, if not all of the bytes could be written.
+bool write_all(int descriptor, std::string_view bytes);
 
 void write_file(const std::filesystem::path& destination, std::string_view bytes);
 

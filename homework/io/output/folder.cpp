@@ -18,12 +18,13 @@ std::string Output::save(const Figure& figure) const {
   return bytes;
 }
 
-void Output::note_outdated_report() const {
+void Output::note_outdated_report(std::string_view folder_option) const {
   const std::filesystem::path report = folder / "report.html";
   if (!std::filesystem::exists(report)) return;
   print_note(report.string() +
              " no longer matches the files beside it, which this run has replaced; run "
-             "'pendula homework' again before handing them in, and give other runs their own --out");
+             "'pendula homework' again before handing them in, and give other runs their own " +
+             std::string(folder_option));
 }
 
 }  // namespace homework

@@ -18,7 +18,7 @@ struct Output {
   /// Draws the figure into the folder, unless plotting is off, and returns the file's bytes.
   std::string save(const Figure& figure) const;
   /// Call it after replacing trajectory.csv, unless a new report follows.
-  void note_outdated_report() const;
+  void note_outdated_report(std::string_view folder_option) const;
 
   std::filesystem::path folder;
   std::string format;

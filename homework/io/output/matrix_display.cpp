@@ -9,6 +9,9 @@
 namespace homework::lu {
 namespace {
 
+/// The most columns that are shown in full. Rows may be twice as many.
+constexpr std::size_t most_shown = 12;
+
 /// The indices to show, with an empty one where some are left out.
 std::vector<std::optional<std::size_t>> shown_indices(std::size_t size, std::size_t most, std::size_t edge) {
   std::vector<std::optional<std::size_t>> indices;
@@ -24,7 +27,8 @@ std::vector<std::optional<std::size_t>> shown_indices(std::size_t size, std::siz
 
 }  // namespace
 
-std::string display(std::string_view name, const lufac::Matrix<double>& A, int digits) {
+std::string display(std::string_view name, const lufac::Matrix<double>& A, int digits,
+                    std::string_view advice) {
   if (A.rows() == 0 || A.cols() == 0) return fmt::format("{} = [] ({} x {})\n", name, A.rows(), A.cols());
   const auto rows = shown_indices(A.rows(), 2 * most_shown, 5);
   const auto cols = shown_indices(A.cols(), A.rows() == 1 ? 2 * most_shown : most_shown, 3);
@@ -33,17 +37,15 @@ std::string display(std::string_view name, const lufac::Matrix<double>& A, int d
     std::vector<std::string> cells;
     std::size_t width = 0;
     for (const std::optional<std::size_t>& i : rows) {
-      cells.push_back(i && j ? fmt::format("{:.{}g}", A(*i, *j) + 0.0, digits)
-                             : "...");  // + 0.0 turns -0 into 0
+      cells.push_back(i && j ? fmt::format("{:.{}g}", A(*i, *j) + 0.0, digits) : "...");  // -0 + 0 is 0
       width = std::max(width, cells.back().size());
     }
     for (std::size_t k = 0; k < rows.size(); ++k) lines[k] += fmt::format("  {:>{}}", cells[k], width);
   }
   std::string text = fmt::format("{} =\n", name);
   for (const std::string& line : lines) text += line + '\n';
-  if (rows.size() < A.rows() || cols.size() < A.cols()) {
-    text += fmt::format("  ({} x {}, abridged; --json and --save give all of it)\n", A.rows(), A.cols());
-  }
+  if (rows.size() < A.rows() || cols.size() < A.cols())
+    text += fmt::format("  ({} x {}, abridged{})\n", A.rows(), A.cols(), advice);
   return text;
 }
 

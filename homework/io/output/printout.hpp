@@ -7,7 +7,7 @@
 
 namespace homework {
 
-/// What a command has to say on standard output: text for people, or with --json one object.
+/// What a command has to say on standard output: text for people, or one JSON object.
 class Printout {
  public:
   /// Text for people only, with its own line ends.

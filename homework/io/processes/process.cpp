@@ -27,6 +27,7 @@ namespace bp = boost::process;
 #endif
 
 #include "homework/errors.hpp"
+#include "homework/io/output/atomic_file.hpp"
 
 namespace homework {
 namespace {
@@ -116,11 +117,7 @@ int Process::id() const { return running_->child.id(); }
 int Process::input() const { return running_->input.native_sink(); }
 
 void Process::write(std::string_view bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(input(), bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return;  // it has gone, and finish() will say why
-    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-  }
+  write_all(input(), bytes);  // if it has gone, finish() will say why
 }
 
 void Process::kill() const {

@@ -1,6 +1,9 @@
 #include "homework/io/reading/bytes.hpp"
 
 #include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
 #include <memory>
 #include <utility>
 
@@ -94,6 +97,21 @@ ByteSource memory_source(std::string_view bytes) {
   return [bytes](char* buffer, std::size_t size) mutable {
     const std::size_t count = bytes.copy(buffer, size);
     bytes.remove_prefix(count);
+    return count;
+  };
+}
+
+ByteSource file_source(const std::string& path, std::string_view hint) {
+  std::FILE* const opened = path == "-" ? stdin : std::fopen(path.c_str(), "rb");
+  if (opened == nullptr)
+    throw UsageError(fmt::format("cannot open '{}': {}{}", path, std::strerror(errno), hint));
+  const std::shared_ptr<std::FILE> file(opened,
+                                        [](std::FILE* own) { return own == stdin ? 0 : std::fclose(own); });
+  return [file, name = name_of_file(path)](char* buffer, std::size_t size) -> std::size_t {
+    if (std::feof(file.get()) != 0) return 0;  // a terminal would wait for a second end of file
+    const std::size_t count = std::fread(buffer, 1, size, file.get());
+    if (std::ferror(file.get()) != 0)
+      throw UsageError(fmt::format("cannot read {}: {}", name, std::strerror(errno)));
     return count;
   };
 }

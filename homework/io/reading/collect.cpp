@@ -19,15 +19,14 @@ std::uint32_t read_index(const Text& text, const Line& line, std::string_view wo
   const std::optional<std::size_t> index = to_count(word);
   if (index == 0U) text.fail(line.at(word), "index 0 suggests a zero-based file, but indices count from 1");
   if (!index || *index > size) {
-    text.fail(line.at(word),
-              fmt::format("the index {} is not a whole number from 1 to {}", excerpt(word), size));
+    text.fail(line.at(word), "the index {} is not a whole number from 1 to {}", excerpt(word), size);
   }
   return static_cast<std::uint32_t>(*index - 1);
 }
 
 void need_line(Text& text, Line& line, std::size_t found, std::size_t count) {
   if (!text.next_line(line) || line.text.starts_with("# name:")) {
-    text.fail(line.start, fmt::format("the data end after {} of the {} entries declared", found, count));
+    text.fail(line.start, "the data end after {} of the {} entries declared", found, count);
   }
 }
 
@@ -36,8 +35,8 @@ void need_line(Text& text, Line& line, std::size_t found, std::size_t count) {
 void check_row_length(const Text& text, Position where, std::size_t row, std::size_t length,
                       std::size_t width) {
   if (row == 0 || length == width) return;
-  text.fail(where, fmt::format("ragged rows: row {} has {} {}, but the first has {}", row + 1, length,
-                               length == 1 ? "entry" : "entries", width));
+  text.fail(where, "ragged rows: row {} has {} {}, but the first has {}", row + 1, length,
+            length == 1 ? "entry" : "entries", width);
 }
 
 void Rows::end_row(const Text& text, Position where) {
@@ -76,8 +75,8 @@ std::vector<Entry> read_entries(Text& text, std::size_t rows, std::size_t cols, 
                                 bool pattern) {
   const std::size_t limit = text.options().max_size;
   if (count > limit * limit) {
-    text.fail(fmt::format("too large: {} entries exceed the limit of {} x {}; --max-size raises it", count,
-                          limit, limit));
+    text.fail(fmt::format("too large: {0} entries exceed the limit of {1} x {1}{2}", count, limit,
+                          text.size_advice()));
   }
   std::vector<Entry> entries;
   for (Line line; entries.size() < count;) {
@@ -85,8 +84,7 @@ std::vector<Entry> read_entries(Text& text, std::size_t rows, std::size_t cols, 
     if (is_remark(line.text)) continue;
     const std::vector<std::string_view> words = words_of(line.text);
     if (words.size() != (pattern ? 2U : 3U)) {
-      text.fail(line.start,
-                fmt::format("expected 'row column{}', not {}", pattern ? "" : " value", excerpt(line.text)));
+      text.fail(line.start, "expected 'row column{}', not {}", pattern ? "" : " value", excerpt(line.text));
     }
     entries.push_back({read_index(text, line, words[0], rows), read_index(text, line, words[1], cols),
                        pattern ? 1 : text.number(line, words[2])});
@@ -101,8 +99,7 @@ std::vector<double> read_numbers(Text& text, std::size_t count) {
     need_line(text, line, values.size(), count);
     if (is_remark(line.text)) continue;
     for (const std::string_view word : words_of(line.text)) {
-      if (values.size() == count)
-        text.fail(line.at(word), fmt::format("more than the {} entries declared", count));
+      if (values.size() == count) text.fail(line.at(word), "more than the {} entries declared", count);
       values.push_back(text.number(line, word));
     }
   }

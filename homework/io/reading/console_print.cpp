@@ -2,8 +2,6 @@
 // "Columns 7 through 12". R wraps a vector into lines that start with "[7]".
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "homework/io/reading/collect.hpp"
 #include "homework/io/reading/formats.hpp"
 #include "homework/io/reading/tokens.hpp"
@@ -78,8 +76,7 @@ class Print {
 
  private:
   void expect(const Line& line, std::size_t found, std::size_t due, std::string_view what) const {
-    if (found != due)
-      text_.fail(line.start, fmt::format("the print goes on at {0} {1}, not {0} {2}", what, found, due));
+    if (found != due) text_.fail(line.start, "the print goes on at {0} {1}, not {0} {2}", what, found, due);
   }
 
   /// R shows names in place of the indices where a matrix has them.
@@ -104,8 +101,8 @@ class Print {
   void end_block(Position where) {
     if (block_.count == 0) return;
     if (!blocks_.empty() && block_.count != blocks_[0].count) {
-      text_.fail(where, fmt::format("the block of columns above has {} rows, but the first has {}",
-                                    block_.count, blocks_[0].count));
+      text_.fail(where, "the block of columns above has {} rows, but the first has {}", block_.count,
+                 blocks_[0].count);
     }
     cols_ += block_.width;
     if (block_.width > 0) blocks_.push_back(std::move(block_));

@@ -89,7 +89,7 @@ class Script {
   [[noreturn]] void unexpected() const {
     if (lexer_.kind() == LiteralLexer::end)
       text_.fail(lexer_.where(), "the text ends before the closing bracket");
-    text_.fail(lexer_.where(), fmt::format("unexpected {}; {}", excerpt(lexer_.token()), only_literals));
+    text_.fail(lexer_.where(), "unexpected {}; {}", excerpt(lexer_.token()), only_literals);
   }
 
   void statement() {

@@ -32,8 +32,7 @@ Header read_banner(Text& text) {
     std::string word = lowercase(words[k]);
     if (word == "complex") text.fail(line.at(words[k]), "the matrix is complex, and only real ones are read");
     if (std::find(allowed.begin(), allowed.end(), word) == allowed.end()) {
-      text.fail(line.at(words[k]),
-                fmt::format("expected {}, not {}", fmt::join(allowed, " or "), excerpt(word)));
+      text.fail(line.at(words[k]), "expected {}, not {}", fmt::join(allowed, " or "), excerpt(word));
     }
     return word;
   };
@@ -55,8 +54,7 @@ void read_sizes(Text& text, Header& header) {
   std::vector<std::size_t> sizes;
   for (const std::string_view word : words_of(line.text)) {
     const std::optional<std::size_t> size = to_count(word);
-    if (!size)
-      text.fail(line.at(word), fmt::format("{}; {} is no count within the limit", expected, excerpt(word)));
+    if (!size) text.fail(line.at(word), "{}; {} is no count within the limit", expected, excerpt(word));
     sizes.push_back(*size);
   }
   if (sizes.size() != (header.coordinate ? 3U : 2U)) text.fail(line.start, expected);

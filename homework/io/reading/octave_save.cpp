@@ -71,13 +71,13 @@ class OctaveSave {
 
   std::string_view value_of(std::string_view key) const {
     const std::optional<std::string_view> value = field(line_.text, key);
-    if (!value) text_.fail(line_.start, fmt::format("expected '# {}:' in Octave's text format", key));
+    if (!value) text_.fail(line_.start, "expected '# {}:' in Octave's text format", key);
     return *value;
   }
 
   std::size_t count_in(std::string_view word) const {
     const std::optional<std::size_t> count = to_count(word);
-    if (!count) text_.fail(line_.at(word), fmt::format("{} is no count within the limit", excerpt(word)));
+    if (!count) text_.fail(line_.at(word), "{} is no count within the limit", excerpt(word));
     return *count;
   }
 

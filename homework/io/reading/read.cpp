@@ -1,9 +1,5 @@
 #include "homework/io/reading/read.hpp"
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
-#include <memory>
 #include <utility>
 
 #include <fmt/format.h>
@@ -39,23 +35,12 @@ Parser parser_for(const Text& text) {
   return has_named_blocks(text) ? read_console_print : parser;
 }
 
-Reading read_file(std::FILE* file, const std::string& name, const ReadOptions& options) {
-  const ByteSource source = [&](char* buffer, std::size_t size) -> std::size_t {
-    if (std::feof(file) != 0) return 0;  // a terminal would wait for a second end of file
-    const std::size_t count = std::fread(buffer, 1, size, file);
-    if (std::ferror(file) != 0)
-      throw UsageError(fmt::format("cannot read {}: {}", name, std::strerror(errno)));
-    return count;
-  };
-  return read_stream(source, name, options);
-}
-
 bool exists(const std::string& path) { return ::access(path.c_str(), F_OK) == 0; }
 
 }  // namespace
 
 Reading read_stream(ByteSource source, const std::string& name, const ReadOptions& options) {
-  Text text(text_source(std::move(source), name), name, options);
+  Text text(std::move(source), name, options);
   const Parser parser = parser_for(text);
   if (!options.variable.empty() && (parser == read_table || parser == read_matrix_market)) {
     text.fail(fmt::format("the file has no named variables, so none is called {}", options.variable));
@@ -70,7 +55,7 @@ Reading read_bytes(std::string_view bytes, const std::string& name, const ReadOp
 }
 
 Reading read_argument(const std::string& argument, ReadOptions options) {
-  if (argument == "-") return read_file(stdin, "standard input", options);
+  if (argument == "-") return read_stream(file_source(argument), name_of_file(argument), options);
   std::string path = argument;
   if (!exists(path)) {
     const std::string name = "argument " + options.argument;
@@ -86,12 +71,9 @@ Reading read_argument(const std::string& argument, ReadOptions options) {
       return read_bytes(fmt::format("[{}]", argument), name, options);
     }
   }
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-  if (!file) {
-    throw UsageError(fmt::format("cannot open '{}': {}; {} is a file, - or a literal such as \"[1 2; 3 4]\"",
-                                 path, std::strerror(errno), options.argument));
-  }
-  return read_file(file.get(), path, options);
+  const std::string hint =
+      fmt::format("; {} is a file, - or a literal such as \"[1 2; 3 4]\"", options.argument);
+  return read_stream(file_source(path, hint), path, options);
 }
 
 }  // namespace homework::matrix_files

@@ -18,6 +18,12 @@ using Matrix = lufac::Matrix<double>;
 
 inline constexpr std::size_t default_max_size = 10'000;
 
+/// What the user would type to change each of the ReadOptions. Messages give no advice where this is empty.
+struct OptionWords {
+  std::string max_size{}, decimal_point{}, decimal_comma{};
+  std::string header{}, no_header{}, row_names{}, no_row_names{};
+};
+
 /// What the user says, and what the command knows, where the text alone could mean two things.
 struct ReadOptions {
   /// The most rows, and the most columns.
@@ -40,6 +46,9 @@ struct ReadOptions {
   std::optional<bool> row_names{};
   /// Whether it is a table over time, whose size and whose counting column say nothing of labels.
   bool series = false;
+  /// Whether the text is to be passed on, so that its typographic signs and control characters must stay.
+  bool verbatim = false;
+  OptionWords words{};
 };
 
 struct Reading {

@@ -11,13 +11,11 @@
 namespace homework::matrix_files {
 namespace {
 
-std::string why_unreadable(const Cell& cell, const Dialect& dialect) {
+std::string why_unreadable(const Cell& cell, const Dialect& dialect, const OptionWords& words) {
   const char other = dialect.decimal == '.' ? ',' : '.';
   if (has_thousands(cell.text, other)) {
-    return fmt::format(
-        "{} has a thousands separator or a second kind of decimal mark; --decimal {} reads it as "
-        "thousands",
-        excerpt(cell.text), other == ',' ? "point" : "comma");
+    return excerpt(cell.text) + " has a thousands separator or a second kind of decimal mark" +
+           advice("; {} reads it as thousands", other == ',' ? words.decimal_point : words.decimal_comma);
   }
   if (to_number(cell.text, other)) {
     return fmt::format("{} has the decimal mark '{}', but other numbers have '{}'", excerpt(cell.text), other,
@@ -57,7 +55,7 @@ Reading read_table(Text& text) {
     }
     for (const Cell& cell : entries) {
       const std::optional<double> value = dialect.number(cell.text);
-      if (!value) text.fail(line.at(cell.text), why_unreadable(cell, dialect));
+      if (!value) text.fail(line.at(cell.text), why_unreadable(cell, dialect, text.options().words));
       rows.values.push_back(*value);
       typed_as_labels =
           typed_as_labels && (rows.count == 0) == (cell.text.find_first_of(".,eE") == std::string_view::npos);
@@ -66,10 +64,8 @@ Reading read_table(Text& text) {
     if (entries.empty() || (entries.size() < rows.width && ends_empty))
       text.fail(line.end(), why_not_a_number(""));
     if (rows.count == 1 && rows.width < entries.size() && rows.width <= 2) {
-      text.fail(line.start,
-                fmt::format("ragged rows: row 2 has {} entries, but the first has {}; if that gives the "
-                            "size, skip it with --header {}",
-                            entries.size(), rows.width, text.options().argument));
+      text.fail(line.start, "ragged rows: row 2 has {} entries, but the first has {}{}", entries.size(),
+                rows.width, advice("; if that gives the size, skip it with {}", text.options().words.header));
     }
     text.found_numbers(entries.size());
     rows.end_row(text, line.start);

@@ -15,13 +15,6 @@ constexpr auto npos = std::string_view::npos;
 
 char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
 
-/// The place of the quote that closes the one at the start. A doubled quote stands for itself.
-std::size_t closing_quote(std::string_view text) {
-  std::size_t quote = text.find('"', 1);
-  while (quote != npos && text.substr(quote).starts_with("\"\"")) quote = text.find('"', quote + 2);
-  return quote;
-}
-
 /// How well a delimiter explains the sample.
 struct Fit {
   std::size_t data_lines = 0;
@@ -60,19 +53,19 @@ const Line* first_comma_of_two_meanings(const Text& text) {
 
 char settle_comma(Text& text, const Line& line) {
   const ReadOptions& options = text.options();
+  const OptionWords& words = options.words;
   if (options.decimal) return options.decimal == ',' ? ' ' : ',';
   const std::size_t lines = fit_of(text, ' ').data_lines;
   if (!options.length || (lines == 1 && options.length == 2U)) return ',';
   const std::string example = excerpt(trimmed(line.text));
   if (!options.companion_decimal) {
-    text.fail(line.start, fmt::format("{} is ambiguous: one number with a decimal comma, or two numbers; say "
-                                      "which with --decimal comma or --decimal point",
-                                      example));
+    text.fail(line.start, "{} is ambiguous: one number with a decimal comma, or two numbers{}", example,
+              advice("; say which with {} or {}", words.decimal_comma, words.decimal_point));
   }
   const bool decimal = options.companion_decimal == ',';
-  text.note(fmt::format("took {} as {}, as the matrix's format suggests; --decimal {} says otherwise",
-                        example, decimal ? "one number with a decimal comma" : "two numbers",
-                        decimal ? "point" : "comma"));
+  text.note(fmt::format("took {} as {}, as the matrix's format suggests{}", example,
+                        decimal ? "one number with a decimal comma" : "two numbers",
+                        advice("; {} says otherwise", decimal ? words.decimal_point : words.decimal_comma)));
   return decimal ? ' ' : ',';
 }
 
@@ -135,34 +128,6 @@ std::optional<double> Dialect::number(std::string_view cell) const {
   return to_number(digits, decimal);
 }
 
-Cells split_cells(std::string_view line, char delimiter) {
-  Cells cells;
-  if (is_remark(line)) return cells;
-  // Rows pasted from between MATLAB's brackets keep their semicolons. Without a blank, "2,5;" is a
-  // spreadsheet's.
-  if (delimiter != ';' && trimmed(line).ends_with(';') && trimmed(line).find(' ') != npos)
-    line = line.substr(0, line.rfind(';'));
-  const auto delimits = [delimiter](char c) { return delimiter == ' ' ? is_blank(c) : c == delimiter; };
-  for (std::size_t at = 0; at < line.size(); ++at) {
-    while (at < line.size() && is_blank(line[at]) && (delimiter == ' ' || line[at] != delimiter)) ++at;
-    const std::string_view rest = line.substr(at);
-    const std::size_t quote = rest.starts_with('"') ? closing_quote(rest) : npos;
-    std::size_t size = quote == npos ? 0 : quote;
-    while (size < rest.size() && !delimits(rest[size])) ++size;
-    const std::string_view cell = trimmed(rest.substr(0, size));
-    const bool quoted = quote != npos && quote + 1 == cell.size();
-    // A lone % after a number could be a percentage, so a comment needs some text.
-    if (delimiter == ' ' && (rest.starts_with('#') || rest.starts_with('%')) && is_remark(rest) &&
-        std::any_of(rest.begin(), rest.end(), is_letter)) {
-      break;
-    }
-    cells.push_back({quoted ? trimmed(cell.substr(1, quote - 1)) : cell, quoted});
-    at += size;
-  }
-  while (!cells.empty() && cells.back().text.empty()) cells.pop_back();
-  return cells;
-}
-
 bool looks_numeric(const Cell& cell) {
   return to_number(cell.text) || to_number(cell.text, ',') || has_thousands(cell.text, ',') ||
          has_thousands(cell.text, '.');
@@ -206,10 +171,10 @@ Dialect find_dialect(Text& text) {
     return {delimiter, usual, false};
   }
   if (told) return {delimiter, *told, true};
-  text.fail(unusual_use.where,
-            fmt::format("{} is ambiguous: '{}' may be a decimal mark or a thousands separator; "
-                        "name the decimal mark with --decimal comma or --decimal point",
-                        excerpt(unusual_use.doubtful), unusual));
+  const OptionWords& words = text.options().words;
+  text.fail(unusual_use.where, "{} is ambiguous: '{}' may be a decimal mark or a thousands separator{}",
+            excerpt(unusual_use.doubtful), unusual,
+            advice("; name the decimal mark with {} or {}", words.decimal_comma, words.decimal_point));
 }
 
 }  // namespace homework::matrix_files

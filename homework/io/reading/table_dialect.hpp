@@ -3,19 +3,11 @@
 
 #include <optional>
 #include <string_view>
-#include <vector>
 
+#include "homework/io/reading/records.hpp"
 #include "homework/io/reading/text.hpp"
 
 namespace homework::matrix_files {
-
-struct Cell {
-  /// Without quotes and surrounding blanks.
-  std::string_view text;
-  bool quoted = false;
-};
-
-using Cells = std::vector<Cell>;
 
 struct Dialect {
   /// ' ' stands for any run of blanks.
@@ -27,8 +19,6 @@ struct Dialect {
   [[nodiscard]] std::optional<double> number(std::string_view cell) const;
 };
 
-/// The cells of a line, without a trailing comment or trailing empty cells. None for a remark.
-[[nodiscard]] Cells split_cells(std::string_view line, char delimiter);
 /// Whether the cell is a number with either decimal mark.
 [[nodiscard]] bool looks_numeric(const Cell& cell);
 /// Whether the cell is a name, as opposed to a number, a mistyped number or a missing one.

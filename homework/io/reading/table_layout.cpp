@@ -22,9 +22,7 @@ struct Shape {
   std::size_t width = 0;
   bool labelled = false;
 
-  bool operator<(const Shape& other) const {
-    return std::pair(width, labelled) < std::pair(other.width, other.labelled);
-  }
+  auto operator<=>(const Shape&) const = default;
 };
 
 bool is_filled(const Cell& cell) { return !cell.text.empty(); }
@@ -73,8 +71,7 @@ bool is_heading(const Cells& cells, const Shape& body) {
          (!body.labelled || labels > 1 || cells.size() == 2);
 }
 
-/// A line such as "Homework 1" may have the shape of a row. It is a title if a gap, a heading or a square
-/// matrix follows.
+/// "Homework 1" has the shape of a row, but is a title if a gap, a heading or a square matrix follows.
 std::size_t count_headings(std::span<const SampleRow> rows, const Shape& body) {
   std::size_t count = 0;
   for (std::size_t k = 0; k < rows.size(); ++k) {
@@ -86,17 +83,13 @@ std::size_t count_headings(std::span<const SampleRow> rows, const Shape& body) {
   return count;
 }
 
-/// Whether value(0), value(1), ... are first, first + 1, ...
-bool counts_from(double first, std::size_t count,
-                 const std::function<std::optional<double>(std::size_t)>& value) {
+/// Whether value(0), value(1), ... count up from 0 or from 1.
+bool is_numbering(std::size_t count, const std::function<std::optional<double>(std::size_t)>& value) {
+  const double first = count > 0 && value(0) == 1.0 ? 1 : 0;
   for (std::size_t k = 0; k < count; ++k) {
     if (value(k) != first + static_cast<double>(k)) return false;
   }
   return count > 0;
-}
-
-bool is_numbering(std::size_t count, const std::function<std::optional<double>(std::size_t)>& value) {
-  return counts_from(0, count, value) || counts_from(1, count, value);
 }
 
 bool names_an_index(const Cell& cell) {
@@ -172,8 +165,7 @@ Layout find_layout(Text& text, const Dialect& dialect) {
     const Line& line = *rows[first].line;
     if (has_column_names && body.width > 0 && names.size() > body.width && dialect.delimiter != ' ' &&
         line.text.ends_with(dialect.delimiter)) {
-      text.fail(line.end(),
-                fmt::format("an empty cell: the column {} has no values", excerpt(names.back().text)));
+      text.fail(line.end(), "an empty cell: the column {} has no values", excerpt(names.back().text));
     }
     const bool is_short = names.size() + 1 == body.width;
     const bool whole_number = to_count(start.text).has_value();
@@ -193,6 +185,7 @@ Layout find_layout(Text& text, const Dialect& dialect) {
 Matrix without_numeric_labels(Text& text, const Dialect& dialect, const Layout& layout, const Rows& rows,
                               bool typed_as_labels) {
   const ReadOptions& options = text.options();
+  const OptionWords& words = options.words;
   const auto in_first_row = [&](std::size_t j) { return rows.values[j]; };
   const auto in_first_column = [&](std::size_t i) { return rows.values[i * rows.width]; };
   std::size_t skip_rows = 0;
@@ -203,32 +196,26 @@ Matrix without_numeric_labels(Text& text, const Dialect& dialect, const Layout& 
     if (one_too_many && rows.values[0] == 0 &&
         (typed_as_labels || (dialect.delimiter != ' ' && rows.width > 2))) {
       skip_rows = 1;
-      text.note(fmt::format("took the first row, which counts from 0, as a header; --no-header {} keeps it",
-                            options.argument));
+      text.note("took the first row, which counts from 0, as a header" +
+                advice("; {} keeps it", words.no_header));
     } else if ((one_too_many && (rows.width > 1 || rows.values[0] == 0)) ||
                (typed_as_labels && rows.width > 2)) {
-      text.note(
-          fmt::format("kept the first row, which counts the columns; if it is a header, use --header {}",
-                      options.argument));
+      text.note("kept the first row, which counts the columns" +
+                advice("; if it is a header, use {}", words.header));
     }
   }
   if (!options.row_names && !layout.row_names && rows.width > 1 && rows.count > 1 &&
       is_numbering(rows.count, in_first_column)) {
     const bool one_too_many = !options.length && rows.width == rows.count + 1;
-    if (layout.header && one_too_many) {
+    const bool completes_square = layout.header && one_too_many;
+    if (completes_square || (layout.short_header && options.length)) {
       skip_cols = 1;
-      text.note(fmt::format(
-          "took the first column, which counts the rows, as row names; --no-row-names {} keeps it",
-          options.argument));
-    } else if (layout.short_header && options.length) {
-      skip_cols = 1;
-      text.note(
-          fmt::format("took the first column, which has no header, as row names; --no-row-names {} keeps it",
-                      options.argument));
+      text.note(fmt::format("took the first column, which {}, as row names{}",
+                            completes_square ? "counts the rows" : "has no header",
+                            advice("; {} keeps it", words.no_row_names)));
     } else if (one_too_many || (options.length && rows.count > 2)) {
-      text.note(fmt::format(
-          "kept the first column, which counts the rows; if it holds row names, use --row-names {}",
-          options.argument));
+      text.note("kept the first column, which counts the rows" +
+                advice("; if it holds row names, use {}", words.row_names));
     }
   }
   text.check_size(text.end(), rows.count - skip_rows, rows.width - skip_cols);

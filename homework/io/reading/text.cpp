@@ -9,6 +9,7 @@
 
 #include "homework/errors.hpp"
 #include "homework/io/reading/bytes.hpp"
+#include "homework/io/reading/records.hpp"
 #include "homework/io/reading/tokens.hpp"
 
 namespace homework::matrix_files {
@@ -45,10 +46,10 @@ bool is_control(unsigned char c) { return c < ' ' && c != '\t'; }
 }  // namespace
 
 Text::Text(ByteSource source, std::string name, const ReadOptions& options)
-    : source_(std::move(source)),
+    : source_(text_source(std::move(source), name)),
       name_(std::move(name)),
       options_(options),
-      longest_line_(chunk_bytes + 100 * options.max_size) {
+      longest_line_(chunk_bytes + bytes_per_column * options.max_size) {
   allowance_ = spare_bytes + 2 * longest_line_;
   std::size_t bytes = 0;
   for (Line line; bytes < sample_bytes && ahead_.size() < sample_lines && read(line);) {
@@ -59,7 +60,7 @@ Text::Text(ByteSource source, std::string name, const ReadOptions& options)
 
 bool Text::fill() {
   if (bytes_read_ > allowance_) {
-    fail(next_, fmt::format("the text goes on past the limit of {} MB without numbers", spare_bytes >> 20));
+    fail(next_, "the text goes on past the limit of {} MB without numbers", spare_bytes >> 20);
   }
   buffer_.resize(chunk_bytes);
   buffer_.resize(source_(buffer_.data(), chunk_bytes));
@@ -91,11 +92,14 @@ bool Text::read(Line& line) {
     line.cut |= !ended && line.text.size() > longest_line_ + 3 * chunk_bytes;
   }
   if (!plain) {
-    make_plain(line.text);
-    if (std::any_of(line.text.begin(), line.text.end(), is_control)) fail(not_text);
+    if (!options_.verbatim) make_plain(line.text);
+    if (options_.verbatim ? line.text.find('\0') != std::string::npos
+                          : std::ranges::any_of(line.text, is_control))
+      fail(not_text);
+    if (line.start.line == 1 && line.text.starts_with("\uFEFF")) line.text.erase(0, 3);
   }
   if (line.cut && line.text.find_first_of(" \t,;") == std::string::npos) {
-    fail(line.start, fmt::format("a single word is longer than the limit of {} bytes", longest_line_));
+    fail(line.start, "a single word is longer than the limit of {} bytes", longest_line_);
   }
   next_ = ended ? Position{next_.line + 1, 1} : line.end();
   return ended || !line.text.empty();
@@ -110,10 +114,8 @@ bool Text::next_piece(Line& line) {
 
 bool Text::next_line(Line& line) {
   if (!next_piece(line)) return false;
-  if (line.cut) {
-    fail(line.start, fmt::format("the line is too long for the limit of {} columns; --max-size raises it",
-                                 options_.max_size));
-  }
+  if (line.cut)
+    fail(line.start, "the line is too long for the limit of {} columns{}", options_.max_size, size_advice());
   return true;
 }
 
@@ -124,6 +126,19 @@ bool Text::next_content(Line& line) {
   return false;
 }
 
+bool Text::next_record(Line& record, char delimiter) {
+  constexpr std::size_t most_further_lines = 101;
+  const auto further_line = [&](std::string& text) {
+    Line line;
+    const bool found = next_line(line) && line.start.line <= record.start.line + most_further_lines;
+    text = std::move(line.text);
+    return found;
+  };
+  if (!next_line(record)) return false;
+  if (!complete_record(record.text, delimiter, further_line)) fail(record.start, "a quote is never closed");
+  return true;
+}
+
 double Text::number(const Line& line, std::string_view token) {
   const std::optional<double> value = to_number(token);
   if (!value) fail(line.at(token), why_not_a_number(token));
@@ -131,13 +146,14 @@ double Text::number(const Line& line, std::string_view token) {
   return *value;
 }
 
+std::string Text::size_advice() const { return advice("; {} raises it", options_.words.max_size); }
+
 void Text::check_size(Position where, std::size_t rows, std::size_t cols) const {
   if (options_.series && std::min(rows, cols) > widest_series)
-    fail(where,
-         fmt::format("too large: {} x {} is past the limit of {} variables", rows, cols, widest_series));
+    fail(where, "too large: {} x {} is past the limit of {} variables", rows, cols, widest_series);
   if (std::max(rows, cols) <= options_.max_size) return;
-  fail(where, fmt::format("too large: {} {} exceed the limit of {} for a dense matrix; --max-size raises it",
-                          std::max(rows, cols), rows >= cols ? "rows" : "columns", options_.max_size));
+  fail(where, "too large: {} {} exceed the limit of {} for a dense matrix{}", std::max(rows, cols),
+       rows >= cols ? "rows" : "columns", options_.max_size, size_advice());
 }
 
 void Text::fail(Position where, std::string_view cause) const {

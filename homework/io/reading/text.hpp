@@ -6,9 +6,14 @@
 #include <string_view>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "homework/io/reading/read.hpp"
 
 namespace homework::matrix_files {
+
+/// A line may be this long for each column that ReadOptions::max_size allows.
+inline constexpr std::size_t bytes_per_column = 100;
 
 /// Counted from 1.
 struct Position {
@@ -33,6 +38,7 @@ struct Line {
 /// bounded stretch at a time, and keeps the limits, the notes and the wording of errors for all parsers.
 class Text {
  public:
+  /// `source` may be gzipped, or in UTF-16.
   Text(ByteSource source, std::string name, const ReadOptions& options);
 
   /// The lines not yet taken, as far as they were read ahead: about the first megabyte.
@@ -42,6 +48,8 @@ class Text {
   bool next_line(Line& line);
   /// Passes over blank lines and comments.
   bool next_content(Line& line);
+  /// A line, and those that a quoted cell in it goes on into.
+  bool next_record(Line& record, char delimiter);
   [[nodiscard]] Position end() const { return next_; }
 
   /// Parsers report the numbers that they find, which is what allows the text to go on.
@@ -50,10 +58,17 @@ class Text {
   [[nodiscard]] double number(const Line& line, std::string_view token);
   /// Refuses more rows or columns than the limit.
   void check_size(Position where, std::size_t rows, std::size_t cols) const;
+  [[nodiscard]] std::string size_advice() const;
 
   [[noreturn]] void fail(Position where, std::string_view cause) const;
   [[noreturn]] void fail(std::string_view cause) const;
   void note(std::string_view remark);
+  /// The same, with the message formatted from a pattern.
+  template <class First, class... Rest>
+  [[noreturn]] void fail(Position where, fmt::format_string<First, Rest...> cause, First&& first,
+                         Rest&&... rest) const {
+    fail(where, fmt::format(cause, std::forward<First>(first), std::forward<Rest>(rest)...));
+  }
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
   [[nodiscard]] const ReadOptions& options() const { return options_; }
 
@@ -77,5 +92,11 @@ class Text {
   std::deque<Line> ahead_;
   std::vector<std::string> notes_;
 };
+
+/// For the end of a message: `pattern` with the OptionWords filled in, or nothing if the user has none.
+[[nodiscard]] inline std::string advice(std::string_view pattern, std::string_view words,
+                                        std::string_view other = "") {
+  return words.empty() ? "" : fmt::format(fmt::runtime(pattern), words, other);
+}
 
 }  // namespace homework::matrix_files

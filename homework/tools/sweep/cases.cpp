@@ -14,6 +14,7 @@
 
 #include "homework/commands/options/command.hpp"
 #include "homework/io/output/printout.hpp"
+#include "homework/io/reading/bytes.hpp"
 #include "homework/io/reading/number.hpp"
 #include "homework/io/reading/table_dialect.hpp"
 #include "homework/io/reading/tokens.hpp"
@@ -23,11 +24,10 @@ namespace {
 
 using matrix_files::excerpt;
 using matrix_files::to_number;
+using odes::equations::most_bytes;
 using Names = std::vector<std::string>;
 
-bool has(const Names& names, const std::string& name) {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
+bool has(const Names& names, const std::string& name) { return std::ranges::count(names, name) > 0; }
 
 /// A name or a number without blanks and typographic signs.
 std::string plain(std::string text) {
@@ -39,31 +39,30 @@ std::string plain(std::string text) {
 
 std::string name_in(const std::string& cell) { return boost::replace_all_copy(plain(cell), " (", "("); }
 
-GridAxis read_axis(const std::string& range, const std::string& numbers) {
+GridAxis read_axis(std::string_view option, const std::string& range, const std::string& numbers) {
   Names parts;
   boost::split(parts, numbers, [](char c) { return c == ':'; });
   const bool log = parts.size() == 4 && parts[3] == "log";
-  if (parts.size() != 3 && !log) {
+  const std::string form = "NAME=FROM:TO:COUNT";
+  if (parts.size() != 3 && !log)
     throw UsageError(
-        fmt::format("--vary needs NAME=FROM:TO:COUNT, perhaps with :log, as rho=20:30:101, not '{}'", range));
-  }
-  const GridAxis axis{parse_number("--vary", parts[0]), parse_number("--vary", parts[1]),
-                      parse_integer("the COUNT in --vary NAME=FROM:TO:COUNT", parts[2], 1, most_runs), log};
+        fmt::format("{} needs {}, perhaps with :log, as rho=20:30:101, not '{}'", option, form, range));
+  const GridAxis axis{parse_number(option, parts[0]), parse_number(option, parts[1]),
+                      parse_integer(fmt::format("the COUNT in {} {}", option, form), parts[2], 1, most_runs),
+                      log};
+  const auto refuse = [&](const char* cause) {
+    throw UsageError(fmt::format("{} {}: {}", option, range, cause));
+  };
   if (axis.count == 1 && axis.from != axis.to)
-    throw UsageError(
-        fmt::format("--vary {}: one value cannot hold both ends; the last number is a count", range));
-  if (log && !(axis.from > 0 && axis.to > 0))
-    throw UsageError(fmt::format("--vary {}: a range by logarithms needs positive ends", range));
+    refuse("one value cannot hold both ends; the last number is a count");
+  if (log && !(axis.from > 0 && axis.to > 0)) refuse("a range by logarithms needs positive ends");
   return axis;
 }
 
-class TableReader {
+/// Gives the cells of a table their meaning for a model.
+class CaseColumns {
  public:
-  TableReader(const std::string& path, const TextModel& model) : path_(path), text_(file_text(path)) {
-    if (text_.size() > odes::equations::most_bytes)
-      fail(0, fmt::format("the table is past the limit of {} MiB", odes::equations::most_bytes >> 20));
-    if (text_.find('\0') != std::string::npos) fail(0, "not text; save the table as CSV");
-    if (text_.starts_with("\uFEFF")) at_ = 3;
+  CaseColumns(matrix_files::Text& text, const TextModel& model) : text_(text) {
     for (const auto& parameter : model.equations.parameters()) known_.push_back(parameter.name);
     for (const std::string& name : model.equations.names()) known_.push_back(name + "(0)");
     known_.emplace_back("t_end");
@@ -75,16 +74,18 @@ class TableReader {
     std::vector<bool> varies;
     for (const std::string& name : header) {
       if (has(known_, plain(name) + "(0)"))
-        fail(line_, fmt::format("{0} is a variable; to give its start, name the column {0}(0)", name));
+        text_.fail(line_.start, "{0} is a variable; to give its start, name the column {0}(0)", name);
       varies.push_back(has(known_, name_in(name)));
       varies.back() ? cases.names.push_back(name_in(name)) : cases.text_names.push_back(name);
     }
-    for (std::string record; next_record(record);) {
-      Names cells = cells_of_record(record, delimiter_);
-      if (cells.empty() || (matrix_files::is_remark(record) && cells.size() < header.size())) continue;
+    for (std::size_t bytes = 0; text_.next_record(line_, delimiter_);) {
+      if ((bytes += line_.text.size()) > most_bytes)
+        text_.fail(fmt::format("the table is past the limit of {} MiB", most_bytes >> 20));
+      Names cells = matrix_files::split_texts(line_.text, delimiter_);
+      if (cells.empty() || (matrix_files::is_remark(line_.text) && cells.size() < header.size())) continue;
       if (cells.size() > header.size()) {
-        fail(line_, fmt::format("{} cells, but the header names {}; quote a cell that holds a '{}'",
-                                cells.size(), header.size(), delimiter_));
+        text_.fail(line_.start, "{} cells, but the header names {}; quote a cell that holds a '{}'",
+                   cells.size(), header.size(), delimiter_);
       }
       cells.resize(header.size());
       for (std::size_t k = 0; k < header.size(); ++k) {
@@ -93,8 +94,8 @@ class TableReader {
       }
       ++cases.count;
     }
-    if (cases.count == 0) fail(0, "there is no row below the header");
-    if (!doubtful_.empty() && !mark_is_sure_) fail(0, doubtful_);
+    if (cases.count == 0) text_.fail("there is no row below the header");
+    if (!doubtful_.empty() && !mark_is_sure_) text_.fail(doubtful_);
     for (std::size_t k = 0; k < cases.text_names.size(); ++k) {
       bool has_number = false;
       for (std::size_t at = k; at < cases.texts.size() && !has_number; at += cases.text_names.size())
@@ -107,44 +108,19 @@ class TableReader {
   }
 
  private:
-  [[noreturn]] void fail(std::size_t line, const std::string& cause) const {
-    throw UsageError(line == 0 ? fmt::format("{}: {}", path_, cause)
-                               : fmt::format("{}:{}: {}", path_, line, cause));
-  }
-
-  std::string_view next_line() {
-    const std::size_t end = std::min(text_.find_first_of("\r\n", at_), text_.size());
-    const std::string_view line = std::string_view(text_).substr(at_, end - at_);
-    at_ = end + (text_.compare(end, 2, "\r\n") == 0 ? 2 : 1);
-    ++line_;
-    return line;
-  }
-
-  bool next_record(std::string& record) {
-    constexpr std::size_t most_lines = 100;
-    if (at_ >= text_.size()) return false;
-    record = next_line();
-    for (const std::size_t first = line_; ends_in_quotes(record, delimiter_);
-         (record += '\n') += next_line()) {
-      if (at_ >= text_.size() || line_ > first + most_lines) fail(first, "a quote is never closed");
-    }
-    return true;
-  }
-
   /// The first line that names something of the model, with the delimiter under which it names the most.
   Names find_header() {
     constexpr std::size_t most_title_lines = 100;
-    while (at_ < text_.size() && line_ < most_title_lines) {
-      const std::string_view line = next_line();
+    while (text_.next_line(line_) && line_.start.line <= most_title_lines) {
+      if (line_.text.starts_with('#')) continue;
       Names header;
       std::ptrdiff_t most = 0;
       for (const char delimiter : {',', ';', '\t', ' '}) {
-        const Names cells = cells_of_record(line, delimiter);
-        const auto count = std::count_if(cells.begin(), cells.end(),
-                                         [&](const auto& cell) { return has(known_, name_in(cell)); });
-        // A title or a comment may well mention a name between blanks.
-        if (count <= most || (delimiter == ' ' && count + 1 < std::ssize(cells)) || line.starts_with('#'))
-          continue;
+        const Names cells = matrix_files::split_texts(line_.text, delimiter);
+        const auto count =
+            std::ranges::count_if(cells, [&](auto& cell) { return has(known_, name_in(cell)); });
+        // A title may well mention a name between blanks.
+        if (count <= most || (delimiter == ' ' && count + 1 < std::ssize(cells))) continue;
         most = count;
         header = cells;
         delimiter_ = delimiter;
@@ -152,8 +128,8 @@ class TableReader {
       if (most > 0) return header;
     }
     known_.resize(std::min<std::size_t>(known_.size(), 12));
-    fail(0, fmt::format("no line names a parameter or a start of the model, such as {}",
-                        fmt::join(known_, ", ")));
+    text_.fail(fmt::format("no line names a parameter or a start of the model, such as {}",
+                           fmt::join(known_, ", ")));
   }
 
   /// The table has one decimal mark. One that its delimiter does not suggest must not look like thousands.
@@ -165,26 +141,24 @@ class TableReader {
         value = formula->value();
     }
     if (!value || !std::isfinite(*value))
-      fail(line_, fmt::format("the column {} needs a number, not {}", column,
-                              cell.empty() ? "an empty cell" : excerpt(cell)));
+      text_.fail(line_.start, "the column {} needs a number, not {}", column,
+                 cell.empty() ? "an empty cell" : excerpt(cell));
     if (cell.find(mark) == std::string::npos) return *value;
     if (mark_ != '\0' && mark != mark_)
-      fail(line_, fmt::format("{} has another decimal mark than the numbers before it", excerpt(cell)));
+      text_.fail(line_.start, "{} has another decimal mark than the numbers before it", excerpt(cell));
     mark_ = mark;
     if (mark == (delimiter_ == ';' ? ',' : '.') || !matrix_files::has_thousands(cell, mark)) {
       mark_is_sure_ = true;
     } else if (doubtful_.empty()) {
       doubtful_ = fmt::format(
           "{} on line {} is ambiguous; drop the '{}' if it separates thousands, or else add a final 0",
-          excerpt(cell), line_, mark);
+          excerpt(cell), line_.start.line, mark);
     }
     return *value;
   }
 
-  std::string path_;
-  std::string text_;
-  std::size_t at_ = 0;
-  std::size_t line_ = 0;
+  matrix_files::Text& text_;
+  matrix_files::Line line_;
   Names known_;
   char delimiter_ = ',';
   char mark_ = '\0';
@@ -216,46 +190,27 @@ void Cases::values(std::uint64_t run, std::span<double> values) const {
     values[k] = axes[k].value(run % axes[k].count);
 }
 
-Cases grid_cases(const std::vector<std::string>& ranges) {
+Cases grid_cases(const std::vector<std::string>& ranges, std::string_view option) {
   Cases cases;
   for (const std::string& range : ranges) {
     const std::string compact = plain(boost::erase_all_copy(range, " "));
     const std::size_t sign = compact.find('=');
-    cases.axes.push_back(read_axis(range, sign == std::string::npos ? "" : compact.substr(sign + 1)));
+    cases.axes.push_back(read_axis(option, range, sign == std::string::npos ? "" : compact.substr(sign + 1)));
     cases.names.push_back(compact.substr(0, sign));
     cases.count *= cases.axes.back().count;
     if (cases.count > most_runs)
       throw UsageError(
-          fmt::format("the grid is past the limit of {} runs; lower the counts of --vary", most_runs));
+          fmt::format("the grid is past the limit of {} runs; lower the counts of {}", most_runs, option));
   }
   return cases;
 }
 
-Cases table_cases(const std::string& path, const TextModel& model) { return TableReader(path, model).read(); }
-
-bool ends_in_quotes(std::string_view text, char delimiter) {
-  bool inside = false;
-  char before = delimiter;
-  for (const char c : text) {
-    // A quote in the middle of a cell, as in O"Neil, opens nothing.
-    const bool counts = c == '"' && (inside || before == delimiter || before == '"');
-    inside = inside != counts;
-    if (c != ' ' || delimiter == ' ') before = c == '"' && !counts ? '\0' : c;
-  }
-  return inside;
-}
-
-std::vector<std::string> cells_of_record(std::string_view record, char delimiter) {
-  // With a cell before it and none after, the record is not taken for a comment or for a row of MATLAB's.
-  const std::string padded = fmt::format("x{0}{1}{0}", delimiter, record);
-  const matrix_files::Cells cells = matrix_files::split_cells(padded, delimiter);
-  Names texts;
-  texts.reserve(cells.size());
-  for (std::size_t k = 1; k < cells.size(); ++k) {
-    texts.emplace_back(cells[k].text);
-    if (cells[k].quoted) boost::replace_all(texts.back(), "\"\"", "\"");
-  }
-  return texts;
+Cases table_cases(const std::string& path, const TextModel& model) {
+  // With room for this many columns, one line may be as long as the whole table.
+  const matrix_files::ReadOptions options{.max_size = most_bytes / matrix_files::bytes_per_column,
+                                          .verbatim = true};
+  matrix_files::Text text(matrix_files::file_source(path), matrix_files::name_of_file(path), options);
+  return CaseColumns(text, model).read();
 }
 
 }  // namespace homework::sweeping

@@ -40,14 +40,9 @@ struct Cases {
   std::vector<std::string> texts{};
 };
 
-/// Each range is NAME=FROM:TO:COUNT, perhaps with :log.
-[[nodiscard]] Cases grid_cases(const std::vector<std::string>& ranges);
+/// Each range is NAME=FROM:TO:COUNT, perhaps with :log. Messages call it a value of `option`.
+[[nodiscard]] Cases grid_cases(const std::vector<std::string>& ranges, std::string_view option);
 /// The columns that name a parameter or a start of the model vary it.
 [[nodiscard]] Cases table_cases(const std::string& path, const TextModel& model);
-
-/// Whether the text ends inside a quoted cell, which then goes on in the next line.
-[[nodiscard]] bool ends_in_quotes(std::string_view text, char delimiter);
-/// The cells of a record as they are meant, but for empty ones at its end.
-[[nodiscard]] std::vector<std::string> cells_of_record(std::string_view record, char delimiter);
 
 }  // namespace homework::sweeping

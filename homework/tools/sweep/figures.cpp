@@ -22,8 +22,8 @@ constexpr const char* disagrees_title = "a nudged start ends elsewhere";
 
 double number_in(const std::string& cell) { return matrix_files::to_number(cell).value_or(NAN); }
 
-std::size_t find_column(const char* option, const std::string& name, const Record& columns, std::size_t first,
-                        std::size_t end) {
+std::size_t find_column(std::string_view option, const std::string& name, const Record& columns,
+                        std::size_t first, std::size_t end) {
   const std::span<const std::string> offered = std::span(columns).subspan(first, end - first);
   const auto found = std::find(offered.begin(), offered.end(), name);
   if (found != offered.end()) return first + static_cast<std::size_t>(found - offered.begin());
@@ -53,12 +53,14 @@ SweepFigures::SweepFigures(const Sweep& sweep, FigureChoice choice)
       marks_(sweep.mark_columns.size() + 1) {
   const Cases& cases = sweep.cases;
   if (!choice_.shown.empty()) {
-    shown_ = find_column("--color", choice_.shown, sweep.columns, shown_, sweep.agrees_column() + 1);
+    shown_ =
+        find_column(choice_.shown_option, choice_.shown, sweep.columns, shown_, sweep.agrees_column() + 1);
   } else if (!sweep.can_stop) {
     ++shown_;
   }
   for (const std::string& name : choice_.plane)
-    plane_.push_back(find_column("--plot", name, sweep.mark_columns, 0, sweep.mark_columns.size()));
+    plane_.push_back(
+        find_column(choice_.plane_option, name, sweep.mark_columns, 0, sweep.mark_columns.size()));
   for (std::size_t k = 0; k < cases.names.size(); ++k) {
     if (cases.axes.empty() || cases.axes[k].count > 1) spread_.push_back(k);
   }

@@ -20,6 +20,8 @@ struct FigureChoice {
   double marks_from = 0;
   /// Whether the runs that disagree with their repeat are grey.
   bool grey = true;
+  /// What the user types to give `shown` and `plane`, for messages.
+  std::string shown_option{}, plane_option{};
 };
 
 enum class Verdict { sound, disagrees, failed };
@@ -57,8 +59,7 @@ class SweepFigures {
   Image image_;
   /// One for each verdict.
   std::vector<Series> points_;
-  /// The numbers of the marks that are kept, and after them their run's verdict. One in `mark_stride_` is
-  /// kept.
+  /// The columns of one mark in every `mark_stride_`, and a last column that is 1 if its run disagrees.
   std::vector<std::vector<double>> marks_;
   std::uint64_t mark_count_ = 0;
   std::uint64_t mark_stride_ = 1;

@@ -21,6 +21,7 @@
 #include "homework/io/output/csv_writer.hpp"
 #include "homework/io/output/printout.hpp"
 #include "homework/io/output/progress.hpp"
+#include "homework/io/reading/records.hpp"
 #include "homework/io/reading/tokens.hpp"
 
 namespace homework::sweeping {
@@ -41,8 +42,8 @@ std::string checksum(const void* bytes, std::size_t size) {
 
 std::string checksum(const std::string& text) { return checksum(text.data(), text.size()); }
 
-/// The lines of sweep.info. The first has the format's version, and the last the shard. A finished sweep adds
-/// `files_line`.
+/// The lines of sweep.info, from the format's version to the shard. A finished sweep adds `files_line`.
+/// They are a stored format, so the names of options in them stay as they are.
 Record info_of(const Sweep& sweep, Shard shard) {
   const Cases& cases = sweep.cases;
   std::string settings;
@@ -113,12 +114,10 @@ class RecordFile {
   }
 
   bool next() {
-    if (!std::getline(file_, text_) || file_.eof()) return false;
-    for (std::string more; text_.find('"') != std::string::npos && ends_in_quotes(text_, ',');
-         text_ += '\n' + more) {
-      if (!std::getline(file_, more) || file_.eof()) return false;
-    }
-    cells = cells_of_record(text_, ',');
+    // A line without its end was cut short by a crash.
+    const auto whole_line = [&](std::string& line) { return std::getline(file_, line).good(); };
+    if (!whole_line(text_) || !matrix_files::complete_record(text_, ',', whole_line)) return false;
+    cells = matrix_files::split_texts(text_, ',');
     return text_.find('\0') == std::string::npos;
   }
 
@@ -156,9 +155,9 @@ Extent scan(const fs::path& rows_path, const fs::path& marks_path, const Sweep& 
   if (!sweep.mark_columns.empty() && marks.sound_bytes == 0) return {run};
   const std::size_t width = sweep.columns.size();
   bool has_mark = marks.next();
-  for (;
-       run < sweep.end(shard) && rows.next() && rows.is_of(run, width - sweep.cases.text_names.size(), width);
-       ++run) {
+  const std::size_t least_width =
+      width - sweep.cases.text_names.size();  // empty texts at the end are no cells
+  for (; run < sweep.end(shard) && rows.next() && rows.is_of(run, least_width, width); ++run) {
     const std::string& row = rows.keep();
     if (rows_copy != nullptr) rows_copy->line(row);
     if (listener.on_run) listener.on_run(run, rows.cells);
@@ -175,13 +174,15 @@ Extent scan(const fs::path& rows_path, const fs::path& marks_path, const Sweep& 
 /// A file that grows, and stays if the program ends. No other sweep can open it meanwhile.
 class GrowingFile {
  public:
-  explicit GrowingFile(fs::path path)
+  GrowingFile(fs::path path, const FolderWords& words)
       : path_(std::move(path)),
+        words_(words),
         descriptor_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
     check(descriptor_ >= 0);
     if (::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
     ::close(descriptor_);
-    throw UsageError(fmt::format("another sweep is writing '{}'; give each its own --out", path_.string()));
+    throw UsageError(
+        fmt::format("another sweep is writing '{}'; give each its own {}", path_.string(), words.folder));
   }
   GrowingFile(const GrowingFile&) = delete;
   GrowingFile& operator=(const GrowingFile&) = delete;
@@ -190,16 +191,11 @@ class GrowingFile {
   /// Keeps so many bytes, or with none starts with the header.
   void go_on_from(std::uint64_t bytes, const Record& columns) {
     check(::ftruncate(descriptor_, static_cast<off_t>(bytes)) == 0);
-    std::string header = bytes == 0 ? header_of(columns) + '\n' : "";
-    take(header);
+    if (bytes == 0) check(write_all(descriptor_, header_of(columns) + '\n'));
   }
 
   void take(std::string& text) {
-    for (std::string_view rest = text; !rest.empty();) {
-      const ssize_t written = ::write(descriptor_, rest.data(), rest.size());
-      check(written >= 0 || errno == EINTR);
-      if (written > 0) rest.remove_prefix(static_cast<std::size_t>(written));
-    }
+    check(write_all(descriptor_, text));
     text.clear();
   }
 
@@ -208,11 +204,12 @@ class GrowingFile {
  private:
   void check(bool has_worked) const {
     if (has_worked) return;
-    throw EnvironmentError(fmt::format("cannot write '{}': {}; --resume keeps the rows so far",
-                                       path_.string(), std::strerror(errno)));
+    throw EnvironmentError(fmt::format("cannot write '{}': {}; {} keeps the rows so far", path_.string(),
+                                       std::strerror(errno), words_.resume));
   }
 
   fs::path path_;
+  FolderWords words_;
   int descriptor_;
 };
 
@@ -265,19 +262,19 @@ std::uint64_t make_runs(const Sweep& sweep, std::uint64_t first, std::uint64_t e
 
 /// The shards by number. Throws unless each is a finished part of this sweep.
 std::map<std::uint64_t, fs::path> find_shards(const Sweep& sweep, const std::vector<fs::path>& folders,
-                                              std::uint64_t& count) {
+                                              const FolderWords& words, std::uint64_t& count) {
   std::map<std::uint64_t, fs::path> shards;
   for (const fs::path& folder : folders) {
     if (fs::exists(folder / (info_name + unfinished)))
-      throw UsageError(
-          fmt::format("the shard in '{}' is not finished; run it again with --resume", folder.string()));
+      throw UsageError(fmt::format("the shard in '{}' is not finished; run it again with {}", folder.string(),
+                                   words.resume));
     const Record found = read_info(folder / info_name);
     unsigned long long number = 0;
     unsigned long long of = 0;
     if (found.size() < 2 ||
         std::sscanf(found[found.size() - 2].c_str(), "--shard: %9llu/%9llu", &number, &of) != 2 ||
         number < 1 || number > of)
-      throw UsageError(fmt::format("--merge: '{}' holds no shard of a sweep", folder.string()));
+      throw UsageError(fmt::format("{}: '{}' holds no shard of a sweep", words.merge, folder.string()));
     if (shards.empty()) count = of;
     if (const std::string what = difference(info_of(sweep, {number, count}), found); !what.empty()) {
       throw UsageError(
@@ -305,7 +302,8 @@ void check_whole(const fs::path& folder, const Sweep& sweep, Shard shard, const 
 
 }  // namespace
 
-std::uint64_t run_into(const fs::path& folder, const Sweep& sweep, Shard shard, bool must_resume) {
+std::uint64_t run_into(const fs::path& folder, const Sweep& sweep, Shard shard, bool must_resume,
+                       const FolderWords& words) {
   const auto part = [&](const std::string& name) { return folder / (name + unfinished); };
   Record names{rows_name, info_name};
   if (!sweep.mark_columns.empty()) names.insert(names.begin(), marks_name);
@@ -314,11 +312,11 @@ std::uint64_t run_into(const fs::path& folder, const Sweep& sweep, Shard shard, 
   const std::string what =
       difference(info_of(sweep, shard), read_info(is_unfinished ? part(info_name) : folder / info_name));
   if (must_resume && !what.empty() && (is_unfinished || fs::exists(folder / rows_name))) {
-    throw UsageError(fmt::format(
-        "--resume: '{}' holds another sweep, whose {} differs; give the same options, or another --out",
-        folder.string(), what));
+    throw UsageError(
+        fmt::format("{}: '{}' holds another sweep, whose {} differs; give the same options, or another {}",
+                    words.resume, folder.string(), what, words.folder));
   }
-  // The same rows would only be made again, so a forgotten --resume costs nothing.
+  // The same rows would only be made again, so an unfinished sweep resumes even unasked.
   const bool resumes = what.empty() && (must_resume || is_unfinished);
   make_folder(folder);
   for (const std::string& name : names) {
@@ -326,9 +324,9 @@ std::uint64_t run_into(const fs::path& folder, const Sweep& sweep, Shard shard, 
       fs::rename(folder / name, part(name));
   }
 
-  GrowingFile rows(part(rows_name));
+  GrowingFile rows(part(rows_name), words);
   std::optional<GrowingFile> marks;
-  if (!sweep.mark_columns.empty()) marks.emplace(part(marks_name));
+  if (!sweep.mark_columns.empty()) marks.emplace(part(marks_name), words);
   if (!resumes && fs::remove(part(info_name)))
     print_note(
         fmt::format("this replaces the unfinished sweep in '{}', whose {} differs", folder.string(), what));
@@ -340,8 +338,8 @@ std::uint64_t run_into(const fs::path& folder, const Sweep& sweep, Shard shard, 
 
   const std::uint64_t next = make_runs(sweep, extent.next_run, sweep.end(shard), rows, marks);
   if (Interruptions::caught != 0) {
-    print_note(fmt::format("{} of {} runs are saved; the same command with --resume makes the rest",
-                           next - sweep.begin(shard), sweep.end(shard) - sweep.begin(shard)));
+    print_note(fmt::format("{} of {} runs are saved; the same command with {} makes the rest",
+                           next - sweep.begin(shard), sweep.end(shard) - sweep.begin(shard), words.resume));
     std::raise(Interruptions::caught);
   }
   for (const std::string& name : names) {
@@ -351,7 +349,8 @@ std::uint64_t run_into(const fs::path& folder, const Sweep& sweep, Shard shard, 
   return extent.next_run - sweep.begin(shard);
 }
 
-void merge_into(const fs::path& folder, const Sweep& sweep, const std::vector<std::string>& sources) {
+void merge_into(const fs::path& folder, const Sweep& sweep, const std::vector<std::string>& sources,
+                const FolderWords& words) {
   const auto holds_sweep = [](const fs::path& path) {
     return fs::exists(path / info_name) || fs::exists(path / (info_name + unfinished));
   };
@@ -368,18 +367,18 @@ void merge_into(const fs::path& folder, const Sweep& sweep, const std::vector<st
     }
     if (folders.size() > before) continue;
     if (holds_sweep(source) && is_output(source))
-      throw UsageError("--merge would replace a shard; give another --out");
+      throw UsageError(fmt::format("{} would replace a shard; give another {}", words.merge, words.folder));
     folders.emplace_back(source);
   }
   std::sort(folders.begin(), folders.end());
   std::uint64_t count = 0;
-  const std::map<std::uint64_t, fs::path> shards = find_shards(sweep, folders, count);
+  const std::map<std::uint64_t, fs::path> shards = find_shards(sweep, folders, words, count);
   if (shards.size() < count) {
     std::vector<std::uint64_t> missing;
     for (std::uint64_t k = 1; k <= count && missing.size() < 20; ++k) {
       if (!shards.contains(k)) missing.push_back(k);
     }
-    throw UsageError(fmt::format("--merge: {} of {} shards missing: {}", count - shards.size(), count,
+    throw UsageError(fmt::format("{}: {} of {} shards missing: {}", words.merge, count - shards.size(), count,
                                  fmt::join(missing, ", ")));
   }
 
@@ -391,8 +390,8 @@ void merge_into(const fs::path& folder, const Sweep& sweep, const std::vector<st
                 scan(source / rows_name, source / marks_name, sweep, shard, {}, &rows, &marks));
     if (read_info(source / info_name).back() != files_line(source, sweep)) {
       throw UsageError(fmt::format(
-          "the results in '{}' have changed since they were written; run that part again without --resume",
-          source.string()));
+          "the results in '{}' have changed since they were written; run that part again without {}",
+          source.string(), words.resume));
     }
   }
   fs::remove(folder / info_name);

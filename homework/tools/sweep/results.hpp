@@ -20,16 +20,19 @@ struct Listener {
   std::function<void(const Record& cells)> on_mark{};
 };
 
-/// Makes the shard's runs that the folder lacks, and returns how many it had. `must_resume` refuses a folder
-/// that holds another sweep, which is otherwise replaced. On a signal the finished rows are saved before the
-/// program ends.
-std::uint64_t run_into(const std::filesystem::path& folder, const Sweep& sweep, Shard shard,
-                       bool must_resume);
+/// What the user types to name the folder, to resume and to merge, for messages.
+struct FolderWords {
+  std::string_view folder, resume, merge;
+};
 
-/// Joins shards' folders, or the folders inside those given. Throws UsageError unless they are all of this
-/// sweep.
+/// Makes the shard's runs that the folder lacks, and returns how many it had. `must_resume` refuses a folder
+/// that holds another sweep, which is otherwise replaced. A signal saves the finished rows, then ends us.
+std::uint64_t run_into(const std::filesystem::path& folder, const Sweep& sweep, Shard shard, bool must_resume,
+                       const FolderWords& words);
+
+/// Joins shards' folders, or the folders inside those given. Throws UsageError unless all are of this sweep.
 void merge_into(const std::filesystem::path& folder, const Sweep& sweep,
-                const std::vector<std::string>& sources);
+                const std::vector<std::string>& sources, const FolderWords& words);
 
 /// Reads finished results back.
 void read_results(const std::filesystem::path& folder, const Sweep& sweep, Shard shard,

@@ -33,9 +33,10 @@ std::string about_the_start(const Model& model, const Trajectory& table) {
   if (table.t[0] > 0)
     return fmt::format("The first row, at t = {:g}, is not on the orbit from this start.", table.t[0]);
   const bool shuffled = std::is_permutation(start.begin(), start.end(), std::begin(table.y[0]));
-  return fmt::format("The first row has {}, but the start is {}.{}", listed(model, table.y[0]),
-                     listed(model, Vector(start.data(), start.size())),
-                     shuffled ? " If the columns are in another order, name them with --columns." : "");
+  return fmt::format(
+      "The first row has {}, but the start is {}.{}", listed(model, table.y[0]),
+      listed(model, Vector(start.data(), start.size())),
+      shuffled ? " If the columns are in another order, name them with " + table.columns_option + "." : "");
 }
 
 std::string about_the_values(const std::vector<OtherValue>& values) {
@@ -52,8 +53,7 @@ std::string about_the_defects(const Model& model, const Assessment& found) {
   switch (found.cause) {
     case Cause::too_coarse:
       return "The rows are too coarse or too few to tell a crude solver from wrong equations: save them "
-             "closer "
-             "together.";
+             "closer together.";
     case Cause::large_defects:
       return fmt::format(
           "The rows miss these equations by {}, most in {}. That is more than a usable solver errs, "

@@ -10,6 +10,7 @@
 
 #include "homework/errors.hpp"
 #include "homework/io/reading/collect.hpp"
+#include "homework/io/reading/records.hpp"
 #include "homework/io/reading/tokens.hpp"
 
 namespace homework::verification {
@@ -34,10 +35,8 @@ Names names_in(std::string_view line) {
   }
   const std::size_t mark = bare.find_first_of(",;\t|");
   Names names;
-  for (std::size_t from = 0, to = 0; from < bare.size(); from = to + 1) {
-    to = std::min(bare.size(), bare.find(mark == absent ? ' ' : bare[mark], from));
-    const std::string_view name = matrix_files::trimmed(std::string_view(bare).substr(from, to - from));
-    if (!name.empty()) names.emplace_back(name);
+  for (const matrix_files::Cell& cell : matrix_files::split_record(bare, mark == absent ? ' ' : bare[mark])) {
+    if (!cell.text.empty()) names.emplace_back(cell.text);
   }
   return names;
 }
@@ -139,7 +138,8 @@ std::string place_of_times(const TableSource& source, const Reading& reading, st
 
 /// The column of t and of each variable. That of an algebraic variable may be `absent`.
 std::vector<std::size_t> choose_columns(const Names& wanted, const Names& names, std::size_t width,
-                                        const Model& model, Trajectory& trajectory) {
+                                        const Model& model, const std::string& times_option,
+                                        Trajectory& trajectory) {
   std::vector<std::size_t> places = places_of(wanted, names);
   const bool by_name =
       std::any_of(places.begin() + 1, places.end(), [](std::size_t j) { return j != absent; });
@@ -156,16 +156,16 @@ std::vector<std::size_t> choose_columns(const Names& wanted, const Names& names,
     if (next >= width) {
       throw UsageError(fmt::format(
           "the table has {} columns and none is left for {}; it needs {}. If the times are kept apart, give "
-          "them with --times",
-          width, wanted[i], fmt::join(wanted, ", ")));
+          "them with {}",
+          width, wanted[i], fmt::join(wanted, ", "), times_option));
     }
     guesses.push_back(
         fmt::format("{} as {}", names.empty() ? std::to_string(next + 1) : names[next], wanted[i]));
     places[i] = next++;
   }
   if (!guesses.empty() && (!names.empty() || width > wanted.size())) {
-    trajectory.notes.push_back(
-        fmt::format("took the columns {}; --columns names them otherwise", fmt::join(guesses, ", ")));
+    trajectory.notes.push_back(fmt::format("took the columns {}; {} names them otherwise",
+                                           fmt::join(guesses, ", "), trajectory.columns_option));
   }
   return places;
 }
@@ -185,8 +185,8 @@ void take_rows(const Matrix& A, const std::vector<std::size_t>& places, const st
     if (!std::isfinite(t) || t < (trajectory.t.empty() ? 0 : trajectory.t.back())) {
       throw UsageError(fmt::format(
           "the times must start at 0 or later and rise, but row {} has {} in column {}; if t is another "
-          "column, name them with --columns",
-          k + 1, t, places[0] + 1));
+          "column, name them with {}",
+          k + 1, t, places[0] + 1, trajectory.columns_option));
     }
     Vector y(start.data(), start.size());
     for (std::size_t i = 0; i < y.size(); ++i) {
@@ -230,14 +230,14 @@ Trajectory read_trajectory(const TableSource& source, const Model& model) {
   const std::size_t n = model.variables.size();
   Names wanted{"t"};
   wanted.insert(wanted.end(), model.columns.begin(), model.columns.begin() + static_cast<std::ptrdiff_t>(n));
-  Trajectory trajectory;
+  Trajectory trajectory{.columns_option = source.columns_option};
   const Reading reading = read(source.table, source.options, state_names, trajectory);
   Names names = source.columns.empty() ? column_names(reading, wanted) : source.columns;
   Matrix A = reading.matrix;
 
   if (const std::string times = place_of_times(source, reading, n); !times.empty()) {
     matrix_files::ReadOptions options = source.options;
-    options.argument = "--times";
+    options.argument = source.times_option;
     A = joined(read(times, options, time_names, trajectory).matrix, A);
     if (!names.empty() && names.size() + 1 == A.cols()) names.insert(names.begin(), "t");
   } else if (names.size() != A.cols() && A.rows() > n && A.cols() > n + 1 &&
@@ -247,11 +247,11 @@ Trajectory read_trajectory(const TableSource& source, const Model& model) {
     trajectory.notes.emplace_back("took the first row as the times, and each further row as a variable");
   }
   if (!names.empty() && names.size() != A.cols())
-    throw UsageError(
-        fmt::format("--columns has {} names, but the table has {} columns", names.size(), A.cols()));
+    throw UsageError(fmt::format("{} has {} names, but the table has {} columns", source.columns_option,
+                                 names.size(), A.cols()));
 
-  take_rows(A, choose_columns(wanted, names, A.cols(), model, trajectory), model.in_double({}).problem.y0,
-            trajectory);
+  take_rows(A, choose_columns(wanted, names, A.cols(), model, source.times_option, trajectory),
+            model.in_double({}).problem.y0, trajectory);
   find_precision(trajectory);
   return trajectory;
 }

@@ -25,6 +25,8 @@ struct Trajectory {
   double last_place = 0;
   /// What was assumed or noticed.
   std::vector<std::string> notes{};
+  /// As in its TableSource.
+  std::string columns_option{};
 
   /// How far from x its printed form may lie.
   [[nodiscard]] double rounding(double x) const;
@@ -37,6 +39,8 @@ struct TableSource {
   /// The columns' names, in place of the table's own.
   std::vector<std::string> columns{};
   matrix_files::ReadOptions options{};
+  /// What the user types to give `times` and `columns`, for messages.
+  std::string times_option{}, columns_option{};
 };
 
 /// Finds the columns by their names, or else takes t and the state in order. Throws UsageError.

@@ -1,0 +1,31 @@
+// The one table reader: it turns the records of a matrix, a trajectory or a sweep into cells.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace homework::matrix_files {
+
+struct Cell {
+  /// Without quotes and surrounding blanks.
+  std::string_view text;
+  bool quoted = false;
+};
+
+using Cells = std::vector<Cell>;
+
+/// The cells of a record, but for empty ones at its end. The delimiter ' ' stands for any run of blanks.
+[[nodiscard]] Cells split_record(std::string_view record, char delimiter);
+/// The same for a row of numbers, which may end in a comment or in MATLAB's semicolon. None for a remark.
+[[nodiscard]] Cells split_cells(std::string_view line, char delimiter);
+/// The same for a row that may hold any text, so that it is never a remark. Doubled quotes become single.
+[[nodiscard]] std::vector<std::string> split_texts(std::string_view record, char delimiter);
+
+/// A quoted cell may hold line ends. Appends lines until the record is whole, or returns false if they run
+/// out.
+[[nodiscard]] bool complete_record(std::string& record, char delimiter,
+                                   const std::function<bool(std::string&)>& next_line);
+
+}  // namespace homework::matrix_files
