@@ -83,12 +83,12 @@ class Residual {
 template <DenseMatrix M, Columns<ScalarOf<M>> X, Columns<ScalarOf<M>> B>
 [[nodiscard]] RealPart<ScalarOf<M>> backward_error(const M& A, const X& x, const B& b) {
   using T = ScalarOf<M>;
-  const MatrixView<const T> xs = detail::read_columns<T>(x);
-  const MatrixView<const T> bs = detail::read_columns<T>(b);
+  const MatrixView<const T> xs = detail::as_columns<const T>(x);
+  const MatrixView<const T> bs = detail::as_columns<const T>(b);
   if (xs.rows() != A.cols() || bs.rows() != A.rows() || xs.cols() != bs.cols()) {
     return std::numeric_limits<RealPart<T>>::quiet_NaN();
   }
-  detail::Residual<T> residual(detail::read_columns<T>(A));
+  detail::Residual<T> residual(detail::as_columns<const T>(A));
   RealPart<T> worst = 0;
   for (std::size_t j = 0; j < xs.cols(); ++j) {
     detail::keep_largest(worst, residual.measure(xs.data() + j * xs.ld(), bs.data() + j * bs.ld()));
@@ -122,7 +122,7 @@ requires std::same_as<ScalarOf<M>, ScalarOf<F>>
                                              const RefinementOptions<ScalarOf<M>>& options = {}) {
   using T = ScalarOf<M>;
   const MatrixView<T> xs = detail::as_columns<T>(x);
-  const MatrixView<const T> bs = detail::read_columns<T>(b);
+  const MatrixView<const T> bs = detail::as_columns<const T>(b);
   const std::size_t n = A.rows();
   if (A.cols() != n) return {Flag(Flag::Kind::not_square)};
   if (LU.rows() != n || LU.cols() != n || p.size() != n || xs.rows() != n || bs.rows() != n ||
@@ -135,7 +135,7 @@ requires std::same_as<ScalarOf<M>, ScalarOf<F>>
   if (const Flag diagonal = detail::check_diagonal(LU); !diagonal.ok()) return {diagonal};
 
   Refinement<T> result;
-  detail::Residual<T> residual(detail::read_columns<T>(A));
+  detail::Residual<T> residual(detail::as_columns<const T>(A));
   std::vector<T> trial(n);
   for (std::size_t j = 0; j < xs.cols() && n > 0; ++j) {
     RealPart<T> error = residual.measure(&xs(0, j), &bs(0, j));

@@ -8,7 +8,7 @@
 
 #include <lufac/detail/checks.hpp>
 
-#include "homework/io/output/matrix_display.hpp"
+#include "homework/io/output/matrix_text.hpp"
 
 namespace homework::lu {
 namespace {

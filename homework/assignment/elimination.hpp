@@ -16,8 +16,7 @@ struct EliminationOptions {
   std::string* trace = nullptr;
 };
 
-/// The textbook's LUfac, to the bit. Without pivoting, a zero pivot above a nonzero entry ends it with the
-/// flag zero_pivot.
+/// The textbook's LUfac, to the bit. Without pivoting, a zero above a nonzero entry flags zero_pivot.
 lufac::Flag eliminate(lufac::Matrix<double>& A, std::vector<std::size_t>& p,
                       const EliminationOptions& options);
 

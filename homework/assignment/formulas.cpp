@@ -1,7 +1,5 @@
 #include "homework/assignment/formulas.hpp"
 
-#include <algorithm>
-
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
 

@@ -10,6 +10,7 @@
 #include "homework/assignment/elimination.hpp"
 #include "homework/assignment/formulas.hpp"
 #include "homework/assignment/report.hpp"
+#include "homework/io/output/matrix_text.hpp"
 
 namespace homework::assignment {
 namespace {
@@ -25,9 +26,7 @@ std::string from_one(Swaps p) {
 
 /// In MATLAB's notation, which keeps a table's rows low.
 std::string literal(const Matrix& A) {
-  std::string text = matrix_formula(A);
-  std::replace(text.begin(), text.end(), ',', ' ');
-  return text;
+  return '[' + matrix_text(A, " ", ";", [](double x) { return typeset(x, 6); }) + ']';
 }
 
 std::vector<Fields> flag_calls() {

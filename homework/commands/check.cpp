@@ -1,5 +1,6 @@
-#include <cstdio>
 #include <limits>
+
+#include <fmt/format.h>
 
 #include "homework/commands/commands.hpp"
 #include "homework/commands/options/lu_report.hpp"
@@ -11,12 +12,18 @@ namespace {
 ExitCode execute_check(const Arguments& arguments) {
   grading::Plan plan{.seed = arguments.integer("--seed", 0, std::numeric_limits<std::uint64_t>::max()),
                      .count = arguments.integer("--count", 1, 100'000)};
+  plan.command = [](std::uint64_t seed, std::size_t n) {
+    return fmt::format("check --seed {} --sizes {} --count 1", seed, n);
+  };
   for (const std::string& size : arguments.list("--sizes"))
     plan.sizes.push_back(parse_integer("--sizes", size, 0, 1000));
   const grading::Table table = grading::run_checks(grading::library_routines(), plan);
   Printout printout;
-  printout.say(table.text());
-  printout.set("message", table.summary());
+  const std::string summary = fmt::format("{} passed, {} failed", table.passed, table.failures.size());
+  printout.say(table.rows + '\n');
+  for (const std::string& failure : table.failures) printout.say("FAILED " + failure + '\n');
+  printout.say(summary + '\n');
+  printout.set("message", summary);
   printout.set("passed", table.passed);
   printout.set("failed", table.failures.size());
   printout.set("failures", table.failures);

@@ -34,9 +34,14 @@ grading::Grading read_grading(const Arguments& arguments) {
       .command = arguments.text("--command"),
       .extra_files = existing(arguments.all("--with"), false),
       .jobs = arguments.given("--threads") ? arguments.integer("--threads", 1, 256)
-                                           : std::max(1U, std::thread::hardware_concurrency())};
+                                           : std::max(1U, std::thread::hardware_concurrency()),
+      .memory_option = "--memory"};
   if (grading.timeout > 3600) throw UsageError("--timeout is past the limit of 3600 seconds");
-  if (arguments.given("--rubric")) grading::apply_rubric(arguments.text("--rubric"), grading.criteria);
+  try {
+    if (arguments.given("--rubric")) grading::apply_rubric(arguments.text("--rubric"), grading.criteria);
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("--rubric: {}", error.what()));
+  }
   grading.confinement.memory_bytes = arguments.integer("--memory", 16, 1 << 20) << 20;
   grading.confinement.processor_seconds = static_cast<std::size_t>(120 * std::max(grading.timeout, 1.0));
   return grading;

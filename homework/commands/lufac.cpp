@@ -48,18 +48,18 @@ ExitCode execute_lufac(const Arguments& arguments) {
   std::vector<std::size_t> p;
   std::string story;
   Report report{.flag = tracing || !pivoting ? eliminate(LU, p, {pivoting, tracing ? &story : nullptr})
-                                             : lufac::LUfac(LU, p),
-                .json = {{"lu", {}}, {"p", {}}}};
+                                             : lufac::LUfac(LU, p)};
 
   const Matrix swaps = as_row_from_1(p);
   std::vector<std::size_t> p_from_1 = p;
   for (std::size_t& row : p_from_1) ++row;
+  report.json = {{"lu", MatrixValue{&LU, false}}, {"p", p_from_1}};
+  if (report.flag.iflag() > 0) report.json = {{"lu", {}}, {"p", {}}};
   if (report.flag.ok()) {
     if (tracing) story += display_factors(LU, p);
     if (!pivoting) story += compare_with_pivoting(A, LU, p);
     report.text = display_result("LU", LU, 10) + display_result("p (step k swapped rows k and p(k))", swaps) +
                   display_result("row order of PA", as_row_from_1(row_order(p)));
-    report.json = {{"lu", MatrixValue{&LU, false}}, {"p", p_from_1}};
     report.variables = {{"LU", &LU}, {"p", &swaps}};
     if (const lufac::Flag diagonal = lufac::detail::check_diagonal(LU); !diagonal.ok()) {
       print_note(fmt::format("{}; usolve will return iflag {}", diagonal.message(), diagonal.iflag()));
@@ -68,8 +68,6 @@ ExitCode execute_lufac(const Arguments& arguments) {
     report.message = needs_a_swap(report.flag);
   } else if (report.flag.kind() == lufac::Flag::Kind::not_square) {
     report.message = report.flag.message() + size_remark("A", LU);
-  } else {
-    report.json = {{"lu", MatrixValue{&LU, false}}, {"p", p_from_1}};
   }
   std::fputs(story.c_str(), arguments.given("--json") ? stderr : stdout);
   return deliver(report, arguments);

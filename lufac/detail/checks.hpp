@@ -11,8 +11,8 @@
 
 namespace lufac::detail {
 
-/// One or many right-hand sides as the columns of a matrix.
-template <Scalar T, RightHandSide<T> B>
+/// One or many right-hand sides as the columns of a matrix. T is const if they are only read.
+template <class T, class B>
 MatrixView<T> as_columns(B& b) {
   if constexpr (DenseMatrix<B>) {
     return {b.data(), b.rows(), b.cols(), b.ld()};

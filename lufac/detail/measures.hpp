@@ -3,13 +3,11 @@
 
 #include <complex>
 #include <cstddef>
-#include <limits>
 #include <span>
 #include <type_traits>
 #include <utility>
 
 #include <lufac/concepts.hpp>
-#include <lufac/matrix_view.hpp>
 
 namespace lufac {
 
@@ -23,16 +21,6 @@ concept Columns = std::convertible_to<const B&, std::span<const T>> ||
     (DenseMatrix<B>&& std::same_as<ScalarOf<B>, T>);
 
 namespace detail {
-
-template <Scalar T, Columns<T> B>
-MatrixView<const T> read_columns(const B& b) {
-  if constexpr (DenseMatrix<B>) {
-    return {b.data(), b.rows(), b.cols(), b.ld()};
-  } else {
-    const std::span<const T> entries = b;
-    return {entries.data(), entries.size(), 1};
-  }
-}
 
 template <Scalar T>
 RealPart<T> modulus(const T& x) {

@@ -51,9 +51,8 @@ void share_columns(const Block<T>& B, Heap heap, Work work) {
   run_stages({shares}, threads);
 }
 
-/// Applies the panel that starts at column k to the columns on its right. The first task goes on to factor
-/// the next panel. The others shrink, so that the threads finish together, yet few of them pack the same
-/// block.
+/// Applies the panel that starts at column k to the columns on its right. The first task also factors
+/// the next panel. The others shrink, so that the threads finish together without many small tasks.
 template <Tuned T>
 Stage apply_panel(const KernelTable<T>& kernels, const Block<T>& A, std::size_t* p, std::size_t k,
                   std::size_t threads) {

@@ -11,8 +11,7 @@
 namespace lufac::kernels {
 
 #ifdef _OPENMP
-// A forked child inherits OpenMP's record of its threads but not the threads, and would wait for them for
-// ever.
+// A forked child would wait for ever for the OpenMP threads of its parent, which it does not inherit.
 static const pid_t first_process = getpid();
 #endif
 

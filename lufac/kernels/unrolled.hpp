@@ -5,7 +5,6 @@
 #include <array>
 #include <complex>
 #include <cstddef>
-#include <utility>
 
 #include <lufac/kernels/block.hpp>
 #include <lufac/kernels/divisor.hpp>
@@ -57,8 +56,7 @@ template <std::size_t N, Tuned T>
   }
 }
 
-/// For columns with no gaps between them. Returns whether the factors are finite, which the diagonal shows;
-/// see dense.hpp.
+/// For columns with no gaps between them. Returns whether the factors are finite; see dense.hpp.
 template <std::size_t N, Tuned T>
 [[gnu::always_inline]] inline bool factor(T* a, std::size_t* p) {
   const Block<T> A{a, N, N, N};

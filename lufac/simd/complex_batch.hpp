@@ -24,8 +24,7 @@ struct BatchStep {
   std::uint8_t lower, upper;
 };
 
-/// One triangle's entries that are not zero, in the order of the steps, and their distances from the
-/// diagonal.
+/// One triangle's nonzero entries, in the order of the steps, and their distances from the diagonal.
 struct PackedTriangle {
   double* entries;
   std::uint8_t* distances;

@@ -1,5 +1,4 @@
-// LUfac, Lsolve and Usolve for a complex band matrix in each SIMD lane; a dense matrix is a full band.
-// Not public.
+// LUfac, Lsolve and Usolve for a complex matrix, banded or dense, in each SIMD lane. Not public.
 //
 // It is the elimination of textbook_band.hpp, and each lane picks its own pivots. A band is often mostly
 // zeros and too long for the cache, so rows are fetched only as the elimination reaches them, and only the

@@ -1,7 +1,6 @@
 // One SIMD register of the instruction set that this file is being compiled for; see isa.hpp. Not public.
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <cstring>
 

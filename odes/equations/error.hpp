@@ -6,8 +6,7 @@
 
 namespace odes {
 
-/// What is wrong with a model's text. what() gives the place and the cause, shows the line, and suggests a
-/// cure.
+/// A mistake in a model's text. what() gives the place, the cause and a cure, and shows the line.
 class EquationError : public std::runtime_error {
  public:
   EquationError(std::size_t line, std::size_t column, const std::string& cause, const std::string& excerpt);

@@ -17,8 +17,7 @@ template <Real T>
 class DormandPrince8Stepper;
 }
 
-/// Dormand and Prince's explicit method of order 8, known as DOP853: for tight tolerances on problems that
-/// are not stiff.
+/// Dormand and Prince's explicit method of order 8, DOP853: for tight tolerances on nonstiff problems.
 struct DormandPrince8 {
   /// Cancellation in the error estimate leaves 27 of the coefficients' 30 digits.
   [[nodiscard]] constexpr MethodTraits traits() const {

@@ -12,8 +12,7 @@ template <Real T>
 class EulerStepper;
 }
 
-/// Explicit Euler, of order 1: a contrast for teaching, and the shortest example of a method. Needs
-/// fixed_step.
+/// Explicit Euler, of order 1: a contrast for teaching, and the shortest method to read. Needs fixed_step.
 struct Euler {
   [[nodiscard]] constexpr MethodTraits traits() const { return {.name = "Euler", .order = 1}; }
 

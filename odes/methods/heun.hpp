@@ -12,8 +12,7 @@ template <Real T>
 class HeunStepper;
 }
 
-/// Heun's method, of order 2: the mean of the slopes at the start and at the end of Euler's step. Needs
-/// fixed_step.
+/// Heun's method, of order 2: the mean of the slopes at both ends of Euler's step. Needs fixed_step.
 struct Heun {
   [[nodiscard]] constexpr MethodTraits traits() const { return {.name = "Heun", .order = 2}; }
 

@@ -58,8 +58,7 @@ struct Chain {
     return sum * mass / T(links);
   }
 
-  /// The motion from a state such as straight() or folded(). Throws std::invalid_argument if its size is
-  /// wrong.
+  /// The motion from a state such as straight() or folded(). A wrong size throws std::invalid_argument.
   [[nodiscard]] Problem<T> problem(const std::vector<T>& start, const T& t_end) const {
     if (start.size() != per_link * links) throw std::invalid_argument("Chain: five values a link are needed");
     Problem<T> result{.y0 = start, .t_end = t_end, .band = lufac::Band{9, 7}};

@@ -73,8 +73,7 @@ struct DoublePendulum {
     return {l1 * a.sin1, -l1 * a.cos1, l1 * a.sin1 + l2 * a.sin2, -l1 * a.cos1 - l2 * a.cos2};
   }
 
-  /// A matrix with y' = A(y) y: [0 I; -inv(M) K, -inv(M) C]. No constant one exists, and this one is not
-  /// unique.
+  /// One of many matrices with y' = A(y) y, none of them constant: [0 I; -inv(M) K, -inv(M) C].
   [[nodiscard]] lufac::FixedMatrix<T, 4> system_matrix(const State& y) const {
     const Angles<T> a(y);
     const auto sinc = [](const T& sine, const T& angle) { return angle == 0 ? T(1) : T(sine / angle); };

@@ -224,7 +224,10 @@ TEST_F(LuCommands, CheckPassesTheLibrary) {
 Words failures_of(const std::function<void(grading::Routines&)>& damage) {
   grading::Routines routines = grading::library_routines();
   damage(routines);
-  return grading::run_checks(routines, {.seed = 4, .sizes = {5}}).failures;
+  const auto command = [](std::uint64_t seed, std::size_t n) {
+    return "check --seed " + std::to_string(seed) + " --sizes " + std::to_string(n) + " --count 1";
+  };
+  return grading::run_checks(routines, {.seed = 4, .sizes = {5}, .command = command}).failures;
 }
 
 TEST(Check, CatchesEliminationWithoutPivoting) {

@@ -11,7 +11,7 @@
 #include <gmock/gmock.h>
 
 #include "homework/errors.hpp"
-#include "homework/io/output/matrix_file.hpp"
+#include "homework/io/output/matrix_text.hpp"
 #include "homework/io/reading/read.hpp"
 #include "tests/support/program.hpp"
 
@@ -341,7 +341,7 @@ TEST(MatrixFiles, AnyMatrixInAnyStyleReadsBackToTheBit) {
     ASSERT_TRUE(same_bits(read(stored(entries, random)), A)) << entries;
 
     const support::Sandbox box;
-    save_variables(box.path("saved"), {{"A", &A}});
+    homework::save_variables(box.path("saved"), {{"A", &A}});
     ASSERT_TRUE(same_bits(read(box.read("saved")), A));
   }
 }

@@ -68,7 +68,7 @@ Outcome<T> usolve_in(Storage storage, const Matrix<T>& LU, Matrix<T> C) {
 template <class T>
 Matrix<T> converted(const Matrix<double>& A) {
   Matrix<T> copy(A.rows(), A.cols());
-  for (std::size_t i = 0; i < A.rows() * A.cols(); ++i) copy.data()[i] = T(RealOf<T>(A.data()[i]));
+  for (std::size_t i = 0; i < A.rows() * A.cols(); ++i) copy.data()[i] = T(RealPart<T>(A.data()[i]));
   return copy;
 }
 
@@ -88,7 +88,7 @@ class Flags : public testing::Test {
   // Every step with these is exact in binary.
   const Matrix<T> A = converted<T>({{1, 2, 4}, {4, 4, 8}, {2, 4, 6}});
   const Matrix<T> U = converted<T>({{4, 4, 8}, {0, 2, 2}, {0, 0, 1}});
-  const T huge = T(std::numeric_limits<RealOf<T>>::max());
+  const T huge = T(std::numeric_limits<RealPart<T>>::max());
 };
 
 using Numbers =
@@ -107,7 +107,7 @@ TYPED_TEST(Flags, AreZeroForAnExampleWorkedByHand) {
         converted<T>({{4, 4, 8}, {rows_swapped ? 0.5 : 0.25, 2, 2}, {rows_swapped ? 0.25 : 0.5, 0.5, 1}}));
 
     Matrix<T> X(3, cols);
-    for (std::size_t i = 0; i < 3 * cols; ++i) X.data()[i] = T(RealOf<T>(i + 1));
+    for (std::size_t i = 0; i < 3 * cols; ++i) X.data()[i] = T(RealPart<T>(i + 1));
     const Outcome<T> forward = lsolve_in(storage, factored.matrix, factored.p, product(this->A, X));
     const Outcome<T> back = usolve_in(storage, factored.matrix, forward.matrix);
     EXPECT_TRUE(forward.flag.ok() && forward.matrix == product(this->U, X));
@@ -236,7 +236,7 @@ TYPED_TEST(Flags, AndRatiosAreRightForLapacksElevenTypes) {
   using T = TypeParam;
   for (const auto& [type, name] : matrix_types) {
     for (const std::size_t n : matrix_sizes) {
-      if (n > 10 && sizeof(RealOf<T>) > sizeof(long double)) continue;  // slow, and no new path
+      if (n > 10 && sizeof(RealPart<T>) > sizeof(long double)) continue;  // slow, and no new path
       SCOPED_TRACE(testing::Message() << name << ", n = " << n);
       const Matrix<T> given = test_matrix<T>(type, n, n);
       Matrix<T> LU = given;
@@ -245,7 +245,7 @@ TYPED_TEST(Flags, AndRatiosAreRightForLapacksElevenTypes) {
       ASSERT_TRUE(is_swap_record(p, n));
       EXPECT_LT(factor_ratio(given, LU, p), ratio_limit);
 
-      const RealOf<T> rcond = true_rcond(given);
+      const RealPart<T> rcond = true_rcond(given);
       const int expected = is_singular(type, n) ? static_cast<int>(zero_columns(type, n).second) + 1 : 0;
       for (const std::size_t cols : {1, 15}) {
         const Matrix<T> exact = random_matrix<T>(n, cols, cols);

@@ -60,8 +60,8 @@ TYPED_TEST_SUITE(HardCases, TunedTypes, );
 
 TYPED_TEST(HardCases, PivotsWhoseReciprocalsOverflowOrUnderflow) {
   using T = TypeParam;
-  using Limits = std::numeric_limits<RealOf<T>>;
-  for (const RealOf<T> scale : {Limits::min() / 256, 2 * Limits::denorm_min(), 1 / Limits::min()}) {
+  using Limits = std::numeric_limits<RealPart<T>>;
+  for (const RealPart<T> scale : {Limits::min() / 256, 2 * Limits::denorm_min(), 1 / Limits::min()}) {
     std::vector<T> units{T(1)};
     if constexpr (lufac::Complex<T>) units = {T(1, 0), T(0, 1), T(1, -1)};
     for (const T& unit : units) {
@@ -88,7 +88,7 @@ TYPED_TEST(HardCases, SingularMatricesEndInTheirZeroPivot) {
 
 TYPED_TEST(HardCases, OverflowInEliminationIsFlagged) {
   using T = TypeParam;
-  const T big(std::numeric_limits<RealOf<T>>::max() * RealOf<T>(0.6));
+  const T big(std::numeric_limits<RealPart<T>>::max() * RealPart<T>(0.6));
   expect_iflag<T>({{big, big}, {-big, big}}, -1);
 }
 

@@ -42,7 +42,7 @@ ExactProblem<T> exact_problem(std::size_t n) {
   };
   for (std::size_t j = 0; j < n; ++j) {
     p[j] = j + any_below(n - j);
-    for (std::size_t i = j + 1; i < n; ++i) LU(i, j) = small_integer<T>(random) / RealOf<T>(4);
+    for (std::size_t i = j + 1; i < n; ++i) LU(i, j) = small_integer<T>(random) / RealPart<T>(4);
     for (int count = 0; count < 12; ++count) LU(any_below(j), j) = small_integer<T>(random);
     LU(j, j) = T(j % 2 == 0 ? 3 : -49);
     for (std::size_t k = 0; k <= j; ++k) {

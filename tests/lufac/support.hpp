@@ -26,7 +26,7 @@ using TunedTypes = testing::Types<float, double, std::complex<double>>;
 /// NaN and both infinities; for complex numbers, in either part.
 template <lufac::Scalar T>
 std::vector<T> non_finite_values() {
-  using R = RealOf<T>;
+  using R = RealPart<T>;
   const R nan = std::numeric_limits<R>::quiet_NaN();
   const R infinity = std::numeric_limits<R>::infinity();
   if constexpr (lufac::Complex<T>) {
@@ -105,7 +105,7 @@ class Padded {
 
   /// Any arithmetic on a signalling NaN changes its bits.
   static const T& filler() {
-    static const T value(std::numeric_limits<RealOf<T>>::signaling_NaN());
+    static const T value(std::numeric_limits<RealPart<T>>::signaling_NaN());
     return value;
   }
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "homework/io/output/matrix_display.hpp"
-
 namespace homework::lu {
 
 std::string display_result(std::string_view name, const lufac::Matrix<double>& A, int digits) {
@@ -25,7 +23,7 @@ std::string size_remark(std::string_view name, const lufac::Matrix<double>& A) {
 ExitCode deliver(const Report& report, const Arguments& arguments) {
   if (arguments.given("--save")) {
     if (report.flag.ok()) {
-      matrix_files::save_variables(arguments.text("--save"), report.variables);
+      save_variables(arguments.text("--save"), report.variables);
     } else {
       print_note(fmt::format("{} was not written, as iflag is not 0", arguments.text("--save")));
     }

@@ -8,7 +8,7 @@
 #include <lufac/matrix.hpp>
 
 #include "homework/commands/options/command.hpp"
-#include "homework/io/output/matrix_file.hpp"
+#include "homework/io/output/matrix_text.hpp"
 #include "homework/io/output/printout.hpp"
 
 namespace homework::lu {
@@ -20,7 +20,7 @@ struct Report {
   std::string message{};
   std::string text{};
   Fields json{};
-  std::vector<matrix_files::NamedMatrix> variables{};
+  std::vector<NamedMatrix> variables{};
 };
 
 [[nodiscard]] std::string display_result(std::string_view name, const lufac::Matrix<double>& A,

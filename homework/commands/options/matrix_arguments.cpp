@@ -1,8 +1,6 @@
 #include "homework/commands/options/matrix_arguments.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 #include <map>
 #include <utility>
 
@@ -57,8 +55,7 @@ std::vector<Option> with_common_options(std::vector<Option> options) {
 
 Inputs::Inputs(const Arguments& arguments, std::vector<std::string> names)
     : arguments_(arguments), names_(std::move(names)), options_(read_dialect(arguments)) {
-  if (std::count_if(names_.begin(), names_.end(),
-                    [&](const auto& name) { return arguments.text(name) == "-"; }) > 1) {
+  if (std::ranges::count_if(names_, [&](const auto& name) { return arguments.text(name) == "-"; }) > 1) {
     throw UsageError("only one argument can be - (standard input)");
   }
   if (arguments.given("--save") && (arguments.text("--save").empty() || arguments.text("--save") == "-")) {

@@ -1,7 +1,6 @@
 // The matrix arguments of the LU commands, and the options that say how to read them.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>

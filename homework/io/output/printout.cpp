@@ -1,6 +1,5 @@
 #include "homework/io/output/printout.hpp"
 
-#include <algorithm>
 #include <cstdio>
 #include <functional>
 
@@ -82,11 +81,13 @@ void Printout::print(bool json) const {
 
 void print_note(std::string_view note) { std::fputs(fmt::format("note: {}\n", note).c_str(), stderr); }
 
-void print_error(std::string message) {
-  // The message may quote what the user typed.
-  std::replace_if(
-      message.begin(), message.end(), [](unsigned char c) { return c < ' '; }, ' ');
-  std::fprintf(stderr, "pendula: %s\n", message.c_str());
+std::string in_one_line(std::string text) {
+  for (char& c : text) c = static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+  return text;
+}
+
+void print_error(const std::string& message) {
+  std::fprintf(stderr, "pendula: %s\n", in_one_line(message).c_str());
 }
 
 }  // namespace homework

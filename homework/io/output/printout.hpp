@@ -25,9 +25,12 @@ class Printout {
   Fields fields_;
 };
 
+/// With a blank for each control character, for text that quotes what somebody typed.
+[[nodiscard]] std::string in_one_line(std::string text);
+
 /// On standard error.
 void print_note(std::string_view note);
 /// On standard error, in one line.
-void print_error(std::string message);
+void print_error(const std::string& message);
 
 }  // namespace homework

@@ -67,8 +67,7 @@ Process::Process(const Launch& launch) {
   }
   std::vector<std::string> entries = launch.environment.value_or(std::vector<std::string>());
   std::vector<char*> environment(entries.size() + 1, nullptr);
-  std::transform(entries.begin(), entries.end(), environment.begin(),
-                 [](std::string& s) { return s.data(); });
+  std::ranges::transform(entries, environment.begin(), [](std::string& s) { return s.data(); });
   const auto before_exec = [&](auto& executor) {
     if (launch.environment) executor.env = environment.data();
     if (launch.own_group) ::setpgid(0, 0);

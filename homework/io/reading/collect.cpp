@@ -18,16 +18,14 @@ constexpr std::size_t most_variables = 1000;
 std::uint32_t read_index(const Text& text, const Line& line, std::string_view word, std::size_t size) {
   const std::optional<std::size_t> index = to_count(word);
   if (index == 0U) text.fail(line.at(word), "index 0 suggests a zero-based file, but indices count from 1");
-  if (!index || *index > size) {
+  if (!index || *index > size)
     text.fail(line.at(word), "the index {} is not a whole number from 1 to {}", excerpt(word), size);
-  }
   return static_cast<std::uint32_t>(*index - 1);
 }
 
 void need_line(Text& text, Line& line, std::size_t found, std::size_t count) {
-  if (!text.next_line(line) || line.text.starts_with("# name:")) {
+  if (!text.next_line(line) || line.text.starts_with("# name:"))
     text.fail(line.start, "the data end after {} of the {} entries declared", found, count);
-  }
 }
 
 }  // namespace
@@ -83,9 +81,8 @@ std::vector<Entry> read_entries(Text& text, std::size_t rows, std::size_t cols, 
     need_line(text, line, entries.size(), count);
     if (is_remark(line.text)) continue;
     const std::vector<std::string_view> words = words_of(line.text);
-    if (words.size() != (pattern ? 2U : 3U)) {
+    if (words.size() != (pattern ? 2U : 3U))
       text.fail(line.start, "expected 'row column{}', not {}", pattern ? "" : " value", excerpt(line.text));
-    }
     entries.push_back({read_index(text, line, words[0], rows), read_index(text, line, words[1], cols),
                        pattern ? 1 : text.number(line, words[2])});
     if (pattern) text.found_numbers(1);
@@ -139,9 +136,8 @@ void Variables::spoil(const std::string& name, Position where, const std::string
 
 Reading Variables::chosen() {
   for (const Fault& fault : faults_) {
-    if (names_.empty() || fault.name == best_name_ || rank(fault.name) < rank(best_name_)) {
+    if (names_.empty() || fault.name == best_name_ || rank(fault.name) < rank(best_name_))
       text_.fail(fault.where, fault.reason);
-    }
   }
   if (names_.empty()) text_.fail("no matrix found");
   const std::string& variable = text_.options().variable;

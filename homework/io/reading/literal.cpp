@@ -158,9 +158,8 @@ class Script {
     const auto is_size = [](double x) {
       return x >= 0 && x < 1e18 && x == static_cast<double>(std::size_t(x));
     };
-    if (sizes.empty() || sizes.size() > 2 || !std::all_of(sizes.begin(), sizes.end(), is_size)) {
+    if (sizes.empty() || sizes.size() > 2 || !std::all_of(sizes.begin(), sizes.end(), is_size))
       text_.fail(where, call + " needs one or two whole numbers");
-    }
     const auto rows = static_cast<std::size_t>(sizes.front());
     const auto cols = static_cast<std::size_t>(sizes.back());
     text_.check_size(where, rows, cols);
@@ -190,11 +189,8 @@ class Script {
     std::size_t count = 0;
     while (lexer_.kind() == LiteralLexer::word) {
       const std::optional<double> value = to_entry(lexer_.token());
-      if (!value) {
-        const bool operation = lexer_.token() == "-" || lexer_.token() == "+";
-        if (operation) unexpected();
-        text_.fail(lexer_.where(), why_not_a_number(lexer_.token()));
-      }
+      if (lexer_.token() == "-" || lexer_.token() == "+") unexpected();
+      if (!value) text_.fail(lexer_.where(), why_not_a_number(lexer_.token()));
       text_.check_size(lexer_.where(), 1, ++count);
       text_.found_numbers(1);
       values.push_back(*value);

@@ -31,9 +31,8 @@ Header read_banner(Text& text) {
   const auto choice = [&](std::size_t k, std::initializer_list<std::string_view> allowed) {
     std::string word = lowercase(words[k]);
     if (word == "complex") text.fail(line.at(words[k]), "the matrix is complex, and only real ones are read");
-    if (std::find(allowed.begin(), allowed.end(), word) == allowed.end()) {
+    if (std::find(allowed.begin(), allowed.end(), word) == allowed.end())
       text.fail(line.at(words[k]), "expected {}, not {}", fmt::join(allowed, " or "), excerpt(word));
-    }
     return word;
   };
   choice(1, {"matrix"});

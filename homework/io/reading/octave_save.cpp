@@ -128,11 +128,8 @@ class OctaveSave {
 
   Builder read_diagonal() {
     std::vector<Entry> entries;
-    std::uint32_t k = 0;
-    for (const double value : read_numbers(text_, std::min(rows_, cols_))) {
-      entries.push_back({k, k, value});
-      ++k;
-    }
+    const std::vector<double> values = read_numbers(text_, std::min(rows_, cols_));
+    for (std::uint32_t k = 0; k < values.size(); ++k) entries.push_back({k, k, values[k]});
     return sparse(std::move(entries));
   }
 

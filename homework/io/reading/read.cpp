@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "homework/errors.hpp"
 #include "homework/io/reading/bytes.hpp"
 #include "homework/io/reading/formats.hpp"
 #include "homework/io/reading/number.hpp"
@@ -42,9 +41,8 @@ bool exists(const std::string& path) { return ::access(path.c_str(), F_OK) == 0;
 Reading read_stream(ByteSource source, const std::string& name, const ReadOptions& options) {
   Text text(std::move(source), name, options);
   const Parser parser = parser_for(text);
-  if (!options.variable.empty() && (parser == read_table || parser == read_matrix_market)) {
+  if (!options.variable.empty() && (parser == read_table || parser == read_matrix_market))
     text.fail(fmt::format("the file has no named variables, so none is called {}", options.variable));
-  }
   Reading reading = parser(text);
   reading.notes = text.notes();
   return reading;

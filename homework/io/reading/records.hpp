@@ -23,8 +23,7 @@ using Cells = std::vector<Cell>;
 /// The same for a row that may hold any text, so that it is never a remark. Doubled quotes become single.
 [[nodiscard]] std::vector<std::string> split_texts(std::string_view record, char delimiter);
 
-/// A quoted cell may hold line ends. Appends lines until the record is whole, or returns false if they run
-/// out.
+/// Appends the lines into which a quoted cell goes on. Returns false if they end before the quote does.
 [[nodiscard]] bool complete_record(std::string& record, char delimiter,
                                    const std::function<bool(std::string&)>& next_line);
 

@@ -76,12 +76,10 @@ Reading read_table(Text& text) {
                                 ? rows.matrix()
                                 : without_numeric_labels(text, dialect, layout, rows, typed_as_labels),
                   .headings = std::move(headings)};
-  if (dialect.decimal == ',') reading.locale_decimal = ',';
   // Only whole numbers between commas make it likely that "6,5" in the next file is two of them.
-  if (dialect.delimiter == ',' &&
-      std::all_of(rows.values.begin(), rows.values.end(), [](double x) { return x == std::floor(x); })) {
+  const auto is_whole = [](double x) { return x == std::floor(x); };
+  if (dialect.decimal == ',' || (dialect.delimiter == ',' && std::ranges::all_of(rows.values, is_whole)))
     reading.locale_decimal = dialect.decimal;
-  }
   return reading;
 }
 

@@ -137,9 +137,8 @@ bool is_label(const Cell& cell) {
   if (cell.text.empty() || is_digit(cell.text[0]) || std::string_view("+-.,;").find(cell.text[0]) != npos) {
     return false;
   }
-  const bool has_letter = std::any_of(cell.text.begin(), cell.text.end(), [](unsigned char c) {
-    return is_letter(static_cast<char>(c)) || c >= 0x80;
-  });
+  const bool has_letter = std::ranges::any_of(
+      cell.text, [](unsigned char c) { return is_letter(static_cast<char>(c)) || c >= 0x80; });
   return has_letter && !is_missing_value(cell.text) && !looks_numeric(cell);
 }
 

@@ -59,9 +59,8 @@ Text::Text(ByteSource source, std::string name, const ReadOptions& options)
 }
 
 bool Text::fill() {
-  if (bytes_read_ > allowance_) {
+  if (bytes_read_ > allowance_)
     fail(next_, "the text goes on past the limit of {} MB without numbers", spare_bytes >> 20);
-  }
   buffer_.resize(chunk_bytes);
   buffer_.resize(source_(buffer_.data(), chunk_bytes));
   bytes_read_ += buffer_.size();
@@ -98,9 +97,8 @@ bool Text::read(Line& line) {
       fail(not_text);
     if (line.start.line == 1 && line.text.starts_with("\uFEFF")) line.text.erase(0, 3);
   }
-  if (line.cut && line.text.find_first_of(" \t,;") == std::string::npos) {
+  if (line.cut && line.text.find_first_of(" \t,;") == std::string::npos)
     fail(line.start, "a single word is longer than the limit of {} bytes", longest_line_);
-  }
   next_ = ended ? Position{next_.line + 1, 1} : line.end();
   return ended || !line.text.empty();
 }

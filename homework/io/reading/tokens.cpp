@@ -81,8 +81,7 @@ std::vector<std::string_view> words_of(std::string_view text) {
 
 std::string_view leading_name(std::string_view text) {
   if (text.empty() || !is_letter(text[0])) return {};
-  return {text.begin(),
-          std::find_if(text.begin(), text.end(), [](char c) { return !is_letter(c) && !is_digit(c); })};
+  return {text.begin(), std::ranges::find_if(text, [](char c) { return !is_letter(c) && !is_digit(c); })};
 }
 
 std::string excerpt(std::string_view text) {
@@ -110,8 +109,7 @@ bool is_remark(std::string_view line) {
 bool is_missing_value(std::string_view token) {
   constexpr std::array<std::string_view, 10> spellings{"na",   "n/a",     "<na>", "#n/a", "#nv",
                                                        "null", "missing", "none", "-",    "?"};
-  return is_like_sheet_error(token) ||
-         std::find(spellings.begin(), spellings.end(), lowercase(token)) != spellings.end();
+  return is_like_sheet_error(token) || std::ranges::find(spellings, lowercase(token)) != spellings.end();
 }
 
 std::optional<double> to_number(std::string_view token, char decimal) {

@@ -31,7 +31,7 @@ using Record = Convention::Record;
 
 bool lists_swaps(Record record) { return record < Record::permutation; }
 
-/// The permutation that undoes p. Where p is none, neither is the result.
+/// The permutation that undoes p. If p is no permutation, the result is none either.
 std::vector<double> inverse(std::span<const double> p, std::size_t base) {
   std::vector<double> places = row_numbers(p.size(), base);
   for (double& place : places)

@@ -23,14 +23,11 @@ constexpr std::string_view marker = "@pendula ";
 constexpr std::size_t most_output = 20'000'000;
 constexpr std::size_t longest_message = 400;
 constexpr std::size_t most_builtins = 10;
-/// For an interpreter to start on a busy machine, or for --command to compile.
+/// For an interpreter to start on a busy machine, or for the grader's own command to compile.
 constexpr double seconds_to_start = 60;
 
 Reply failure(Kind kind, std::string_view message) {
-  std::string text = valid_utf8(message.substr(0, longest_message));
-  std::replace_if(
-      text.begin(), text.end(), [](unsigned char c) { return c < ' '; }, ' ');
-  return {.kind = kind, .message = text};
+  return {.kind = kind, .message = printable(message.substr(0, longest_message))};
 }
 
 }  // namespace
@@ -140,8 +137,7 @@ Reply Conversation::ask(const Call& call) {
     if (const auto greeting = running_->next_line();
         const Reply* const lost = std::get_if<Reply>(&greeting)) {
       running_.reset();
-      failed_start_ = failure(Kind::not_started, lost->message);
-      return *failed_start_;
+      return failed_start_.emplace(failure(Kind::not_started, lost->message));
     }
   }
   // One endless loop may touch many cases, and the grader should not wait in full for each.

@@ -126,20 +126,12 @@ std::vector<Case> cases_of(Routine routine, Topic topic, const Matrices& matrice
   return cases;
 }
 
-/// Where a flag's case counts.
+/// The criterion to which a flag's case belongs.
 std::string key_for(const FlagCase& given) {
-  switch (given.topic) {
-    case Topic::valid:
-      return given.routine == Routine::LUfac    ? "elimination"
-             : given.routine == Routine::Lsolve ? "swaps"
-                                                : "substitution";
-    case Topic::zero:
-      return "zero";
-    case Topic::tiny:
-      return "scale";
-    default:
-      return "flags";
-  }
+  if (given.topic != Topic::valid)
+    return given.topic == Topic::zero ? "zero" : given.topic == Topic::tiny ? "scale" : "flags";
+  constexpr std::array by_routine{"elimination", "swaps", "substitution"};
+  return by_routine.at(static_cast<std::size_t>(given.routine));
 }
 
 }  // namespace
@@ -210,12 +202,9 @@ std::vector<Criterion> make_criteria(std::uint64_t seed, bool strict) {
     for (const FlagCase& given : flag_cases()) {
       if (given.routine != criterion.routine || key_for(given) != criterion.key) continue;
       if (given.scope > (strict ? Scope::strict : Scope::assignment)) continue;
-      Swaps p;
-      for (const double row : given.p) p.push_back(static_cast<std::size_t>(row) - 1);
-      criterion.cases.push_back({given.routine, given.topic, {given.A, p}, given.b, given.iflag});
+      criterion.cases.push_back({given.routine, given.topic, {given.A, given.swaps()}, given.b, given.iflag});
     }
-    std::stable_sort(criterion.cases.begin(), criterion.cases.end(),
-                     [](const Case& a, const Case& b) { return a.input.LU.rows() < b.input.LU.rows(); });
+    std::ranges::stable_sort(criterion.cases, {}, [](const Case& test) { return test.input.LU.rows(); });
   }
   return criteria;
 }

@@ -27,7 +27,7 @@ struct Case {
 
 /// Its points are earned by passing all of its cases.
 struct Criterion {
-  /// The basic one of a routine comes first: without it, the others' wrong numbers are no news.
+  /// A routine's basic criterion comes first. If it fails, later wrong answers join its finding.
   enum class Role { basic, swaps, other };
 
   Routine routine;

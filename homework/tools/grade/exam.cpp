@@ -8,7 +8,7 @@ namespace {
 
 using Shape = Convention::Shape;
 
-/// Each costs a restart, and perhaps the time limit.
+/// A call that crashes or hangs costs a restart, and perhaps the time limit, so the search soon gives up.
 constexpr int most_lost_probes = 3;
 
 /// What a few calls show of the way in which a submission stores its factors.
@@ -57,11 +57,8 @@ Survey survey(const Caller& call) {
     return sum;
   };
   std::vector<Convention> candidates;
-  for (const Shape shape : shapes) {
-    for (const Convention& convention : conventions(shape)) candidates.push_back(convention);
-  }
-  std::stable_sort(candidates.begin(), candidates.end(),
-                   [&](const Convention& a, const Convention& b) { return support(a) > support(b); });
+  for (const Shape shape : shapes) std::ranges::copy(conventions(shape), std::back_inserter(candidates));
+  std::ranges::stable_sort(candidates, std::greater(), support);
   const std::optional<Convention> followed = first_that_Lsolve_follows(call, candidates);
   if (followed && support(*followed) == support(candidates[0])) return {*followed, *followed, true};
 
@@ -103,8 +100,7 @@ class RoutineExam {
  private:
   void record(const Criterion& criterion, const Finding& finding) {
     const auto same_cause = [&](const Finding& other) { return other.fault.cause == finding.fault.cause; };
-    auto place = static_cast<std::size_t>(std::find_if(findings.begin(), findings.end(), same_cause) -
-                                          findings.begin());
+    auto place = static_cast<std::size_t>(std::ranges::find_if(findings, same_cause) - findings.begin());
     if (criterion.role == Criterion::Role::swaps) place = swap_finding_.value_or(place);
     if (finding.fault.no_answer) place = basic_finding_.value_or(place);
     if (place == findings.size()) {

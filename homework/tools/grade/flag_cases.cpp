@@ -13,6 +13,12 @@ Matrix upper_with_zeros(const std::vector<std::size_t>& places) {
 
 }  // namespace
 
+Swaps FlagCase::swaps() const {
+  Swaps rows;
+  for (const double row : p) rows.push_back(static_cast<std::size_t>(row) - 1);
+  return rows;
+}
+
 std::vector<FlagCase> flag_cases() {
   using enum Routine;
   using enum Scope;

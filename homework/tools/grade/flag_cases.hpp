@@ -8,7 +8,7 @@
 
 namespace homework::grading {
 
-/// Who is held to a case: every submission, those graded with --strict, or only our library.
+/// Who is held to a case: every submission, those graded strictly, or only our library.
 enum class Scope { assignment, strict, library };
 
 enum class Topic { valid, sizes, zero, tiny, not_finite };
@@ -24,6 +24,9 @@ struct FlagCase {
   std::vector<double> b{};
   /// A swap record, counted from 1.
   std::vector<double> p{};
+
+  /// The same, counted from 0.
+  [[nodiscard]] Swaps swaps() const;
 };
 
 [[nodiscard]] std::vector<FlagCase> flag_cases();

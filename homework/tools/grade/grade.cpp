@@ -67,8 +67,8 @@ Grade grade_one(const fs::path& path, const Grading& grading) {
     Reply reply = conversation.ask(made);
     // A harness runs none of the student's code before it is ready, so this would be no fault of theirs.
     if (std::exchange(first_call, false) && reply.kind == Reply::Kind::not_started && grading.command.empty())
-      throw EnvironmentError(
-          fmt::format("{} does not start within the limits (see --memory): {}", words[0], reply.message));
+      throw EnvironmentError(fmt::format("{} does not start within the limits (see {}): {}", words[0],
+                                         grading.memory_option, reply.message));
     return reply;
   };
   grade.exam = examine(call, grading.criteria, grading.strict);

@@ -23,6 +23,8 @@ struct Grading {
   /// The grader's own files, which are put beside the student's.
   std::vector<std::filesystem::path> extra_files{};
   std::size_t jobs = 1;
+  /// What the user types to change the memory limit, for a message.
+  std::string memory_option{};
 };
 
 struct Grade {

@@ -14,11 +14,6 @@ namespace {
 
 constexpr int shown_digits = 6;
 
-bool is_finite(const Array& array) {
-  const std::vector<double> values = array.values();
-  return std::all_of(values.begin(), values.end(), [](double x) { return std::isfinite(x); });
-}
-
 /// L for Lsolve, and U for Usolve.
 Matrix triangle(const Case& test) {
   Matrix T = test.input.LU;
@@ -113,7 +108,7 @@ std::optional<std::string> why_wrong_factors(const Case& test, const Reply& repl
   const Matrix& LU = reply.results[0].entries;
   if (LU.rows() != A.rows() || LU.cols() != A.cols())
     return "the factors are not returned in one matrix of A's size";
-  if (!is_finite(reply.results[0]))
+  if (!lufac::detail::all_finite(LU))
     return test.topic == Topic::zero ? "it divides by the pivot of a zero column"
                                      : "it divides by zero or overflows: is the pivot the largest entry?";
   const std::optional<Factors> factors = convention.decode(LU, reply.results[1]);

@@ -1,15 +1,17 @@
 #include "homework/tools/grade/languages.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+#include <tuple>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "homework/errors.hpp"
+#include "homework/io/output/matrix_text.hpp"
 #include "homework/io/processes/process.hpp"
 #include "homework/io/reading/tokens.hpp"
 #include "homework/tools/grade/submission.hpp"
@@ -65,23 +67,19 @@ Sources sources_in(const fs::path& folder, Language language, int& count) {
   for (const Routine routine : all_routines) {
     const std::string wanted = lowercase(name_of(routine));
     const auto matches = [&](const Definition& one) { return lowercase(one.name) == wanted; };
-    auto best = std::find_if(all.begin(), all.end(),
-                             [&](const Definition& one) { return matches(one) && one.own_file; });
-    if (best == all.end())
-      best = std::find_if(all.begin(), all.end(), [&](const Definition& one) {
-        return matches(one) && lowercase(one.file.stem().string()) == wanted;
-      });
-    if (best == all.end()) best = std::find_if(all.begin(), all.end(), matches);
-    if (best == all.end()) {
+    // A file that Octave finds by its name comes first, then any file with the routine's name.
+    const auto best = std::ranges::min_element(all, {}, [&](const Definition& one) {
+      return std::tuple(!matches(one), !one.own_file, lowercase(one.file.stem().string()) != wanted);
+    });
+    if (best == all.end() || !matches(*best)) {
       sources.places.insert(sources.places.end(), {"missing", "none", "none"});
       continue;
     }
     ++count;
     sources.places.insert(sources.places.end(),
                           {best->own_file ? "file" : "inside", "." / best->file, best->name});
-    const auto other = std::find_if(all.begin(), all.end(), [&](const Definition& one) {
-      return matches(one) && one.file != best->file;
-    });
+    const auto other =
+        std::ranges::find_if(all, [&](auto& one) { return matches(one) && one.file != best->file; });
     if (other != all.end()) {
       sources.notes.push_back(fmt::format("{} is graded from {}, but {} defines it too", name_of(routine),
                                           best->file.string(), other->file.string()));
@@ -105,8 +103,7 @@ Interpreter find_octave() {
   return octave;
 }
 
-/// The first python3 on PATH that has NumPy. It is asked where it lives, as it may be a script that starts
-/// another.
+/// The first python3 on PATH with NumPy. It may be only a wrapper, so it is asked where it lives.
 Interpreter find_python() {
   constexpr const char* question =
       "import os, sys, numpy\n"
@@ -136,11 +133,7 @@ Interpreter find_python() {
 }
 
 std::string numpy_literal(const Array& array, bool whole_numbers) {
-  std::string text = literal(array.entries);
-  if (array.values().empty()) text = "[]";
-  boost::replace_all(text, "; ", array.flat ? "," : "],[");
-  boost::replace_all(text, " ", ",");
-  boost::replace_all(text, ",", ", ");
+  std::string text = '[' + matrix_text(array.entries, ", ", array.flat ? ", " : "], [") + ']';
   for (const std::string word : {"nan", "inf"}) boost::replace_all(text, word, "np." + word);
   return fmt::format("np.array({}, {})", array.flat ? text : '[' + text + ']',
                      whole_numbers ? "int" : "float");

@@ -1,10 +1,12 @@
 #include "homework/tools/grade/protocol.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <sstream>
 
 #include <fmt/format.h>
+
+#include "homework/io/output/matrix_text.hpp"
+#include "homework/io/reading/tokens.hpp"
 
 namespace homework::grading {
 namespace {
@@ -12,26 +14,27 @@ namespace {
 /// More rows or columns than any case has, and few enough to allocate without a thought.
 constexpr std::size_t largest_reply_size = 1000;
 
-template <class Number>
-bool parse(std::string_view word, Number& value) {
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-  return error == std::errc() && end == word.data() + word.size();
+using matrix_files::to_count;
+using matrix_files::to_number;
+
+std::string next_word(std::istream& words) {
+  std::string word;
+  words >> word;
+  return word;
 }
 
 std::optional<Array> read_array(std::istream& words) {
-  std::string word;
-  words >> word;
-  const std::size_t cross = word.find('x');
+  const std::string shape = next_word(words);
+  const std::size_t cross = shape.find('x');
   const bool flat = cross == std::string::npos;
-  std::size_t rows = 0;
-  std::size_t cols = 1;
-  if (!parse(word.substr(0, cross), rows) || (!flat && !parse(word.substr(cross + 1), cols))) return {};
-  if (std::max(rows, cols) > largest_reply_size) return {};
-  Array array{Matrix(rows, cols), flat};
-  for (std::size_t i = 0; i < rows; ++i) {
-    for (std::size_t j = 0; j < cols; ++j) {
-      if (!(words >> word) || !parse(word, array.entries(i, j))) return {};
-    }
+  const std::optional<std::size_t> rows = to_count(shape.substr(0, cross));
+  const std::optional<std::size_t> cols = flat ? 1 : to_count(shape.substr(cross + 1));
+  if (!rows || !cols || std::max(*rows, *cols) > largest_reply_size) return {};
+  Array array{Matrix(*rows, *cols), flat};
+  for (std::size_t k = 0; k < *rows * *cols; ++k) {
+    const std::optional<double> entry = to_number(next_word(words));
+    if (!entry) return {};
+    array.entries(k / *cols, k % *cols) = *entry;
   }
   return array;
 }
@@ -57,18 +60,16 @@ std::string request_line(const Call& call) {
   std::string line(name_of(call.routine));
   for (const auto& [A, flat] : call.arguments) {
     line += flat ? fmt::format(" {}", A.rows()) : fmt::format(" {}x{}", A.rows(), A.cols());
-    for (std::size_t i = 0; i < A.rows(); ++i) {
-      for (std::size_t j = 0; j < A.cols(); ++j) line += fmt::format(" {}", A(i, j));
-    }
+    if (A.rows() * A.cols() > 0) line += ' ' + matrix_text(A, " ", " ");
   }
   return line + '\n';
 }
 
 std::optional<Reply> parse_results(Routine routine, const std::string& text) {
   std::istringstream words(text);
-  Reply reply;
-  std::string iflag;
-  if (!(words >> iflag) || !parse(iflag, reply.iflag)) return {};
+  const std::optional<double> iflag = to_number(next_word(words));
+  if (!iflag) return {};
+  Reply reply{.iflag = *iflag};
   for (int k = routine == Routine::LUfac ? 2 : 1; k > 0; --k) {
     const std::optional<Array> array = read_array(words);
     if (!array) return {};
@@ -79,14 +80,8 @@ std::optional<Reply> parse_results(Routine routine, const std::string& text) {
 
 std::string literal(const Matrix& A, std::optional<int> digits) {
   if (A.rows() == 0 || A.cols() == 0) return fmt::format("zeros({}, {})", A.rows(), A.cols());
-  std::string text = "[";
-  for (std::size_t i = 0; i < A.rows(); ++i) {
-    for (std::size_t j = 0; j < A.cols(); ++j) {
-      text += j > 0 ? " " : i > 0 ? "; " : "";
-      text += digits ? fmt::format("{:.{}g}", A(i, j), *digits) : fmt::format("{}", A(i, j));
-    }
-  }
-  return text + ']';
+  const auto rounded = [&](double x) { return fmt::format("{:.{}g}", x, *digits); };
+  return '[' + (digits ? matrix_text(A, " ", "; ", rounded) : matrix_text(A, " ", "; ")) + ']';
 }
 
 }  // namespace homework::grading

@@ -5,6 +5,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "homework/io/output/csv_writer.hpp"
 #include "homework/io/output/html.hpp"
@@ -15,19 +16,11 @@ namespace {
 
 constexpr std::size_t faults_on_screen = 5;
 
-std::string printable(std::string_view text) {
-  std::string shown = valid_utf8(text);
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, ' ');
-  return shown;
-}
-
 /// A file name that needs no escaping in a link, and that no earlier submission has.
 std::string page_name(const std::string& name, std::set<std::string>& taken) {
   std::string stem = valid_utf8(name.substr(0, 200));
-  std::replace_if(
-      stem.begin(), stem.end(), [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0 && c != '-'; },
-      '_');
+  std::ranges::replace_if(
+      stem, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0 && c != '-'; }, '_');
   std::string page = stem + ".html";
   for (int copy = 2; !taken.insert(page).second; ++copy) page = fmt::format("{}-{}.html", stem, copy);
   return page;
@@ -93,9 +86,7 @@ std::vector<NamesByFault> commonest_faults(const std::vector<Grade>& grades) {
       names[headline(finding)].push_back(printable(grade.name));
   }
   std::vector<NamesByFault> faults(names.begin(), names.end());
-  std::stable_sort(faults.begin(), faults.end(), [](const NamesByFault& a, const NamesByFault& b) {
-    return a.second.size() > b.second.size();
-  });
+  std::ranges::stable_sort(faults, std::greater(), [](auto& fault) { return fault.second.size(); });
   return faults;
 }
 

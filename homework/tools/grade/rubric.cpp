@@ -1,6 +1,7 @@
 #include <fstream>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "homework/errors.hpp"
@@ -11,8 +12,7 @@ namespace {
 
 double points_in(const nlohmann::json& value, const std::string& what) {
   if (!value.is_number() || value.get<double>() < 0 || value.get<double>() > 1e6)
-    throw UsageError(
-        fmt::format("--rubric: {} needs a number of points from 0 to 1e6, not {}", what, value.dump()));
+    throw UsageError(fmt::format("{} needs a number of points from 0 to 1e6, not {}", what, value.dump()));
   return value.get<double>();
 }
 
@@ -27,20 +27,19 @@ void set_points(const std::string& routine, const nlohmann::json& value, std::ve
     keys.push_back(criterion.key);
     total += criterion.points;
   }
-  if (own.empty()) throw UsageError(fmt::format("--rubric: '{}' is not LUfac, Lsolve or Usolve", routine));
+  if (own.empty()) throw UsageError(fmt::format("'{}' is not LUfac, Lsolve or Usolve", routine));
   if (!value.is_object()) {
     for (Criterion* criterion : own)
       criterion->points = criterion->points * points_in(value, routine) / total;
     return;
   }
   for (const auto& item : value.items()) {
-    const auto place =
-        static_cast<std::size_t>(std::find(keys.begin(), keys.end(), item.key()) - keys.begin());
-    if (place == keys.size()) {
-      throw UsageError(fmt::format("--rubric: {} has no criterion '{}', only {}", routine, item.key(),
-                                   fmt::join(keys, ", ")));
+    const auto named = std::ranges::find(own, item.key(), &Criterion::key);
+    if (named == own.end()) {
+      throw UsageError(
+          fmt::format("{} has no criterion '{}', only {}", routine, item.key(), fmt::join(keys, ", ")));
     }
-    own[place]->points = points_in(item.value(), item.key());
+    (*named)->points = points_in(item.value(), item.key());
   }
 }
 
@@ -49,14 +48,13 @@ void set_points(const std::string& routine, const nlohmann::json& value, std::ve
 void apply_rubric(const std::filesystem::path& file, std::vector<Criterion>& criteria) {
   std::ifstream stream(file);
   if (!stream || std::filesystem::is_directory(file))
-    throw UsageError(fmt::format("--rubric: cannot read '{}'", file.string()));
+    throw UsageError(fmt::format("cannot read '{}'", file.string()));
   try {
     const nlohmann::json rubric = nlohmann::json::parse(stream, nullptr, true, /*ignore_comments=*/true);
-    if (!rubric.is_object())
-      throw UsageError(R"(--rubric: the file must hold an object such as {"LUfac": 30})");
+    if (!rubric.is_object()) throw UsageError(R"(the file must hold an object such as {"LUfac": 30})");
     for (const auto& item : rubric.items()) set_points(item.key(), item.value(), criteria);
   } catch (const nlohmann::json::exception& error) {
-    throw UsageError(fmt::format("--rubric: '{}' is not JSON: {}", file.string(), error.what()));
+    throw UsageError(fmt::format("'{}' is not JSON: {}", file.string(), error.what()));
   }
 }
 

@@ -6,7 +6,6 @@
 #include <fstream>
 #include <functional>
 #include <memory>
-#include <stdexcept>
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -14,6 +13,7 @@
 #include <fmt/format.h>
 
 #include "homework/errors.hpp"
+#include "homework/io/output/printout.hpp"
 #include "homework/io/reading/tokens.hpp"
 
 namespace homework::grading {
@@ -25,12 +25,7 @@ constexpr std::size_t most_bytes = 100'000'000;
 constexpr std::size_t most_files = 5000;
 constexpr int deepest_archive = 2;
 
-class TooLarge : public std::runtime_error {
- public:
-  TooLarge()
-      : std::runtime_error(fmt::format("the submission has over {} MB or {} files; the rest was left out",
-                                       most_bytes / 1'000'000, most_files)) {}
-};
+struct TooLarge {};
 
 std::string extension_of(const fs::path& path) { return matrix_files::lowercase(path.extension().string()); }
 
@@ -67,14 +62,9 @@ class Utf8Names {
 /// It makes only folders and regular files, so no name can lead out of the copy through a link.
 class Unpacker {
  public:
-  void folder(const fs::path& from, const fs::path& to) {
-    for (const fs::path& name : files_in(from)) file(from / name, to / name);
-  }
-
   void file(const fs::path& from, const fs::path& to) {
     std::ifstream stream(from, std::ios::binary);
-    if (!stream) notes.push_back(fmt::format("{} cannot be read", from.filename().string()));
-    if (!stream) return;
+    if (!stream) return notes.push_back(fmt::format("{} cannot be read", from.filename().string()));
     keep(to, 0, [&](char* buffer, std::size_t size) {
       return stream.read(buffer, static_cast<std::streamsize>(size)).gcount();
     });
@@ -146,7 +136,7 @@ class Unpacker {
     }
     if (!(stream << bytes).flush())
       throw EnvironmentError(fmt::format("cannot write {}: is the disk full?", to.string()));
-    fs::permissions(to, fs::perms::owner_all);  // --command may run it
+    fs::permissions(to, fs::perms::owner_all);  // the grader's own command may run it
     if (is_archive(to) && depth < deepest_archive) extract(to, to.parent_path() / to.stem(), depth);
     return true;
   }
@@ -168,14 +158,15 @@ std::vector<std::string> unpack(const fs::path& path, const fs::path& copy) {
   Unpacker unpacker;
   try {
     if (fs::is_directory(path)) {
-      unpacker.folder(path, copy);
+      for (const fs::path& name : files_in(path)) unpacker.file(path / name, copy / name);
     } else if (is_source(path)) {
       unpacker.file(path, copy / path.filename());
     } else {
       unpacker.extract(path, copy, 0);
     }
-  } catch (const TooLarge& error) {
-    unpacker.notes.emplace_back(error.what());
+  } catch (const TooLarge&) {
+    unpacker.notes.push_back(fmt::format("the submission has over {} MB or {} files; the rest was left out",
+                                         most_bytes / 1'000'000, most_files));
   } catch (const fs::filesystem_error& error) {
     unpacker.notes.push_back(fmt::format("the files cannot be read: {}", error.code().message()));
   }
@@ -191,16 +182,14 @@ std::vector<fs::path> files_in(const fs::path& folder) {
       names.push_back(entry->path().lexically_relative(folder));
     }
   }
-  const auto rank = [](const fs::path& name) {
-    return std::pair(std::distance(name.begin(), name.end()), name);
-  };
-  std::sort(names.begin(), names.end(),
-            [&](const fs::path& a, const fs::path& b) { return rank(a) < rank(b); });
+  std::ranges::sort(names, {}, [](auto& name) { return std::pair(std::ranges::distance(name), name); });
   return names;
 }
 
 std::string valid_utf8(std::string_view bytes) {
   return boost::locale::conv::utf_to_utf<char>(bytes.data(), bytes.data() + bytes.size());
 }
+
+std::string printable(std::string_view bytes) { return in_one_line(valid_utf8(bytes)); }
 
 }  // namespace homework::grading

@@ -21,5 +21,7 @@ namespace homework::grading {
 
 /// Without the bytes that are not UTF-8, such as those of a comment in Latin-1.
 [[nodiscard]] std::string valid_utf8(std::string_view bytes);
+/// The same, and with a blank for each control character.
+[[nodiscard]] std::string printable(std::string_view bytes);
 
 }  // namespace homework::grading

@@ -26,6 +26,8 @@ struct Plan {
   std::uint64_t seed = 1;
   std::vector<std::size_t> sizes{};
   std::size_t count = 1;
+  /// The command that repeats one trial.
+  std::function<std::string(std::uint64_t seed, std::size_t n)> command{};
 };
 
 struct Table {
@@ -34,13 +36,9 @@ struct Table {
   /// Each says what went wrong and gives a command that reproduces it.
   std::vector<std::string> failures;
 
-  [[nodiscard]] std::string summary() const;
-  [[nodiscard]] std::string text() const;
+  void count(bool has_passed, const std::string& fault, const std::string& command);
 };
 
-void check_flags(const Routines& routines, Table& table);
-void check_random_matrices(const Routines& routines, const Plan& plan, Table& table);
-/// Both of the above.
 [[nodiscard]] Table run_checks(const Routines& routines, const Plan& plan);
 
 }  // namespace homework::grading

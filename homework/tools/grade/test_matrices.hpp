@@ -31,12 +31,7 @@ enum class MatrixType {
   near_overflow,         // norm 2^972
 };
 
-struct NamedType {
-  MatrixType type;
-  std::string_view name;
-};
-
-inline constexpr std::array<NamedType, 11> matrix_types{{
+inline constexpr std::array<std::pair<MatrixType, std::string_view>, 11> matrix_types{{
     {MatrixType::diagonal, "diagonal"},
     {MatrixType::upper_triangular, "upper triangular"},
     {MatrixType::lower_triangular, "lower triangular"},
@@ -55,8 +50,7 @@ inline constexpr std::array<std::size_t, 7> matrix_sizes{0, 1, 2, 3, 5, 10, 50};
 /// A ratio passes if it is below this. NaN does not.
 inline constexpr double ratio_limit = 30;
 
-template <lufac::Scalar T>
-using RealOf = decltype(lufac::detail::magnitude(std::declval<T>()));
+using lufac::RealPart;
 
 /// Seeded numbers, by the SplitMix64 generator of Steele, Lea and Flood.
 class Random {
@@ -67,8 +61,8 @@ class Random {
   template <lufac::Scalar T>
   T next() {
     if constexpr (lufac::Complex<T>) {
-      const RealOf<T> re = next<RealOf<T>>();
-      return T(re, next<RealOf<T>>());
+      const RealPart<T> re = next<RealPart<T>>();
+      return T(re, next<RealPart<T>>());
     } else {
       std::uint64_t z = state_ += 0x9e3779b97f4a7c15;
       z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
@@ -99,7 +93,7 @@ T conjugate(const T& x) {
 }
 
 template <lufac::Scalar T>
-RealOf<T> squared_modulus(const T& x) {
+RealPart<T> squared_modulus(const T& x) {
   if constexpr (lufac::Complex<T>) {
     return x.real() * x.real() + x.imag() * x.imag();
   } else {
@@ -108,8 +102,8 @@ RealOf<T> squared_modulus(const T& x) {
 }
 
 template <lufac::Scalar T>
-RealOf<T> squared_length(const std::vector<T>& v) {
-  RealOf<T> sum = 0;
+RealPart<T> squared_length(const std::vector<T>& v) {
+  RealPart<T> sum = 0;
   for (const T& x : v) sum += squared_modulus(x);
   return sum;
 }
@@ -125,7 +119,7 @@ void transpose(lufac::Matrix<T>& A) {
 template <lufac::Scalar T>
 void reflect(lufac::Matrix<T>& A, const std::vector<T>& v) {
   const std::size_t first = A.rows() - v.size();
-  const RealOf<T> weight = 2 / squared_length(v);
+  const RealPart<T> weight = 2 / squared_length(v);
   for (std::size_t j = 0; j < A.cols(); ++j) {
     T projection(0);
     for (std::size_t i = 0; i < v.size(); ++i) projection += conjugate(v[i]) * A(first + i, j);
@@ -151,7 +145,7 @@ void triangularize(lufac::Matrix<T>& A) {
   using std::sqrt;
   for (std::size_t k = 0; k + 1 < A.rows(); ++k) {
     std::vector<T> v(&A(k, k), &A(k, k) + (A.rows() - k));
-    v[0] *= RealOf<T>(1 + sqrt(squared_length(v) / squared_modulus(v[0])));
+    v[0] *= RealPart<T>(1 + sqrt(squared_length(v) / squared_modulus(v[0])));
     reflect(A, v);
     std::fill_n(&A(k + 1, k), v.size() - 1, T(0));
   }
@@ -159,13 +153,13 @@ void triangularize(lufac::Matrix<T>& A) {
 
 /// Falls from 1 to 1 / condition by powers of two, with random signs.
 template <lufac::Scalar T>
-lufac::Matrix<T> graded_diagonal(std::size_t n, const RealOf<T>& condition, Random& random) {
+lufac::Matrix<T> graded_diagonal(std::size_t n, const RealPart<T>& condition, Random& random) {
   using std::frexp, std::ldexp;
   int bits = 0;
-  [[maybe_unused]] const RealOf<T> fraction = frexp(condition, &bits);
+  [[maybe_unused]] const RealPart<T> fraction = frexp(condition, &bits);
   lufac::Matrix<T> D(n, n);
   for (std::size_t k = 0; k < n; ++k) {
-    RealOf<T> sigma = 1;
+    RealPart<T> sigma = 1;
     if (k > 0) sigma = ldexp(sigma, -static_cast<int>(k * static_cast<std::size_t>(bits - 1) / (n - 1)));
     if (k > 0 && k + 1 == n) sigma = 1 / condition;
     D(k, k) = random.next<double>() < 0 ? T(-sigma) : T(sigma);
@@ -188,9 +182,9 @@ R worse(const R& a, const R& b) {
 }
 
 template <lufac::Scalar T>
-RealOf<T> column_norm(const lufac::Matrix<T>& A, std::size_t j) {
+RealPart<T> column_norm(const lufac::Matrix<T>& A, std::size_t j) {
   using std::abs;
-  RealOf<T> sum = 0;
+  RealPart<T> sum = 0;
   for (std::size_t i = 0; i < A.rows(); ++i) sum += abs(A(i, j));
   return sum;
 }
@@ -211,7 +205,7 @@ inline bool is_singular(MatrixType type, std::size_t n) { return zero_columns(ty
 template <lufac::Scalar T>
 lufac::Matrix<T> test_matrix(MatrixType type, std::size_t n, std::uint64_t seed) {
   using std::sqrt;
-  using R = RealOf<T>;
+  using R = RealPart<T>;
   const R epsilon = std::numeric_limits<R>::epsilon();
   R condition = 2;
   if (type == MatrixType::ill_conditioned) condition = sqrt(1 / (10 * epsilon));
@@ -236,8 +230,8 @@ lufac::Matrix<T> test_matrix(MatrixType type, std::size_t n, std::uint64_t seed)
 }
 
 template <lufac::Scalar T>
-RealOf<T> one_norm(const lufac::Matrix<T>& A) {
-  RealOf<T> largest = 0;
+RealPart<T> one_norm(const lufac::Matrix<T>& A) {
+  RealPart<T> largest = 0;
   for (std::size_t j = 0; j < A.cols(); ++j) largest = detail::worse(largest, detail::column_norm(A, j));
   return largest;
 }
@@ -255,12 +249,12 @@ lufac::Matrix<T> product(const lufac::Matrix<T>& A, const lufac::Matrix<T>& X) {
 
 /// 1 / (|A| |inv(A)|) from the whole inverse, to judge an estimate by. It is 0 if there is no inverse.
 template <lufac::Scalar T>
-RealOf<T> true_rcond(const lufac::Matrix<T>& A) {
+RealPart<T> true_rcond(const lufac::Matrix<T>& A) {
   if (A.rows() == 0) return 1;
   lufac::Matrix<T> LU = A;
   lufac::Matrix<T> inverse(A.rows(), A.rows());
   // Scaled by |A|, so that the inverse of a tiny matrix does not overflow.
-  const RealOf<T> norm = one_norm(A);
+  const RealPart<T> norm = one_norm(A);
   for (std::size_t k = 0; k < A.rows(); ++k) inverse(k, k) = T(norm);
   std::vector<std::size_t> p;
   if (!lufac::LUfac(LU, p).ok() || !lufac::Lsolve(LU, p, inverse).ok() || !lufac::Usolve(LU, inverse).ok()) {
@@ -286,18 +280,18 @@ double factor_ratio(const lufac::Matrix<T>& A, const lufac::Matrix<T>& LU, std::
     }
     for (std::size_t i = 0; i < n; ++i) residual(i, j) -= column[i];
   }
-  return detail::in_roundoffs<RealOf<T>>(one_norm(residual), one_norm(A) * RealOf<T>(n));
+  return detail::in_roundoffs<RealPart<T>>(one_norm(residual), one_norm(A) * RealPart<T>(n));
 }
 
 /// |b - Ax| / (|A| |x| u), for the worst column.
 template <lufac::Scalar T>
 double solve_ratio(const lufac::Matrix<T>& A, const lufac::Matrix<T>& X, const lufac::Matrix<T>& B) {
   lufac::Matrix<T> residual = product(A, X);
-  const RealOf<T> norm = one_norm(A);
+  const RealPart<T> norm = one_norm(A);
   double worst = 0;
   for (std::size_t j = 0; j < X.cols(); ++j) {
     for (std::size_t i = 0; i < X.rows(); ++i) residual(i, j) -= B(i, j);
-    const RealOf<T> scale = norm * detail::column_norm(X, j);
+    const RealPart<T> scale = norm * detail::column_norm(X, j);
     worst = detail::worse(worst, detail::in_roundoffs(detail::column_norm(residual, j), scale));
   }
   return worst;
@@ -305,11 +299,11 @@ double solve_ratio(const lufac::Matrix<T>& A, const lufac::Matrix<T>& X, const l
 
 /// |x - x*| rcond / (|x*| u), for the worst column.
 template <lufac::Scalar T>
-double error_ratio(lufac::Matrix<T> X, const lufac::Matrix<T>& exact, const RealOf<T>& rcond) {
+double error_ratio(lufac::Matrix<T> X, const lufac::Matrix<T>& exact, const RealPart<T>& rcond) {
   double worst = 0;
   for (std::size_t j = 0; j < X.cols(); ++j) {
     for (std::size_t i = 0; i < X.rows(); ++i) X(i, j) -= exact(i, j);
-    const RealOf<T> error = detail::column_norm(X, j) * rcond;
+    const RealPart<T> error = detail::column_norm(X, j) * rcond;
     worst = detail::worse(worst, detail::in_roundoffs(error, detail::column_norm(exact, j)));
   }
   return worst;

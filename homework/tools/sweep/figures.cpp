@@ -124,9 +124,7 @@ Axis SweepFigures::varied_axis(std::size_t k) const {
 Panel SweepFigures::map_panel() {
   Panel panel{
       .x = varied_axis(spread_[0]), .y = varied_axis(spread_[1]), .colour_bar = {sweep_.columns[shown_]}};
-  const auto has = [&](double code) {
-    return std::find(image_.cells.begin(), image_.cells.end(), code) != image_.cells.end();
-  };
+  const auto has = [&](double code) { return std::ranges::count(image_.cells, code) > 0; };
   if (has(Image::grey)) panel.series.push_back(legend_entry(disagrees_title, colour::grey));
   if (has(Image::red)) panel.series.push_back(legend_entry("failed, or not finite", colour::red));
   panel.image = std::move(image_);
@@ -156,7 +154,7 @@ Panel SweepFigures::points_panel() {
 }
 
 /// A parameter against a variable, which is a bifurcation diagram, or else two variables, which is a section.
-/// The variable that the marks pin down would show nothing.
+/// A variable that has the same value at every mark is passed over.
 std::vector<std::size_t> SweepFigures::usual_plane() const {
   std::vector<std::size_t> plane;
   for (const std::size_t k : spread_) {

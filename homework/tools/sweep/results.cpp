@@ -244,7 +244,7 @@ std::uint64_t make_runs(const Sweep& sweep, std::uint64_t first, std::uint64_t e
   std::uint64_t next = first;
   odes::SweepOptions options = sweep.options;
   options.poll = [&] {
-    // A row vouches for its marks, so they must reach the disk first.
+    // Resuming takes a saved row as proof that its marks are saved, so they must reach the disk first.
     if (!marks.empty()) {
       marks_file->take(marks);
       marks_file->sync();

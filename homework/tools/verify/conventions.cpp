@@ -74,8 +74,7 @@ void undo_degrees(const Model& model, const Flow& flow, Trajectory& table) {
 
 /// Returns whether variable i stays within one turn and leaps from one end of it to the other.
 bool unwrap(std::size_t i, double start, Trajectory& table) {
-  const auto [least, most] = std::minmax_element(
-      table.y.begin(), table.y.end(), [&](const Vector& a, const Vector& b) { return a[i] < b[i]; });
+  const auto [least, most] = std::ranges::minmax_element(table.y, {}, [&](const Vector& y) { return y[i]; });
   if ((*most)[i] - (*least)[i] > 1.001 * turn) return false;
   bool leaps = false;
   double shift = 0;

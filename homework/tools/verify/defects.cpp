@@ -12,26 +12,23 @@ namespace {
 constexpr double least_stretches = 30;
 /// Below this the usual absolute tolerance, 1e-6, outweighs the usual relative one, 1e-3.
 constexpr double least_scale = 1e-3;
-/// What a crude solver may err by: in any case, per movement, and in units of ode45's own error there.
+/// A crude solver's allowed defect sums a floor, a share of the state's change, and a multiple of ode45's.
 constexpr double allowed_always = 0.003;
 constexpr double allowed_per_movement = 0.03;
 constexpr double allowed_per_crude_error = 5;
-/// Past this allowance, a stretch can tell nothing.
+/// A stretch with a larger allowance would pass wrong equations too, so it is left out.
 constexpr double telling_allowance = 0.25;
 constexpr std::size_t least_telling = 3;
 constexpr std::size_t least_for_ratios = 16;
-/// Bounds on Measure::own over Measure::fed, for a variable that follows its equation and for one that does
-/// not.
+/// A variable follows its equation if Measure::own / Measure::fed is below the first, and not if above both.
 constexpr double spared_ratio = 0.5;
 constexpr double unspared_ratio = 1.2;
 
 struct Measure {
   const Stretch* stretch;
-  /// Each weighted. The defect is what arose in each variable's own equation, and what the others fed into
-  /// it.
+  /// Weighted. The defect is the sum of what arose in a variable's own equation and what the others fed in.
   Vector defect, own, fed;
-  /// The change of f, times half the time between rows. To first order, Euler's method with that step errs
-  /// so.
+  /// The error of Euler's method at the rows' spacing: the change of f times half that spacing.
   Vector euler;
   double movement;
   double allowance;
@@ -115,10 +112,9 @@ Assessment::Cause cause_of(const std::vector<Measure>& measures, const Trajector
   const auto excess = [&](const Measure& m) {
     return norm(m.defect) / (m.allowance + euler_allowed * norm(m.euler));
   };
-  const auto beyond =
-      std::count_if(measures.begin(), measures.end(), [&](const Measure& m) { return excess(m) > 1; });
+  const auto beyond = std::ranges::count_if(measures, [&](const Measure& m) { return excess(m) > 1; });
   if (static_cast<double>(beyond) > 0.4 * static_cast<double>(measures.size())) return large_defects;
-  // Euler's step with the term a h^2 / 2 added does spare the positions.
+  // Not for Euler's method: with the term a h^2 / 2 added, it too gets the positions nearly right.
   if (measures.size() >= least_for_ratios && own_share < spared_ratio && first_order >= 0) return one_sided;
 
   const double usual = median_of(measures, [](const Measure& m) { return norm(m.defect); });

@@ -24,12 +24,11 @@ struct Stretch {
 struct Cut {
   /// About the most that are kept.
   std::size_t most;
-  /// A stretch ends when the state has moved by this part of its size, which lifts a fault above rounding and
-  /// interpolation.
+  /// A stretch ends when the state has moved by this part of its size, so that faults outweigh rounding.
   double movement = 0.4;
   /// If not 0, it spans so many rows in place of that.
   std::size_t rows = 0;
-  /// One that is kept ends at this row.
+  /// A stretch ends at this row, and is always kept.
   std::size_t ending_at = 0;
 };
 
@@ -38,7 +37,7 @@ struct Cut {
 /// The later row less the flow from the earlier.
 [[nodiscard]] std::optional<Vector> defect(const Model& model, const Flow& flow, const Trajectory& table,
                                            const Stretch& stretch);
-/// For each stretch. Where there is no defect it is large, and it is never below the true flow's own error.
+/// For each stretch, from `least_defect`, the true flow's own error, up to 1, as where the flow fails.
 [[nodiscard]] std::vector<double> defect_sizes(const Model& model, const Flow& flow, const Trajectory& table,
                                                const std::vector<Stretch>& stretches);
 inline constexpr double least_defect = 1e-11;
@@ -52,7 +51,7 @@ struct Assessment {
     too_coarse,
     /// The defects are beyond those of any usable solver.
     large_defects,
-    /// Some variables follow their equations closely, and `variable` does not. A solver spares none.
+    /// Some variables follow their equations closely, and `variable` does not. A solver errs in all.
     one_sided,
     /// The defect at `jump_at` alone is large.
     jump

@@ -1,7 +1,6 @@
 #include "homework/tools/verify/explanations.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -16,12 +15,12 @@ using Sizes = std::vector<double>;
 constexpr std::size_t stretches_per_stepper = 12;
 constexpr std::size_t stretches_per_fit = 60;
 constexpr std::size_t most_parameters = 40;
-/// By these factors a defect must shrink: to speak for a value, and to be beyond chance.
+/// A defect that shrinks by the first factor is evidence for a value; by the second, it is beyond chance.
 constexpr double telling_gain = 5;
 constexpr double sure_gain = 100;
 
 /// The mean logarithm of the factor by which the defects shrink. A solver's errors span many powers of ten,
-/// and this lets the accurate stretches speak.
+/// and logarithms give the accurate stretches as much weight as the others.
 double gain(const Sizes& before, const Sizes& after) {
   double sum = 0;
   for (std::size_t k = 0; k < before.size(); ++k) sum += std::log(before[k] / after[k]);
@@ -61,7 +60,7 @@ std::pair<std::optional<Stepper>, double> closest_stepper(const Model& model, co
   return best;
 }
 
-/// How many stretches must speak for a value, each by shrinking its defect so many times.
+/// A value is accepted if it shrinks the defects of so many stretches by the factor `gain`.
 struct Proof {
   std::size_t stretches;
   double gain;
@@ -99,9 +98,7 @@ class Fit {
       if (gained >= 0.8 * best) values.push_back(other);
     }
     // The simplest first: m2 = 3 before m1 = 0.333333.
-    std::stable_sort(values.begin(), values.end(), [](const OtherValue& a, const OtherValue& b) {
-      return fmt::formatted_size("{}", a.value) < fmt::formatted_size("{}", b.value);
-    });
+    std::ranges::stable_sort(values, {}, [](auto& other) { return fmt::formatted_size("{}", other.value); });
     return values;
   }
 
@@ -169,7 +166,7 @@ class Fit {
     return value;
   }
 
-  /// A wrong value spoils every stretch that it bears on, so hardly any may speak against the new one.
+  /// A wrong value spoils every stretch that it bears on, so hardly any may get worse with the right one.
   [[nodiscard]] bool convinces(const Sizes& after) const {
     // A single variable's defect is one number, which any parameter can cancel.
     const double needed = model_.variables.size() == 1 ? sure_gain : proof_.gain;
@@ -194,9 +191,8 @@ class Fit {
   Sizes before_;
 };
 
-/// An adaptive solver begins with short and accurate steps, in which a small change of a parameter shows
-/// though later errors hide it. The value must be one that somebody would type, and the later rows must not
-/// deny it.
+/// An adaptive solver begins with short, accurate steps, which show a small change of a parameter that later
+/// errors hide. The value must have three digits at most, and must not fit the later rows worse.
 std::vector<OtherValue> values_from_first_rows(const Model& model, const ModelChanger& change,
                                                const Trajectory& table, const std::vector<Stretch>& later) {
   constexpr std::size_t first_rows = 5;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -77,8 +76,7 @@ std::vector<std::size_t> places_of(const Names& wanted, const Names& names) {
 }
 
 std::size_t count_known(const Names& wanted, const Names& names) {
-  const std::vector<std::size_t> places = places_of(wanted, names);
-  return places.size() - static_cast<std::size_t>(std::count(places.begin(), places.end(), absent));
+  return wanted.size() - static_cast<std::size_t>(std::ranges::count(places_of(wanted, names), absent));
 }
 
 /// From the line above the numbers that names the most. Empty if none names anything.

@@ -1,6 +1,5 @@
-// The band routines of textbook_band.hpp. LAPACK's band storage is a dense block whose columns overlap, so
-// A(i, j) needs no translation as long as it stays inside the band. Each returns whether its result is
-// finite.
+// The band routines of textbook_band.hpp. Each returns whether its result is finite. LAPACK's band storage is
+// a dense block whose columns overlap, so A(i, j) needs no translation inside the band.
 #pragma once
 
 #include <cstddef>

@@ -4,7 +4,6 @@
 
 #include <complex>
 #include <cstddef>
-#include <cstring>
 #include <type_traits>
 
 #include <lufac/kernels/block.hpp>

@@ -1,10 +1,8 @@
 // The few operations that the compiler's vector extension lacks. Only this file names instructions.
 #pragma once
 
-#include <cmath>
 #include <concepts>
 #include <cstddef>
-#include <cstdint>
 #include <type_traits>
 #include <utility>
 
@@ -56,8 +54,7 @@ template <Register V>
 /// Lane by lane, a if it is larger, else b. So NaN in a is passed over.
 template <std::floating_point R>
 [[gnu::always_inline]] inline Vector<R> larger(Vector<R> a, Vector<R> b) {
-  // Keeps the compiler from sharing the comparison, which would cost it the one instruction that does all
-  // this.
+  // If the compiler shared this comparison with another, it could not use its one instruction for a maximum.
 #if defined(__x86_64__)
   asm("" : "+v"(a));
 #endif

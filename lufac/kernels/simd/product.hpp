@@ -27,8 +27,7 @@ inline constexpr std::size_t block_depth = 2048 / sizeof(T);
 inline constexpr std::size_t block_bytes =
     workspace_bytes / (simd::compiled_isa == simd::Isa::avx512 ? 1 : 2);
 
-/// The depth and the leading dimensions of a tile's operands. A's columns are `lda` apart, whether packed or
-/// not.
+/// The depth and leading dimensions of a tile's operands. A's columns are `lda` apart, also when packed.
 struct Shape {
   std::size_t depth;
   std::size_t lda;

@@ -43,10 +43,9 @@ class Rewriter {
 /// derivative is zero, as it is under a switch.
 using Gradient = std::vector<std::pair<Id, Id>>;
 
-/// The gradient of each root, by the leaves that are `wanted`. Throws TooLarge past `most_entries` on the
-/// way.
+/// The gradient of each root, by the `wanted` leaves. Throws TooLarge if the work passes `most_entries`.
 [[nodiscard]] std::vector<Gradient> gradients(Graph& graph, std::span<const Id> roots,
                                               const std::function<bool(Id)>& wanted,
-                                              std::size_t most_entries);
+                                              std::size_t most_entries = 20'000'000);
 
 }  // namespace odes::equations

@@ -34,8 +34,7 @@ struct TooLarge : std::length_error {
   TooLarge() : std::length_error("the expressions have grown too large") {}
 };
 
-/// Every expression of a model. Equal subexpressions are one node, and trivial ones such as x * 1 are never
-/// made.
+/// Every expression of a model. Equal subexpressions are one node, and trivial ones like x * 1 are folded.
 class Graph {
  public:
   static constexpr Id zero = 0;
@@ -140,8 +139,7 @@ class Graph {
   std::map<std::string, Id, std::less<>> decimals_;
 };
 
-/// A heap gives the nodes in falling order, each once, at a cost that does not depend on the rest of the
-/// graph.
+/// A heap gives each node once, in falling order, at a cost that is independent of the rest of the graph.
 template <class IsKnown>
 std::vector<Id> Graph::reachable(std::span<const Id> roots, IsKnown is_known) const {
   std::vector<Id> waiting(roots.begin(), roots.end());

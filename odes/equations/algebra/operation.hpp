@@ -10,8 +10,7 @@
 namespace odes::equations {
 
 enum class Op : std::uint8_t {
-  // Leaves. A symbol is a named constant; a variable is one of a model's derivatives, and a state an entry of
-  // y.
+  // Leaves. A symbol is a named constant, a variable one of a model's derivatives, a state an entry of y.
   number,
   pi,
   symbol,
@@ -56,8 +55,9 @@ enum class Op : std::uint8_t {
 
 constexpr bool is_switch(Op op) { return op == Op::positive || op == Op::nonnegative || op == Op::floor; }
 
+using NamedOp = std::pair<std::string_view, Op>;
 /// The functions of one operand that a model may call by name.
-inline constexpr std::array<std::pair<std::string_view, Op>, 13> unary_functions{{
+inline constexpr std::array<NamedOp, 13> unary_functions{{
     {"sin", Op::sin},
     {"cos", Op::cos},
     {"tan", Op::tan},

@@ -1,8 +1,6 @@
 // Runs a program's instructions, written once for a Number: any Real, or SIMD lanes.
 #pragma once
 
-#include <cstddef>
-
 #include <odes/detail/sin_cos.hpp>
 #include <odes/equations/evaluation/program.hpp>
 

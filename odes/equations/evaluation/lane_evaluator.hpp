@@ -42,7 +42,6 @@ class LaneEvaluator {
   explicit LaneEvaluator(const Evaluator<double>& scalar);
   LaneEvaluator(const LaneEvaluator&) = delete;
   LaneEvaluator& operator=(const LaneEvaluator&) = delete;
-  ~LaneEvaluator() = default;
 
   /// The branches that run() holds, the same at every point.
   void set_branches(std::span<const double> branches);

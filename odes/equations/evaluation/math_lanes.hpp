@@ -2,9 +2,6 @@
 #pragma once
 
 #include <array>
-#include <cmath>
-#include <cstring>
-#include <limits>
 
 #include <lufac/simd/lanes_lu.hpp>
 #include <odes/detail/sin_cos_lanes.hpp>

@@ -42,8 +42,7 @@ class Compiler {
   };
 
   Value& value(Id id) {
-    return values_[static_cast<std::size_t>(std::lower_bound(nodes_.begin(), nodes_.end(), id) -
-                                            nodes_.begin())];
+    return values_[static_cast<std::size_t>(std::ranges::lower_bound(nodes_, id) - nodes_.begin())];
   }
 
   /// Each instruction costs a dispatch, so a product joins the sum that uses it.

@@ -15,12 +15,10 @@ using Slot = std::uint32_t;
 /// register[to] <- op(register[a], register[b], register[c]), with these exceptions:
 ///   a switch     b is its number among the system's, or `none`
 ///   sin_cos      the sine goes to `to` and the cosine to b
-///   matrix       factors in place the b x b matrix whose entries are listed from a, into the registers from
-///   `to`;
-///                its swap record is at c
-///   solve        the matrix is the instruction at b, the right-hand side is listed from a, and the solution
-///   goes to
-///                the registers from `to`
+///   matrix       copies the b x b entries listed from a to the registers from `to`, and factors them there;
+///                the swap record goes to c
+///   solve        uses the matrix instruction at b and the right-hand side listed from a; the solution goes
+///                to the registers from `to`
 struct Instruction {
   Op op;
   Slot to, a, b, c;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -96,8 +95,7 @@ void Expander<T>::expand(const T& t, std::span<const T> y, const T* branches, de
   result.coefficients.assign(of(0), of(static_cast<Slot>(y.size())));
 }
 
-/// M[0] u[k] = f[k] - M[1] u[k - 1] - ... - M[k] u[0], with the factors that LUfac gave for the constant
-/// terms.
+/// M[0] u[k] = f[k] - M[1] u[k - 1] - ... - M[k] u[0], solved with LUfac's factors of M[0].
 template <Real T>
 void Expander<T>::solve(Slot number, std::size_t k) {
   const Recurrences::LinearSystem& system = rules_.systems[number];

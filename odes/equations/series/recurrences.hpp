@@ -24,8 +24,7 @@ struct Recurrence {
     quotient,
     /// k a[k], which is the derivative's coefficient k - 1.
     rate,
-    /// From w' = u' g, with a the rate of u and b the series of g: a * b / k. If c is a series, c[k] is
-    /// added.
+    /// For w' = u' g, with a the rate of u and b the series of g: a * b / k, plus c[k] if there is a c.
     chain,
     /// The same with -g.
     negative_chain,

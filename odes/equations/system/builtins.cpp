@@ -26,8 +26,7 @@ Id apply_to_one(Graph& g, std::string_view operation, Id a) {
   if (operation == "-") return g.negate(a);
   if (operation == "~") return g.subtract(Graph::one, truth(g, a));
   if (operation == "abs") return g.select(g.make(Op::nonnegative, {a}), a, g.negate(a));
-  const auto* const found = std::find_if(unary_functions.begin(), unary_functions.end(),
-                                         [&](const auto& entry) { return entry.first == operation; });
+  const auto* const found = std::ranges::find(unary_functions, operation, &NamedOp::first);
   if (found != unary_functions.end()) return g.make(found->second, {a});
   const Id above = is_above(g, a, Graph::zero);  // sign
   return g.subtract(above, is_above(g, Graph::zero, a));
@@ -69,10 +68,7 @@ std::size_t arity(std::string_view function) {
   for (const auto& [name, count] : other_functions) {
     if (name == function) return count;
   }
-  return std::any_of(unary_functions.begin(), unary_functions.end(),
-                     [&](const auto& entry) { return entry.first == function; })
-             ? 1
-             : 0;
+  return std::ranges::count(unary_functions, function, &NamedOp::first);
 }
 
 Id apply(Graph& graph, std::string_view operation, std::span<const Id> operands) {

@@ -9,8 +9,6 @@
 namespace odes::equations {
 namespace {
 
-constexpr std::size_t most_derivatives = 20'000'000;
-
 std::string counted(std::size_t count, const std::string& thing) {
   return std::to_string(count) + " " + thing + (count == 1 ? "" : "s");
 }
@@ -79,8 +77,7 @@ class Reduction {
     for (Model::Symbol& symbol : model_.symbols)
       values.push_back(symbol.definition = insert(symbol.definition));
     const auto update = [&](Id& id) { id = id == none ? none : insert(id); };
-    for (Model::Variable& variable : model_.variables)
-      std::for_each(variable.starts.begin(), variable.starts.end(), update);
+    for (Model::Variable& variable : model_.variables) std::ranges::for_each(variable.starts, update);
     for (Model::Residual& equation : model_.equations) residuals_.push_back(insert(equation.value));
     for (Model::Event& event : model_.events) {
       event.condition.change_expressions(insert);
@@ -110,8 +107,7 @@ class Reduction {
     const std::string counts = counted(count, "equation") + " for " + counted(variables_.size(), "variable");
     if (count != variables_.size()) {
       std::vector<std::vector<std::size_t>> unknowns(count);
-      const auto slopes = gradients(
-          g_, residuals_, [&](Id leaf) { return g_.op(leaf) == Op::variable; }, most_derivatives);
+      const auto slopes = gradients(g_, residuals_, [&](Id leaf) { return g_.op(leaf) == Op::variable; });
       Matching matching(unknowns, variables_.size());
       for (std::size_t e = 0; e < count; ++e) {
         for (const auto& entry : slopes[e])
@@ -119,10 +115,9 @@ class Reduction {
                              g_.which(entry.first));
         if (!matching.assign(e) && count > variables_.size()) {
           const Place place = model_.equations[e].place;
-          const bool after_when =
-              std::any_of(model_.events.begin(), model_.events.end(), [&](const auto& event) {
-                return event.place < place && source_.line(event.place) == source_.line(place);
-              });
+          const bool after_when = std::ranges::any_of(model_.events, [&](const auto& event) {
+            return event.place < place && source_.line(event.place) == source_.line(place);
+          });
           source_.fail(place,
                        "too many equations: " + counts +
                            (after_when ? "; a ; ends a when statement, so put commas between its assignments"
@@ -161,8 +156,7 @@ class Reduction {
   }
 
   void split_equations() {
-    slopes_ = gradients(
-        g_, residuals_, [&](Id leaf) { return is_highest(leaf); }, most_derivatives);
+    slopes_ = gradients(g_, residuals_, [&](Id leaf) { return is_highest(leaf); });
     std::vector<Id> culprits(g_.size(), none);  // a highest derivative in the node
     std::vector<Id> switched(g_.size(), none);  // one under a switch
     for (Id id = 0; id < g_.size(); ++id) {
@@ -176,14 +170,12 @@ class Reduction {
       Id culprit = switched[residuals_[e]];
       for (const auto& entry : slopes_[e]) culprit = std::min(culprit, culprits[entry.second]);
       std::erase_if(slopes_[e], [](const auto& entry) { return entry.second == Graph::zero; });
-      if (culprit != none) fail_as_not_linear(e, spelt(g_.which(culprit), g_.order(culprit)));
+      if (culprit == none) continue;
+      const std::string name = spelt(g_.which(culprit), g_.order(culprit));
+      source_.fail(model_.equations[e].place,
+                   "the equation is not linear in its highest derivative, " + name + "; solve it for " +
+                       name + ", or give that a name w with " + name + " = w and a guess w(0)");
     }
-  }
-
-  void fail_as_not_linear(std::size_t equation, const std::string& name) const {
-    source_.fail(model_.equations[equation].place,
-                 "the equation is not linear in its highest derivative, " + name + "; solve it for " + name +
-                     ", or give that a name w with " + name + " = w and a guess w(0)");
   }
 
   void group_equations() {
@@ -215,8 +207,7 @@ class Reduction {
     for (const std::size_t v : group.variables) block.unknowns.push_back(spelt(v, variables_[v].order));
     for (std::size_t row = 0; row < group.equations.size(); ++row) {
       for (const auto& [leaf, slope] : slopes_[group.equations[row]]) {
-        const auto col = std::lower_bound(group.variables.begin(), group.variables.end(), g_.which(leaf)) -
-                         group.variables.begin();
+        const auto col = std::ranges::lower_bound(group.variables, g_.which(leaf)) - group.variables.begin();
         block.M.push_back({row, static_cast<std::size_t>(col), slope});
       }
     }
@@ -332,8 +323,7 @@ class Reduction {
   void place_implicit_rows() {
     system_.is_explicit = implicit_rows_.empty();
     if (system_.is_explicit) return;
-    std::stable_sort(implicit_rows_.begin(), implicit_rows_.end(),
-                     [](const auto& a, const auto& b) { return a.position < b.position; });
+    std::ranges::stable_sort(implicit_rows_, {}, &ImplicitRow::position);
     auto next = implicit_rows_.begin();
     for (std::size_t i = 0; i < system_.states.size(); ++i) {
       System::State& row = system_.states[i];

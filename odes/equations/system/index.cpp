@@ -1,7 +1,6 @@
-// The index of a DAE from which variables occur in which equations. Pantelides' algorithm (SIAM J. Sci. Stat.
-// Comput. 9, 1988) finds how often each equation must be differentiated. A variable's index is then one more
-// than the order of the derivatives of a perturbation that reach it (Hairer and Wanner, Solving ODEs II,
-// VII.1).
+// The index of a DAE, from which variables occur in which equations. Pantelides' algorithm (SIAM J. Sci.
+// Stat. Comput. 9, 1988) finds how often each equation must be differentiated. A variable's index is one more
+// than the order of a perturbation's derivatives that reach it (Hairer and Wanner, Solving ODEs II, VII.1).
 #include <odes/equations/system/matching.hpp>
 #include <odes/equations/system/system.hpp>
 
@@ -56,8 +55,8 @@ class IndexAnalysis {
   /// reach[j] is the order of the perturbation's derivative in the highest derivative of variable j.
   void spread_perturbations(const Matching& matching) {
     std::vector<int> reach(n_);
-    std::vector<std::vector<std::pair<std::size_t, int>>> users(
-        n_);  // and how much lower a derivative each uses
+    // Of each variable: those whose equations use it, and by how many orders below its highest derivative.
+    std::vector<std::vector<std::pair<std::size_t, int>>> users(n_);
     std::vector<std::size_t> changed;
     for (std::size_t j = 0; j < n_; ++j) {
       const std::size_t e = matching.equation_of(j);

@@ -40,8 +40,7 @@ class Lagrange {
     std::vector<Model::Residual> equations;
     for (const auto& entry : coordinates_) equations.push_back({place_, simplify(g_, entry.second.residual)});
     model_.equations.insert(model_.equations.begin(), equations.begin(), equations.end());
-    const bool has_name = std::any_of(model_.columns.begin(), model_.columns.end(),
-                                      [](const auto& column) { return column.name == "energy"; });
+    const bool has_name = std::ranges::count(model_.columns, "energy", &Model::Column::name) > 0;
     if (!g_.has_time(L) && model_.forces.empty() && !constraints_move && !has_name &&
         !is_variable("energy")) {
       model_.columns.push_back({"energy", place_, simplify(g_, energy), true});
@@ -55,13 +54,11 @@ class Lagrange {
   };
 
   Gradient gradient(Id expression) {
-    return gradients(
-        g_, {&expression, 1}, [&](Id leaf) { return g_.op(leaf) == Op::variable; }, 20'000'000)[0];
+    return gradients(g_, {&expression, 1}, [&](Id leaf) { return g_.op(leaf) == Op::variable; })[0];
   }
 
   [[nodiscard]] bool is_variable(const std::string& name) const {
-    return std::any_of(model_.variables.begin(), model_.variables.end(),
-                       [&](const auto& variable) { return variable.name == name; });
+    return std::ranges::count(model_.variables, name, &Model::Variable::name) > 0;
   }
 
   /// An equation in the coordinates and their velocities alone is a constraint. Returns whether one has t.
@@ -70,11 +67,10 @@ class Lagrange {
     std::size_t count = 0;
     for (const Model::Residual& equation : model_.equations) {
       const Gradient slopes = gradient(equation.value);
-      const bool is_constraint =
-          !slopes.empty() && std::all_of(slopes.begin(), slopes.end(), [&](const auto& entry) {
-            const auto coordinate = coordinates_.find(g_.which(entry.first));
-            return coordinate != coordinates_.end() && coordinate->second.moves && g_.order(entry.first) < 2;
-          });
+      const bool is_constraint = !slopes.empty() && std::ranges::all_of(slopes, [&](const auto& entry) {
+        const auto coordinate = coordinates_.find(g_.which(entry.first));
+        return coordinate != coordinates_.end() && coordinate->second.moves && g_.order(entry.first) < 2;
+      });
       if (!is_constraint) continue;
       has_time = has_time || g_.has_time(equation.value);
       std::string name = "lambda" + std::to_string(++count);

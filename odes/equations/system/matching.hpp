@@ -18,8 +18,7 @@ class Matching {
   /// The unknowns that a failed search has met. All belong to other equations.
   [[nodiscard]] const std::vector<std::size_t>& visited() const { return visited_; }
 
-  /// Finds an unknown for the equation. Equation e may take only the kth of its list for which usable(e, k)
-  /// holds.
+  /// Finds an unknown for the equation. Equation e may take entry k of its list only if usable(e, k).
   template <class Usable>
   bool assign(std::size_t equation, Usable usable) {
     ++search_;

@@ -63,8 +63,7 @@ struct Model {
 /// Looks up every name. Parameters and starts stay symbols.
 [[nodiscard]] Model resolve(const Source& source, const Syntax& syntax, Graph& graph);
 
-/// Adds Lagrange's equations, a multiplier for each constraint that has none, and the energy if it is
-/// conserved.
+/// Adds Lagrange's equations, a multiplier for each constraint without one, and a conserved energy.
 void add_lagrange_equations(const Source& source, Model& model, Graph& graph);
 
 /// The cure for a function that other languages have, as "; write ...". Empty if it is none of them.

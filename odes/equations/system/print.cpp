@@ -1,4 +1,4 @@
-#include <array>
+#include <algorithm>
 #include <unordered_map>
 
 #include <odes/equations/algebra/simplify.hpp>
@@ -17,8 +17,7 @@ struct Text {
 std::string latex_name(std::string_view name) {
   static constexpr std::string_view greek =
       " alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho sigma tau phi chi psi "
-      "omega"
-      " Gamma Delta Theta Lambda Xi Sigma Phi Psi Omega ";
+      "omega Gamma Delta Theta Lambda Xi Sigma Phi Psi Omega ";
   const std::size_t bare = std::min(name.find('\''), name.size());
   const std::size_t primes = name.size() - bare;
   const std::size_t split = std::min(name.find_first_of("0123456789_(", 1), bare);
@@ -107,9 +106,8 @@ class Printer {
     const std::string u = letter("u", number);
     heading(M + " " + u + " = " + f + ", for the highest derivatives " + u);
     std::string unknowns;
-    for (const std::string& unknown : block.unknowns)
-      unknowns += (unknowns.empty() ? "" : ", ") + name(unknown);
-    line(name(u), "(" + unknowns + ")");
+    for (const std::string& unknown : block.unknowns) unknowns += ", " + name(unknown);
+    line(name(u), "(" + unknowns.erase(0, 2) + ")");
     for (const auto& [row, col, value] : block.M)
       line(entry(M, std::to_string(row + 1) + "," + std::to_string(col + 1)), text(tidy(value)));
     for (std::size_t row = 0; row < block.f.size(); ++row)
@@ -170,8 +168,8 @@ class Printer {
 
   Text call(std::string_view function, Id id) {
     std::string arguments;
-    for (const Id part : std::vector(g_.operands(id).begin(), g_.operands(id).end()))
-      arguments += (arguments.empty() ? "" : ", ") + text(part);
+    for (std::size_t k = 0; k < g_.operands(id).size(); ++k)
+      arguments += (k == 0 ? "" : ", ") + text(g_.operand(id, k));
     return {(latex_ ? "\\operatorname{" + std::string(function) + "}" : std::string(function)) +
             grouped(arguments)};
   }
@@ -226,10 +224,7 @@ class Printer {
         return call("atan2", id);
       default:
         if (latex_ && g_.op(id) == Op::sqrt) return {"\\sqrt{" + text(a) + "}"};
-        return call(std::find_if(unary_functions.begin(), unary_functions.end(),
-                                 [&](const auto& entry) { return entry.second == g_.op(id); })
-                        ->first,
-                    id);
+        return call(std::ranges::find(unary_functions, g_.op(id), &NamedOp::second)->first, id);
     }
   }
 

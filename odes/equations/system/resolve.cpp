@@ -8,10 +8,6 @@
 namespace odes::equations {
 namespace {
 
-std::string cure_for_fixed(const std::string& name) {
-  return "to let it change, write " + name + "(0) = ... and " + name + "' = 0";
-}
-
 std::string start_name(std::string_view name, std::size_t primes) {
   return Target{name, primes}.spelt() + "(0)";
 }
@@ -268,8 +264,7 @@ class Resolver {
       if (variables_.contains(target.name))
         model_.equations.push_back({target.place, g_.subtract(look_up(target.name), evaluate(value))});
     }
-    std::sort(model_.equations.begin(), model_.equations.end(),
-              [](const auto& a, const auto& b) { return a.place < b.place; });
+    std::ranges::sort(model_.equations, {}, &Model::Residual::place);
     for (const auto& [target, value] : syntax_.lagrangian)
       model_.lagrangian.push_back({target.place, evaluate(value)});
     for (const auto& [target, value] : syntax_.forces) {
@@ -340,11 +335,10 @@ class Resolver {
     Model::Event event{when.place, condition_of(when.condition, when.place), {}, when.stops};
     for (const auto& [target, value] : when.assignments) {
       const std::string name(target.name);
-      const Id changed = variable(target, cure_for_fixed(name));
-      for (const auto& earlier : event.changes) {
-        if (earlier.variable == changed)
-          source_.fail(target.place, target.spelt() + " is assigned twice; remove one");
-      }
+      const Id changed =
+          variable(target, "to let it change, write " + name + "(0) = ... and " + name + "' = 0");
+      if (std::ranges::count(event.changes, changed, &Model::Event::Change::variable) > 0)
+        source_.fail(target.place, target.spelt() + " is assigned twice; remove one");
       event.changes.push_back({target, changed, evaluate(value)});
     }
     model_.events.push_back(std::move(event));

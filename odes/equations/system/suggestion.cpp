@@ -1,14 +1,12 @@
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include <odes/equations/system/model.hpp>
 
 namespace odes::equations {
 namespace {
 
-/// Twice the edits that turn a into b, counting a swap of neighbours as one (Damerau). A change of case is
-/// half.
+/// Damerau's distance, in which a change of case costs 1, and any other edit or a swap of neighbours 2.
 std::size_t distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> older(b.size() + 1);
   std::vector<std::size_t> old(b.size() + 1);

@@ -85,8 +85,7 @@ struct System {
   }
 };
 
-/// Fills in the states, f, the mass matrix, the events and the columns. Symbols that are not `open` get their
-/// values.
+/// Fills in the states, f, the mass matrix, events and columns. Symbols become values unless `open`.
 void reduce_to_first_order(const Source& source, Model model, const std::vector<bool>& open, System& system);
 
 /// Finds the angles, the band and the switches.

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 #include <string>
 
@@ -8,72 +7,40 @@
 namespace odes::equations {
 namespace {
 
-struct Spelling {
-  std::string_view typed;
+struct Sign {
   std::string_view meant;
+  /// Every spelling, with those that word processors and books make of it.
+  std::array<std::string_view, 6> typed;
 };
 
-/// Longer spellings come before their beginnings. An empty meaning is a blank.
-constexpr std::array<Spelling, 55> spellings{{
-    {"**", "^"},
-    {".*", "*"},
-    {"./", "/"},
-    {".^", "^"},
-    {"<=", "<="},
-    {">=", ">="},
-    {"==", "=="},
-    {"~=", "~="},
-    {"!=", "~="},
-    {"&&", "&&"},
-    {"||", "||"},
-    {"+", "+"},
-    {"-", "-"},
-    {"*", "*"},
-    {"/", "/"},
-    {"^", "^"},
-    {"(", "("},
-    {")", ")"},
-    {"=", "="},
-    {"'", "'"},
-    {",", ","},
-    {":", ":"},
-    {"<", "<"},
-    {">", ">"},
-    {"&", "&&"},
-    {"|", "||"},
-    {"!", "~"},
-    {"~", "~"},
-    // What word processors and books make of them.
-    {"−", "-"},
-    {"–", "-"},
-    {"—", "-"},
-    {"‐", "-"},
-    {"‑", "-"},
-    {"×", "*"},
-    {"·", "*"},
-    {"⋅", "*"},
-    {"∗", "*"},
-    {"÷", "/"},
-    {"≤", "<="},
-    {"≥", ">="},
-    {"≠", "~="},
-    {"′", "'"},
-    {"’", "'"},
-    {"‘", "'"},
-    {"´", "'"},
-    {"ʹ", "'"},
-    {"″", "''"},
-    {"”", "''"},
-    {"\"", "''"},
-    {"‴", "'''"},
-    {"\u00A0", ""},
-    {"\u2009", ""},
-    {"\u202F", ""},
-    {"\u200B", ""},
-    {"\uFEFF", ""},
+/// A longer spelling comes before its beginning. An empty meaning is a blank.
+constexpr std::array<Sign, 23> spellings{{
+    {"<=", {"<=", "≤"}},
+    {">=", {">=", "≥"}},
+    {"==", {"=="}},
+    {"~=", {"~=", "!=", "≠"}},
+    {"&&", {"&&", "&"}},
+    {"||", {"||", "|"}},
+    {"^", {"^", "**", ".^"}},
+    {"*", {"*", ".*", "×", "·", "⋅", "∗"}},
+    {"/", {"/", "./", "÷"}},
+    {"+", {"+"}},
+    {"-", {"-", "−", "–", "—", "‐", "‑"}},
+    {"(", {"("}},
+    {")", {")"}},
+    {"=", {"="}},
+    {",", {","}},
+    {":", {":"}},
+    {"<", {"<"}},
+    {">", {">"}},
+    {"~", {"~", "!"}},
+    {"'", {"'", "′", "’", "‘", "´", "ʹ"}},
+    {"''", {"\"", "″", "”"}},
+    {"'''", {"‴"}},
+    {"", {"\u00A0", "\u2009", "\u202F", "\u200B", "\uFEFF"}},
 }};
 
-constexpr std::array<Spelling, 8> raised_digits{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 8> raised_digits{
     {{"²", "2"}, {"³", "3"}, {"⁴", "4"}, {"⁵", "5"}, {"⁶", "6"}, {"⁷", "7"}, {"⁸", "8"}, {"⁹", "9"}}};
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -170,25 +137,30 @@ class Lexer {
       return add(Token::Kind::number, meant, typed.size());
     }
     if (sees("//")) source_.fail(at_, "comments start with # or %, and a quotient has one /");
-    const auto* const found = std::find_if(spellings.begin(), spellings.end(), [&](const Spelling& spelling) {
-      return spelling.typed[0] == peek() && sees(spelling.typed);
-    });
-    if (found == spellings.end()) refuse_character();
-    if (found->meant == "(") open_.push_back(at_);
+    for (const Sign& sign : spellings) {
+      for (const std::string_view typed : sign.typed) {
+        if (!typed.empty() && typed[0] == peek() && sees(typed)) return take_sign(sign.meant, typed.size());
+      }
+    }
+    refuse_character();
+  }
+
+  void take_sign(std::string_view meant, std::size_t length) {
+    if (meant == "(") open_.push_back(at_);
     if (open_.size() > deepest_nesting) {
       source_.fail(at_, "parentheses are nested more than " + std::to_string(deepest_nesting) +
                             " deep; give inner parts names");
     }
-    if (found->meant == ")") {
+    if (meant == ")") {
       if (open_.empty()) source_.fail(at_, "this ) closes no parenthesis");
       open_.pop_back();
     }
-    if (found->meant.starts_with('\'')) {
-      tokens_.insert(tokens_.end(), found->meant.size(), {Token::Kind::sign, "'", at_});
-    } else if (!found->meant.empty()) {
-      tokens_.push_back({Token::Kind::sign, found->meant, at_});
+    if (meant.starts_with('\'')) {
+      tokens_.insert(tokens_.end(), meant.size(), {Token::Kind::sign, "'", at_});
+    } else if (!meant.empty()) {
+      tokens_.push_back({Token::Kind::sign, meant, at_});
     }
-    at_ += found->typed.size();
+    at_ += length;
   }
 
   [[noreturn]] void refuse_character() const {

@@ -49,8 +49,7 @@ Place Source::add_setting(std::string_view name, std::string_view expression) {
 
 std::size_t Source::line(Place place) const {
   if (place >= model_end_) return 0;
-  return static_cast<std::size_t>(std::upper_bound(line_starts_.begin(), line_starts_.end(), place) -
-                                  line_starts_.begin());
+  return static_cast<std::size_t>(std::ranges::upper_bound(line_starts_, place) - line_starts_.begin());
 }
 
 void Source::fail(Place place, const std::string& cause) const {

@@ -64,8 +64,7 @@ struct Axis {
   return {.label = in_seconds ? "time t (s)" : "time t", .min = 0, .max = t_end};
 }
 
-/// Cells that fill a panel, row by row from the bottom left. Each is a place on the colour bar, or one of two
-/// colours.
+/// Cells that fill a panel, row by row from the bottom left: values on the colour bar, or `grey` or `red`.
 struct Image {
   static constexpr double grey = std::numeric_limits<double>::infinity();
   static constexpr double red = -grey;

@@ -1,5 +1,4 @@
-// Axis ranges are chosen here, because gnuplot gives up on data that is empty, constant, or zero on a log
-// axis.
+// We choose the axes' ranges, as gnuplot gives up on data that is empty, constant, or zero on a log axis.
 #pragma once
 
 #include <vector>

@@ -132,8 +132,7 @@ Panel greyed(Panel panel) {
   const double from = panel.grey_from.value_or(INFINITY);
   std::vector<Series> tails;
   for (Series& series : panel.series) {
-    const auto known =
-        std::find_if(series.x.begin(), series.x.end(), [&](double x) { return x > from; }) - series.x.begin();
+    const auto known = std::ranges::find_if(series.x, [&](double x) { return x > from; }) - series.x.begin();
     if (known == std::ssize(series.x) || series.style == Style::dashed) continue;
     const std::ptrdiff_t joint = std::max<std::ptrdiff_t>(known - 1, 0);
     tails.push_back({tails.empty() ? "beyond the horizon" : "",

@@ -1,4 +1,4 @@
-#include "homework/io/output/matrix_display.hpp"
+#include "homework/io/output/matrix_text.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -6,7 +6,9 @@
 
 #include <fmt/format.h>
 
-namespace homework::lu {
+#include "homework/io/output/atomic_file.hpp"
+
+namespace homework {
 namespace {
 
 /// The most columns that are shown in full. Rows may be twice as many.
@@ -26,6 +28,18 @@ std::vector<std::optional<std::size_t>> shown_indices(std::size_t size, std::siz
 }
 
 }  // namespace
+
+std::string matrix_text(const lufac::Matrix<double>& A, std::string_view between_entries,
+                        std::string_view between_rows, const std::function<std::string(double)>& spell) {
+  std::string text;
+  for (std::size_t i = 0; i < A.rows(); ++i) {
+    for (std::size_t j = 0; j < A.cols(); ++j) {
+      if (i + j > 0) text += j > 0 ? between_entries : between_rows;
+      text += spell ? spell(A(i, j)) : fmt::to_string(A(i, j));
+    }
+  }
+  return text;
+}
 
 std::string display(std::string_view name, const lufac::Matrix<double>& A, int digits,
                     std::string_view advice) {
@@ -49,4 +63,19 @@ std::string display(std::string_view name, const lufac::Matrix<double>& A, int d
   return text;
 }
 
-}  // namespace homework::lu
+void save_variables(const std::filesystem::path& destination, const std::vector<NamedMatrix>& variables) {
+  AtomicFile file(destination);
+  for (const auto& [name, A] : variables) {
+    file.write(
+        fmt::format("# name: {}\n# type: matrix\n# rows: {}\n# columns: {}\n", name, A->rows(), A->cols()));
+    // Row by row, so that a large matrix is never in memory as text.
+    for (std::size_t i = 0; i < A->rows(); ++i) {
+      for (std::size_t j = 0; j < A->cols(); ++j) file.write(fmt::format(" {}", (*A)(i, j)));
+      file.write("\n");
+    }
+    file.write("\n\n");
+  }
+  file.commit();
+}
+
+}  // namespace homework
