@@ -23,7 +23,7 @@ ExitCode execute_homework(const Arguments& arguments) {
   const assignment::Runs runs(pendulum, common, !arguments.given("--assignment-only"), output);
   runs.summary().print(output.json);
   if (!output.plot) {
-    output.note_outdated_report();
+    output.note_outdated_report("--out");
     return ExitCode::done;
   }
   std::string options;

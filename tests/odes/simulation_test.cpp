@@ -14,6 +14,7 @@ namespace simulation_test {
 
 using namespace odes::simulation;
 using odes::Equations, odes::Remedy, odes::Status;
+using odes::simulation::Model;
 using testing::HasSubstr, testing::Not;
 
 const char* const swing = "x'' = -sin(x); x(0) = 1; x'(0) = 0";

@@ -2,14 +2,16 @@
 
 #include <fmt/format.h>
 
-#include "homework/io/output/matrix_display.hpp"
-
 namespace homework::lu {
+
+std::string display_result(std::string_view name, const lufac::Matrix<double>& A, int digits) {
+  return display(name, A, digits, "; --json and --save give all of it");
+}
 
 Report report_columns(lufac::Flag flag, std::string_view name, const lufac::Matrix<double>& columns) {
   if (!flag.ok()) return {.flag = flag, .message = flag.message(), .json = {{std::string(name), {}}}};
   return {.flag = flag,
-          .text = display(name, columns),
+          .text = display_result(name, columns),
           .json = {{std::string(name), MatrixValue{&columns}}},
           .variables = {{name, &columns}}};
 }
@@ -21,7 +23,7 @@ std::string size_remark(std::string_view name, const lufac::Matrix<double>& A) {
 ExitCode deliver(const Report& report, const Arguments& arguments) {
   if (arguments.given("--save")) {
     if (report.flag.ok()) {
-      matrix_files::save_variables(arguments.text("--save"), report.variables);
+      save_variables(arguments.text("--save"), report.variables);
     } else {
       print_note(fmt::format("{} was not written, as iflag is not 0", arguments.text("--save")));
     }

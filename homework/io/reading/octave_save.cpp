@@ -71,13 +71,13 @@ class OctaveSave {
 
   std::string_view value_of(std::string_view key) const {
     const std::optional<std::string_view> value = field(line_.text, key);
-    if (!value) text_.fail(line_.start, fmt::format("expected '# {}:' in Octave's text format", key));
+    if (!value) text_.fail(line_.start, "expected '# {}:' in Octave's text format", key);
     return *value;
   }
 
   std::size_t count_in(std::string_view word) const {
     const std::optional<std::size_t> count = to_count(word);
-    if (!count) text_.fail(line_.at(word), fmt::format("{} is no count within the limit", excerpt(word)));
+    if (!count) text_.fail(line_.at(word), "{} is no count within the limit", excerpt(word));
     return *count;
   }
 
@@ -128,11 +128,8 @@ class OctaveSave {
 
   Builder read_diagonal() {
     std::vector<Entry> entries;
-    std::uint32_t k = 0;
-    for (const double value : read_numbers(text_, std::min(rows_, cols_))) {
-      entries.push_back({k, k, value});
-      ++k;
-    }
+    const std::vector<double> values = read_numbers(text_, std::min(rows_, cols_));
+    for (std::uint32_t k = 0; k < values.size(); ++k) entries.push_back({k, k, values[k]});
     return sparse(std::move(entries));
   }
 

@@ -22,8 +22,8 @@ constexpr const char* disagrees_title = "a nudged start ends elsewhere";
 
 double number_in(const std::string& cell) { return matrix_files::to_number(cell).value_or(NAN); }
 
-std::size_t find_column(const char* option, const std::string& name, const Record& columns, std::size_t first,
-                        std::size_t end) {
+std::size_t find_column(std::string_view option, const std::string& name, const Record& columns,
+                        std::size_t first, std::size_t end) {
   const std::span<const std::string> offered = std::span(columns).subspan(first, end - first);
   const auto found = std::find(offered.begin(), offered.end(), name);
   if (found != offered.end()) return first + static_cast<std::size_t>(found - offered.begin());
@@ -53,12 +53,14 @@ SweepFigures::SweepFigures(const Sweep& sweep, FigureChoice choice)
       marks_(sweep.mark_columns.size() + 1) {
   const Cases& cases = sweep.cases;
   if (!choice_.shown.empty()) {
-    shown_ = find_column("--color", choice_.shown, sweep.columns, shown_, sweep.agrees_column() + 1);
+    shown_ =
+        find_column(choice_.shown_option, choice_.shown, sweep.columns, shown_, sweep.agrees_column() + 1);
   } else if (!sweep.can_stop) {
     ++shown_;
   }
   for (const std::string& name : choice_.plane)
-    plane_.push_back(find_column("--plot", name, sweep.mark_columns, 0, sweep.mark_columns.size()));
+    plane_.push_back(
+        find_column(choice_.plane_option, name, sweep.mark_columns, 0, sweep.mark_columns.size()));
   for (std::size_t k = 0; k < cases.names.size(); ++k) {
     if (cases.axes.empty() || cases.axes[k].count > 1) spread_.push_back(k);
   }
@@ -122,9 +124,7 @@ Axis SweepFigures::varied_axis(std::size_t k) const {
 Panel SweepFigures::map_panel() {
   Panel panel{
       .x = varied_axis(spread_[0]), .y = varied_axis(spread_[1]), .colour_bar = {sweep_.columns[shown_]}};
-  const auto has = [&](double code) {
-    return std::find(image_.cells.begin(), image_.cells.end(), code) != image_.cells.end();
-  };
+  const auto has = [&](double code) { return std::ranges::count(image_.cells, code) > 0; };
   if (has(Image::grey)) panel.series.push_back(legend_entry(disagrees_title, colour::grey));
   if (has(Image::red)) panel.series.push_back(legend_entry("failed, or not finite", colour::red));
   panel.image = std::move(image_);
@@ -154,7 +154,7 @@ Panel SweepFigures::points_panel() {
 }
 
 /// A parameter against a variable, which is a bifurcation diagram, or else two variables, which is a section.
-/// The variable that the marks pin down would show nothing.
+/// A variable that has the same value at every mark is passed over.
 std::vector<std::size_t> SweepFigures::usual_plane() const {
   std::vector<std::size_t> plane;
   for (const std::size_t k : spread_) {

@@ -167,7 +167,7 @@ def test_a_stiff_ring_decays_at_its_rate():
 def test_the_horizon_of_lorenz():
     times, truth = reference("lorenz")
     with pytest.warns(pendula.HorizonWarning, match="more digits"):
-        s = model("lorenz").solve(100, at=times)
+        s = model("lorenz").solve(at=times)
     # Chaos takes 0.9 / ln 10 digits in a unit of time, and 12 are there to take.
     assert 20 < s.horizon < 45
     assert_allclose(s.y[:, times <= s.horizon], truth[:, times <= s.horizon], atol=0.05)
