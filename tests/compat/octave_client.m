@@ -26,8 +26,10 @@ assert(isequal(sol.names, {'x'}) && sol.stats.nsteps > 0 && sol.stats.nfevals > 
 id = fopen(file, 'w');
 fputs(id, "x'' = -x; x(0) = 1; x'(0) = 0; t_end = 1000");
 fclose(id);
-assert(pendula.ode(file).horizon, 1000);
-assert(isnan(pendula.ode(file, [], [], struct('Horizon', 'off')).horizon));
+sol = pendula.ode(file);
+assert(sol.horizon, 1000);
+sol = pendula.ode(file, [], [], struct('Horizon', 'off'));
+assert(isnan(sol.horizon));
 sol = pendula.ode(file, [], [], odeset('RelTol', 0.1, 'AbsTol', 0.1));
 delete(file);
 [~, identifier] = lastwarn();

@@ -18,7 +18,7 @@ using odes::simulation::Model;
 using testing::HasSubstr, testing::Not;
 
 const char* const swing = "x'' = -sin(x); x(0) = 1; x'(0) = 0";
-const char* const stiff = "x' = -1e6*(x - cos(t)); x(0) = 0";
+const char* const relaxing = "x' = -1e6*(x - cos(t)); x(0) = 0";
 const char* const constrained = "x' = -y; y = x; x(0) = 1; y(0) = 1";
 const char* const lorenz =
     "x' = 10*(y - x); y' = x*(28 - z) - y; z' = x*y - 8/3*z; x(0) = 1; y(0) = 1; z(0) = 1";
@@ -54,10 +54,15 @@ TEST(Plan, ChoosesAsTheManualSays) {
       {swing, unknown, {.method = odes::DormandPrince5{}}, "Dormand-Prince, rtol = 1e-10", tolerances, 1e-10},
       {swing, unknown, {.method = odes::RK4{}}, "RK4, h = 0.001", Control::none, 0},
       {swing, unknown, {.t_end = 0.08, .method = odes::RK4{}}, "RK4, h = 1e-05", Control::none, 0},
-      {swing, unknown, {.method = odes::GaussLegendre{}}, "Gauss-Legendre, 8 stages", rounding, 2e-16},
-      {stiff, unknown, {}, "Automatic, rtol = 1e-10", tolerances, 1e-10},
-      {stiff, unknown, {.digits = 24}, "Radau IIA, rtol = 1e-18, 24 digits", tolerances, 1e-18},
-      {stiff, unknown, {.digits = 60}, "Radau IIA, rtol = 1e-22, 60 digits", tolerances, 1e-22},
+      {swing,
+       unknown,
+       {.method = odes::GaussLegendre{}},
+       "Gauss-Legendre, 8 stages, rtol = 2e-16",
+       rounding,
+       2e-16},
+      {relaxing, unknown, {}, "Automatic, rtol = 1e-10", tolerances, 1e-10},
+      {relaxing, unknown, {.digits = 24}, "Radau IIA, rtol = 1e-18, 24 digits", tolerances, 1e-18},
+      {relaxing, unknown, {.digits = 60}, "Radau IIA, rtol = 1e-22, 60 digits", tolerances, 1e-22},
       {constrained, unknown, {}, "Automatic, rtol = 1e-10", tolerances, 1e-10},
       {swing, Nature::stiff, {}, "Radau IIA, rtol = 1e-10", tolerances, 1e-10},
       {swing, hamiltonian, {}, "Gauss-Legendre, 8 stages, h = 0.04 or less", rounding, 1e-300},
