@@ -30,6 +30,10 @@ class Tolerance {
   const T& operator[](std::size_t i) const { return values_[values_.size() == 1 ? 0 : i]; }
   [[nodiscard]] std::span<const T> values() const { return values_; }
 
+  [[nodiscard]] std::vector<T> for_each_of(std::size_t count) const {
+    return values_.size() == 1 ? std::vector<T>(count, values_[0]) : values_;
+  }
+
   bool operator==(const Tolerance&) const = default;
 
  private:
@@ -74,6 +78,11 @@ struct Options {
 
   /// What messages call these options.
   Terms terms{};
+
+  /// Only for a problem from Equations. If set, atol[i] is at most this part of the largest size that
+  /// variable i has had, and gives way to the rounding error of f. With a huge atol, the run is then the same
+  /// in any units.
+  std::optional<Tolerance<T>> own_atol{};
 };
 
 }  // namespace odes

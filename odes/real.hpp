@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <span>
+#include <vector>
 
 #include <lufac/detail/aligned_vector.hpp>
 #include <lufac/scalar.hpp>
@@ -58,6 +59,13 @@ T pi() {
 template <Real T>
 bool all_finite(std::span<const T> values) {
   return std::all_of(values.begin(), values.end(), [](const T& x) { return isfinite(x); });
+}
+
+template <Real T>
+[[nodiscard]] std::vector<double> in_double(std::span<const T> values) {
+  std::vector<double> rounded(values.size());
+  std::ranges::transform(values, rounded.begin(), [](const T& x) { return static_cast<double>(x); });
+  return rounded;
 }
 
 /// values.size() if there is none.

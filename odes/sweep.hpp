@@ -60,6 +60,8 @@ struct SweepRun {
   /// As for a Solution.
   std::optional<std::size_t> variable{};
   std::size_t line = 0;
+  /// Empty, unless a variable never rose above the atol that was given.
+  std::string note{};
 };
 
 /// Writes the value of each open name for a run.

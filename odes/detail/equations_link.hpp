@@ -2,10 +2,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include <odes/detail/expansion.hpp>
+#include <odes/detail/lookout.hpp>
 #include <odes/detail/outcome.hpp>
 #include <odes/problem.hpp>
 
@@ -24,6 +26,13 @@ class RunEquations {
   virtual bool choose_branches(const T& t, std::span<const T> y) = 0;
   /// For each switch, an event whose g is positive while its branch holds.
   [[nodiscard]] virtual const std::vector<Event<T>>& switches() const = 0;
+
+  [[nodiscard]] virtual Lookout& lookout() = 0;
+  /// Its number for one of the problem's events or of the switches. Nothing for an event that is not the
+  /// text's.
+  [[nodiscard]] virtual std::optional<std::size_t> watch_of(const Event<T>& event) const = 0;
+  /// The first of the variables that share their size with this one; often itself.
+  [[nodiscard]] virtual std::size_t family_of(std::size_t variable) const = 0;
 
   /// Fills in the Taylor coefficients of the solution through this point, on the chosen branches.
   virtual void expand(const T& t, std::span<const T> y, Expansion<T>& series) = 0;

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include <odes/detail/lookout.hpp>
 #include <odes/real.hpp>
 
 namespace odes::detail {
@@ -23,11 +24,27 @@ inline constexpr double spare_bits_per_order = 0.03;
 inline constexpr int truncation_margin = 16;
 inline constexpr int rounding_margin = 1024;
 
+/// So many orders give the digits of a double.
+inline constexpr std::size_t sketch_order = 32;
+
 /// The solution about a point: y_i(t + s * scale) is the sum of of(i)[k] * s^k.
 template <Real T>
 struct Expansion {
   [[nodiscard]] std::span<const T> of(std::size_t i) const {
     return {coefficients.data() + i * (order + 1), order + 1};
+  }
+
+  /// Its first terms over a step of length h; see Stepper::outline.
+  void outline(const T& h, Outline& outline) const {
+    const std::size_t n = coefficients.size() / (order + 1);
+    const auto s = static_cast<double>(T(h / scale));
+    outline.degree = std::min(order, sketch_order);
+    outline.coefficients.resize(n * (outline.degree + 1));
+    for (std::size_t i = 0, next = 0; i < n; ++i) {
+      double power = 1;
+      for (std::size_t k = 0; k <= outline.degree; ++k, power *= s)
+        outline.coefficients[next++] = static_cast<double>(of(i)[k]) * power;
+    }
   }
 
   T scale = 0;

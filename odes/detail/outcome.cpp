@@ -61,6 +61,11 @@ Outcome refusal(std::string cause, std::string advice) {
   return {Status::invalid_input, std::move(cause), Remedy::correct_input, std::move(advice)};
 }
 
+Outcome pole(double t) {
+  return {Status::non_finite, "a denominator reaches 0 at t = " + show(t) + ", where f is infinite",
+          Remedy::check_equations, "end the run before then, or keep the denominator from 0"};
+}
+
 Outcome chattering(const std::string& what, double t, std::size_t line) {
   return {Status::chattering, what + " at t = " + show(t), Remedy::model_the_contact,
           "end the run before then, or give the resting or sliding motion equations of its own", line};

@@ -55,6 +55,8 @@ std::string show(const T& x) {
 /// Refuses the input.
 [[nodiscard]] Outcome refusal(std::string cause, std::string advice = "");
 
+[[nodiscard]] Outcome pole(double t);
+
 /// The run ends because `what` happens again and again near time t.
 [[nodiscard]] Outcome chattering(const std::string& what, double t, std::size_t line = 0);
 

@@ -75,6 +75,14 @@ class Stepper {
   /// The degree of a polynomial that follows the accepted step as accurately as it was taken.
   [[nodiscard]] virtual std::size_t degree() const = 0;
 
+  /// The terms of `polynomial` by powers of theta, into an outline whose degree is 0. It stays so if the
+  /// method does not hold them.
+  virtual void outline(Outline& /*outline*/) const {}
+
+  /// Whether it allows for the rounding error of f by itself, as only an implicit method can where it is
+  /// stiff.
+  [[nodiscard]] virtual bool allows_for_noise() const { return false; }
+
   /// Adds to the explanation of a failure what only the method can know.
   virtual void diagnose(Outcome& /*failure*/) {}
 

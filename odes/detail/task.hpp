@@ -26,6 +26,8 @@ struct Task {
   /// f is called at times between these, which lie just inside the nearest times at which it may jump.
   T earliest = -infinity<T>();
   T latest = infinity<T>();
+  /// Of each variable in the present step; see OwnSizes.
+  std::vector<T> atol = options.atol.for_each_of(problem.y0.size());
 
   [[nodiscard]] std::size_t size() const { return problem.y0.size(); }
   [[nodiscard]] T direction() const { return problem.t_end < problem.t0 ? T(-1) : T(1); }
@@ -76,7 +78,18 @@ struct Task {
 
   /// The error allowed in variable i, where it has this size.
   [[nodiscard]] T tolerance(std::size_t i, const T& magnitude) const {
-    return options.atol[i] + options.rtol * magnitude;
+    return atol[i] + options.rtol * magnitude;
+  }
+  /// For a variable of size 1.
+  [[nodiscard]] const Tolerance<T>& given_atol() const {
+    return options.own_atol ? *options.own_atol : options.atol;
+  }
+
+  /// See Lookout::terms_of_f.
+  [[nodiscard]] std::vector<T> terms_of_f(const T& t, std::span<const T> y, std::span<const T> sizes) const {
+    std::vector<double> terms(size());
+    equations->lookout().terms_of_f(static_cast<double>(confined(t)), in_double(y), in_double(sizes), terms);
+    return {terms.begin(), terms.end()};
   }
 };
 

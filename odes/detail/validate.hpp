@@ -79,11 +79,20 @@ Outcome check_tolerances(const Problem<T>& problem, const Options<T>& options, c
   const std::size_t count = options.atol.values().size();
   if (count != 1 && count != problem.y0.size())
     return refusal(words({terms.atol, " needs one value, or one per variable"}));
+  if (options.own_atol) {
+    const std::span<const T> parts = options.own_atol->values();
+    if (!has_equations(problem) || (parts.size() != 1 && parts.size() != problem.y0.size()) ||
+        !std::ranges::all_of(parts, [](const T& part) { return part > 0 && isfinite(part); }))
+      return refusal("own_atol needs equations from text, and one positive value or one per variable");
+  }
   if (!(options.rtol >= 0 && isfinite(options.rtol)))
     return refusal(words({terms.rtol, " must be finite and not negative"}));
   const T finest = pow(T(10), -method.digits);
   for (std::size_t i = 0; i < problem.y0.size(); ++i) {
-    const T& atol = options.atol[i];
+    const T atol =
+        options.own_atol
+            ? std::min<T>(options.atol[i], (*options.own_atol)[i] * std::max<T>(abs(problem.y0[i]), T(1)))
+            : options.atol[i];
     if (!(atol >= 0 && isfinite(atol)))
       return refusal(words({terms.atol, " must be finite and not negative"}));
     if (atol == 0 && options.rtol == 0)

@@ -99,6 +99,7 @@ System analyse(std::string_view text, const std::vector<Setting>& settings,
                 "this equation determines no variable, or gives an index above 3; check that it is "
                 "independent of the others, or differentiate it");
   }
+  find_features(system);
   return system;
 }
 
@@ -124,8 +125,13 @@ CompiledModel::CompiledModel(std::string_view model_text, std::vector<Setting> m
   constants = compile(ids);
   f = compile(system.f());
 
-  for (const Id id : system.switches) switch_operands.push_back(compile(g.operands(id)));
   switch_values = compile(system.switches);
+  for (const System::Event& event : system.events) watched.push_back(event.margin);
+  all_margins = compile_unheld(watched);
+  for (const Id id : system.switches) watched.push_back(g.operand(id));
+  for (const Feature& feature : system.features) watched.push_back(feature.operand);
+  all_operands = compile(std::span(watched).subspan(system.events.size()));
+  watch_programs_.resize(watched.size());
   ids.clear();
   for (const System::Block& block : system.blocks) {
     if (std::all_of(block.M.begin(), block.M.end(),
@@ -137,7 +143,6 @@ CompiledModel::CompiledModel(std::string_view model_text, std::vector<Setting> m
   }
   varying_masses = compile(ids);
   for (const System::Event& event : system.events) {
-    margins.push_back(compile({&event.margin, 1}));
     guards.push_back(compile({&event.guard, 1}));
     actions.push_back(compile(event.values));
   }
@@ -148,6 +153,18 @@ CompiledModel::CompiledModel(std::string_view model_text, std::vector<Setting> m
 
 Program CompiledModel::compile(std::span<const Id> results) const {
   return equations::compile(system.graph, results, system.switches, symbol_numbers);
+}
+
+Program CompiledModel::compile_unheld(std::span<const Id> results) const {
+  return equations::compile(system.graph, results, {}, symbol_numbers);
+}
+
+const Program& CompiledModel::watch(std::size_t k) const {
+  const std::lock_guard lock(watch_mutex_);
+  std::optional<Program>& program = watch_programs_[k];
+  if (program) return *program;
+  return program.emplace(k < system.events.size() ? compile_unheld({&watched[k], 1})
+                                                  : compile({&watched[k], 1}));
 }
 
 bool CompiledModel::has_jacobian() const {

@@ -35,6 +35,8 @@ class CompiledModel {
   CompiledModel(std::string_view text, std::vector<Setting> settings, const std::vector<std::string>& open);
 
   [[nodiscard]] Program compile(std::span<const Id> results) const;
+  /// The program of one of `watched`, which is made when first asked for.
+  [[nodiscard]] const Program& watch(std::size_t k) const;
   /// Whether the exact Jacobian is cheap enough to find. It is found when first asked for.
   [[nodiscard]] bool has_jacobian() const;
   [[nodiscard]] const Jacobian& jacobian() const;
@@ -54,18 +56,26 @@ class CompiledModel {
   /// The starts, t_end, and the entries of the system's mass matrix.
   Program constants;
   Program f;
-  /// The operand of each switch; of all of them; and the entries of the solved blocks that vary.
-  std::vector<Program> switch_operands;
+  /// What a run must look at inside its steps: the events' margins, and the operands of the switches and of
+  /// the features.
+  std::vector<Id> watched;
+  Program all_margins, all_operands;
   Program switch_values;
+  /// The entries of the solved blocks that vary.
   Program varying_masses;
   std::vector<const System::Block*> varying_blocks;
-  std::vector<Program> margins;
+
   std::vector<Program> guards;
   std::vector<Program> actions;
   /// The columns, those of them that are periodic, and the points.
   Program columns, periodic_columns, points;
 
  private:
+  /// An event's margin pays no heed to the branches that f keeps.
+  [[nodiscard]] Program compile_unheld(std::span<const Id> results) const;
+
+  mutable std::mutex watch_mutex_;
+  mutable std::vector<std::optional<Program>> watch_programs_;
   mutable std::once_flag jacobian_is_found_;
   mutable Jacobian jacobian_;
   mutable std::once_flag recurrences_are_found_;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <odes/detail/equations_link.hpp>
+#include <odes/equations/bounds/model_bounds.hpp>
 #include <odes/equations/compiled_model.hpp>
 #include <odes/equations/evaluation/lane_evaluator.hpp>
 #include <odes/equations/series/expander.hpp>
@@ -19,6 +20,8 @@ template <Real T>
 struct Instance {
   std::shared_ptr<const CompiledModel> model;
   std::vector<T> symbols;
+
+  bool operator==(const Instance&) const = default;
 
   [[nodiscard]] Evaluator<T> evaluator(const Program& program) const { return {program, symbols}; }
   [[nodiscard]] bool has_lanes() const {
@@ -43,7 +46,10 @@ template <Real T>
 class ModelRun final : public detail::RunEquations<T> {
  public:
   explicit ModelRun(Instance<T> instance)
-      : instance_(std::move(instance)), model_(*instance_.model), f_(instance_.evaluator(model_.f)) {}
+      : instance_(std::move(instance)),
+        model_(*instance_.model),
+        f_(instance_.evaluator(model_.f)),
+        bounds_(model_, detail::in_double<T>(instance_.symbols)) {}
 
   void f(const T& t, std::span<const T> y, std::span<T> dy) {
     f_.run(t, y, dy, held());
@@ -82,11 +88,9 @@ class ModelRun final : public detail::RunEquations<T> {
     if (problem.jacobian.template target<typename SharedModel<T>::Jacobian>() != nullptr) {
       problem.jacobian = [this](const T& t, std::span<const T> y, JacobianRef<T> J) { jacobian(t, y, J); };
     }
-    for (std::size_t k = 0; k < model_.switch_operands.size(); ++k) {
-      operands_.push_back(instance_.evaluator(model_.switch_operands[k]));
-      switches_.push_back({.g = [this, k](const T& t, std::span<const T> y) { return margin(k, t, y); },
-                           .direction = Direction::falling});
-    }
+    operands_.resize(model_.system.switches.size());
+    for (std::size_t k = 0; k < operands_.size(); ++k)
+      switches_.push_back({.g = SwitchMargin{this, k}, .direction = Direction::falling});
   }
 
   bool choose_branches(const T& t, std::span<const T> y) override {
@@ -101,6 +105,7 @@ class ModelRun final : public detail::RunEquations<T> {
           detail::all_finite<T>({&switch_values_->result(k), 1}) ? switch_values_->result(k) : T(0);
       changed = changed || branch != branches_[k];
       branches_[k] = branch;
+      bounds_.set_branch(k, static_cast<double>(branch));
     }
     if constexpr (std::is_same_v<T, double>) {
       if (lanes_) lanes_->set_branches(branches_);
@@ -109,6 +114,20 @@ class ModelRun final : public detail::RunEquations<T> {
   }
 
   [[nodiscard]] const std::vector<Event<T>>& switches() const override { return switches_; }
+
+  [[nodiscard]] detail::Lookout& lookout() override { return bounds_; }
+
+  [[nodiscard]] std::optional<std::size_t> watch_of(const Event<T>& event) const override {
+    if (const auto* const g = event.g.template target<SwitchMargin>())
+      return model_.system.events.size() + g->k;
+    const auto* const g = event.g.template target<typename SharedModel<T>::Margin>();
+    if (g != nullptr && g->shared->instance() == instance_) return g->k;
+    return {};
+  }
+
+  [[nodiscard]] std::size_t family_of(std::size_t variable) const override {
+    return std::min<std::size_t>(model_.system.states[variable].family, variable);
+  }
 
   void expand(const T& t, std::span<const T> y, detail::Expansion<T>& series) override {
     if (!expander_) expander_.emplace(model_.recurrences(), instance_.symbols);
@@ -139,8 +158,16 @@ class ModelRun final : public detail::RunEquations<T> {
   [[nodiscard]] const T* held() const { return branches_.empty() ? nullptr : branches_.data(); }
 
  private:
+  struct SwitchMargin {
+    T operator()(const T& t, std::span<const T> y) const { return run->margin(k, t, y); }
+    ModelRun* run;
+    std::size_t k;
+  };
+
   T margin(std::size_t k, const T& t, std::span<const T> y) {
-    Evaluator<T>& operand = operands_[k];
+    Evaluator<T>& operand =
+        operands_[k] ? *operands_[k]
+                     : operands_[k].emplace(model_.watch(model_.system.events.size() + k), instance_.symbols);
     operand.run(t, y, held());
     if (!detail::all_finite<T>({&operand.result(0), 1})) operand.run(t, y);
     const T& x = operand.result(0);
@@ -154,11 +181,12 @@ class ModelRun final : public detail::RunEquations<T> {
   Instance<T> instance_;
   const CompiledModel& model_;
   Evaluator<T> f_;
+  ModelBounds bounds_;
   std::optional<LaneEvaluator> lanes_;
   std::optional<Expander<T>> expander_;
   std::optional<Evaluator<T>> jacobian_, switch_values_, masses_;
   const CompiledModel::Jacobian* places_ = nullptr;
-  std::vector<Evaluator<T>> operands_;
+  std::vector<std::optional<Evaluator<T>>> operands_;
   std::vector<Event<T>> switches_;
   std::vector<T> branches_;
   std::vector<double> first_masses_;
@@ -185,8 +213,15 @@ class SharedModel final : public detail::EquationsFunction<T>::Source {
     std::shared_ptr<SharedModel> shared;
   };
 
+  struct Margin {
+    T operator()(const T& t, std::span<const T> y) const { return shared->margin(k, t, y); }
+    std::shared_ptr<SharedModel> shared;
+    std::size_t k;
+  };
+
   explicit SharedModel(Instance<T> instance) : instance_(std::move(instance)) {
-    for (const Program& program : instance_.model->margins) margins_.push_back(instance_.evaluator(program));
+    for (std::size_t k = 0; k < instance_.model->system.events.size(); ++k)
+      margins_.push_back(instance_.evaluator(instance_.model->watch(k)));
     for (const Program& program : instance_.model->guards) guards_.push_back(instance_.evaluator(program));
     for (const Program& program : instance_.model->actions) actions_.push_back(instance_.evaluator(program));
   }
@@ -195,6 +230,8 @@ class SharedModel final : public detail::EquationsFunction<T>::Source {
     const std::lock_guard lock(mutex_);
     run().f(t, y, dy);
   }
+
+  [[nodiscard]] const Instance<T>& instance() const { return instance_; }
 
   [[nodiscard]] std::unique_ptr<detail::RunEquations<T>> for_one_run() const override {
     return std::make_unique<ModelRun<T>>(instance_);
@@ -256,7 +293,7 @@ Problem<T> make_problem(const Instance<T>& instance) {
   for (std::size_t k = 0; k < system.events.size(); ++k) {
     const System::Event& event = system.events[k];
     problem.events.push_back(
-        {.g = [shared, k](const T& t, std::span<const T> y) { return shared->margin(k, t, y); },
+        {.g = typename SharedModel<T>::Margin{shared, k},
          .direction = event.kind == Trigger::Kind::equal ? Direction::any : Direction::rising,
          .stop_after = event.stops ? 1U : 0U});
     if (event.guard != Graph::one) {

@@ -41,10 +41,10 @@ class detail::AutomaticStepper final : public Stepper<T> {
     const bool too_fine = task.options.rtol < pow(T(10), -DormandPrince8{}.traits().digits);
     uses_series_ = task.equations != nullptr && !task.options.fixed_step &&
                    task.options.rtol < T(series_win_below) &&
-                   task.options.atol[0] < T(100 * series_win_below);
+                   task.given_atol()[0] < T(100 * series_win_below);
     if (is_ode(task.problem) && uses_series_) {
       explicit_ = make_stepper(task, Taylor{});
-    } else if (is_ode(task.problem) && !(too_fine && task.options.atol[0] < T(1e-20))) {
+    } else if (is_ode(task.problem) && !(too_fine && task.given_atol()[0] < T(1e-20))) {
       explicit_ = make_stepper(task, DormandPrince8{});
     }
     active_ = explicit_ ? explicit_.get() : &implicit();
@@ -93,6 +93,8 @@ class detail::AutomaticStepper final : public Stepper<T> {
     return active_->side_step(from, part, change);
   }
   [[nodiscard]] std::size_t degree() const override { return active_->degree(); }
+  void outline(Outline& outline) const override { active_->outline(outline); }
+  [[nodiscard]] bool allows_for_noise() const override { return active_->allows_for_noise(); }
   void diagnose(Outcome& failure) override { active_->diagnose(failure); }
 
  private:

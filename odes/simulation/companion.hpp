@@ -37,11 +37,11 @@ class CompanionIn final : public Companion {
         plan_(plan),
         course_(model, request),
         nudger_(model.variables),
-        atol_(plan.options<T>().atol),
+        tolerances_(plan.options<T>()),
         system_(make(plan.form)),
         run_(nudged_problem(request), plan.method, watched(plan)) {}
 
-  void nudge(std::vector<double>& turned) override {
+  void nudge(std::vector<double>& turned, const Judge& judge) override {
     if (model_.dae || run_.status() != Status::success) return;
     const double done = course_.done(run_.t());
     const Precision<T> precision(plan_.bits_at(done));
@@ -50,7 +50,9 @@ class CompanionIn final : public Companion {
     std::vector<T> y(kept.begin(), kept.end());
     for (std::size_t i = 0; i < y.size(); ++i) turned[i] += static_cast<double>(run_.y()[i] - y[i]);
     nudger_.move<T>(y, push_ * last_digit(done));
-    if (run_.t() != system_.problem.t0) nudger_.doubt_small_values<T>(y, atol_);
+    std::vector<double> sizes(y.size());
+    for (std::size_t i = 0; i < y.size(); ++i) sizes[i] = judge.scale(i);
+    if (run_.t() != system_.problem.t0) nudger_.doubt_small_values<T>(y, tolerances_, sizes);
     run_.set_state(y);
   }
 
@@ -59,7 +61,7 @@ class CompanionIn final : public Companion {
     observer_ = &observer;
     run_.advance_to(T(t));
     if (!run_.ok()) return std::nullopt;
-    return Checkpoint{static_cast<double>(run_.t()), in_double(state_of(system_, run_.y()))};
+    return Checkpoint{static_cast<double>(run_.t()), in_double<T>(state_of(system_, run_.y()))};
   }
 
  private:
@@ -68,11 +70,35 @@ class CompanionIn final : public Companion {
     return pow(T(10), T(-std::round(plan_.digits.at(done))));
   }
 
+  void doubt_start(Problem<T>& problem) const {
+    const T rounding = least_push * last_digit(0);
+    const std::vector<double> y = in_double<T>(problem.y0);
+    if (model_.equations) {
+      // Noise that matters grows by many factors of e within the span.
+      constexpr double growths = 30;
+      Gauge gauge(*model_.equations);
+      const auto time = [&](std::size_t i) {
+        return gauge.memory(i, model_.t0, y, std::min(course_.span / growths, 1e300));
+      };
+      return nudger_.doubt_start<T>(
+          problem, gauge.terms_of_starts(),
+          model_.dae ? std::vector<double>(y.size()) : gauge.terms_of_rates(model_.t0, y, y), time, rounding);
+    }
+    const double largest = std::abs(std::ranges::max(y, {}, [](double value) { return std::abs(value); }));
+    std::vector<double> sizes;
+    for (const Variable& variable : model_.variables) {
+      const double known = variable.size_in(plan_.form);
+      sizes.push_back(known > 0 ? known : largest > 0 ? largest : 1);
+    }
+    nudger_.doubt_start<T>(
+        problem, sizes, sizes, [](std::size_t /*i*/) { return 1.0; }, rounding);
+  }
+
   Problem<T> nudged_problem(const Request& request) {
     Problem<T> problem = system_.problem;
     problem.t_end =
         course_.span < model_.shortest_span ? T(model_.shortest_span) : exact_end(system_, request);
-    nudger_.doubt_start<T>(problem, plan_.form, least_push * last_digit(0));
+    doubt_start(problem);
     // A restart would jolt a DAE's multipliers, so it is moved only here.
     if (model_.dae) nudger_.move<T>(problem.y0, push_ * last_digit(0));
     return problem;
@@ -93,7 +119,7 @@ class CompanionIn final : public Companion {
   Plan plan_;
   Course course_;
   Nudger nudger_;
-  Tolerance<T> atol_;
+  Options<T> tolerances_;
   const Observer* observer_ = nullptr;
   System<T> system_;
   Integrator<T> run_;

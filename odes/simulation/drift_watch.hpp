@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <odes/simulation/course.hpp>
+#include <odes/simulation/judge.hpp>
 #include <odes/simulation/state_step.hpp>
 
 namespace odes::simulation {
@@ -35,8 +36,10 @@ class DriftWatch {
     const std::span<const T> variables = invariant_.needs_turns ? step.y() : step.y_reduced();
     const auto time = static_cast<double>(t);
     if (!invariant_.of_batch) {
-      return record(time, system_.to_state ? invariant_.of(t, state_of(system_, variables))
-                                           : invariant_.of(t, variables));
+      const T value =
+          system_.to_state ? invariant_.of(t, state_of(system_, variables)) : invariant_.of(t, variables);
+      if (invariant_.terms && !drift_.right_until) judge(step, variables, value);
+      return record(time, value);
     }
     waiting_times_[waiting_] = time;
     for (std::size_t i = 0; i < variables.size(); ++i)
@@ -52,6 +55,16 @@ class DriftWatch {
  private:
   static constexpr double stretches = 2000;
   static constexpr std::size_t batch = 64;
+
+  /// What an event's action does to it is no drift.
+  void judge(const Step<T>& step, std::span<const T> variables, const T& value) {
+    const T before = has_actions_ ? invariant_.of(step.t_start(), step.at(step.t_start())) : initial_;
+    strayed_ = (has_actions_ ? strayed_ : 0) + static_cast<double>(T(value - before));
+    if (!(std::abs(strayed_) > horizon_bound * terms_)) return;
+    if (terms_ == 0) terms_ = invariant_.terms(course_.t0, in_double<T>(system_.problem.y0));
+    terms_ = std::max(terms_, invariant_.terms(static_cast<double>(step.t()), in_double<T>(variables)));
+    if (std::abs(strayed_) > horizon_bound * terms_) drift_.right_until = static_cast<double>(step.t_start());
+  }
 
   void measure_batch() {
     std::array<T, batch> values{};
@@ -78,6 +91,10 @@ class DriftWatch {
   const Invariant<T>& invariant_;
   T initial_;
   bool first_ = true;
+  bool has_actions_ =
+      std::ranges::any_of(system_.problem.events, [](const Event<T>& event) { return bool(event.action); });
+  double strayed_ = 0;
+  double terms_ = 0;
   Course course_;
   double stretch_end_ = 0;
   Drift drift_;

@@ -160,7 +160,7 @@ void raise_digits(const Model& model, Request request, const Attempt& attempt, S
       request.last_digits = last_digits;
     }
     const Result result = attempt(request);
-    if (!is_enough || !result.ok() || !result.passed_horizon() ||
+    if (!is_enough || !result.ok() || result.has_drifted || !result.passed_horizon() ||
         course.elapsed(result.horizon) <= least_gain * reached)
       return;
     reached = course.elapsed(result.horizon);
@@ -182,7 +182,8 @@ double in_asked_digits(const Model& model, const Request& asked, const Attempt& 
   // A pilot spares the whole span's run in double precision where that would be of no use.
   const bool has_pilot = search != Search::until_interrupted;
   Result first = has_pilot ? pilot(model, request, search) : attempt(request);
-  const bool no_choice = !first.ok() || (search == Search::within_budget && request.budget == 0);
+  const bool no_choice =
+      !first.ok() || first.has_drifted || (search == Search::within_budget && request.budget == 0);
   if (has_pilot && (no_choice || !first.passed_horizon())) first = attempt(request);
   if (no_choice || !first.passed_horizon()) return first.horizon;
   const double lost =

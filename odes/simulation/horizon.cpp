@@ -13,6 +13,8 @@ constexpr std::size_t checkpoints_per_leg = 64;
 constexpr double most_per_step = 32;
 /// Of the time.
 constexpr double jump_blur = 1e-9;
+/// By so much of the time an event may end the companion sooner.
+constexpr double early_end = 1e-4;
 /// Early in a run, checkpoints are at most this part of the time apart.
 constexpr double widest_relative_spacing = 0.05;
 /// A leg of a model with more variables has enough arithmetic to be worth a thread beside the main run.
@@ -25,8 +27,7 @@ std::size_t least_checkpoints_per_step(const Model& model, const Plan& plan) {
   // With no natural step to go by, a step may be much of a swing long; and longest with Taylor and Gauss.
   constexpr std::size_t in_a_step_of_high_order = 8;
   constexpr std::size_t in_any_other = 2;
-  if (plan.control == Control::tolerances &&
-      std::max(plan.rtol, std::ranges::max(plan.atol)) > loose_tolerance)
+  if (plan.control == Control::tolerances && plan.loosest_tolerance() > loose_tolerance)
     return in_a_loose_step;
   if (model.natural_step > 0) return 1;
   return plan.control == Control::rounding ? in_a_step_of_high_order : in_any_other;
@@ -52,21 +53,28 @@ std::string horizon_advice(const Request& request, const Plan& plan) {
 }
 
 HorizonWatch::HorizonWatch(const Model& model, const Request& request, const Plan& plan,
-                           std::unique_ptr<Companion> companion)
+                           std::unique_ptr<Companion> companion, State start)
     : request_(request),
       course_(model, request),
       to_rounding_(plan.control == Control::rounding),
       may_jump_(model.may_jump),
       spacing_(model.natural_step / 4),
       least_per_step_(least_checkpoints_per_step(model, plan)),
-
       policy_(request.digits > double_digits || model.variables.size() > most_variables_on_one_thread
                   ? std::launch::async
                   : std::launch::deferred),
       companion_(std::move(companion)),
-      judge_(model.variables),
+      judge_(model, 4 * least_push * std::pow(10.0, -double_digits)),
+      newborns_(judge_.size()),
       turned_(model.variables.size()),
-      horizon_(model.t0) {}
+      horizon_(model.t0) {
+  if (model.equations && !std::ranges::all_of(model.equations->columns(), &Equations::Column::conserved))
+    outputs_ = model.equations->column_values<double>();
+  if (model.dae) return;  // whose start may be a guess
+  std::vector<double> values(start.begin(), start.end());
+  add_outputs(model.t0, values);
+  judge_.add_sizes(values);
+}
 
 double HorizonWatch::blur(double t) const { return jump_blur * std::max(std::abs(t), course_.elapsed(t)); }
 
@@ -112,11 +120,16 @@ double HorizonWatch::finish(double t_final, State final_state) {
   checkpoints_.push_back(last_end_.state.empty() ? end : Checkpoint{t_final, last_end_.state});
   start_leg();
   await_leg();
-  if (parted_ || horizon_ == t_final) return horizon_;
-  // An event may have ended the companion a moment sooner, or may act at the very end.
-  const std::optional<Checkpoint> last =
-      companion_->advance_to(course_.after(t_final, blur(t_final)), [](const Step<double>&) {});
-  if (last) agrees(end, last->state);
+  if (!parted_ && horizon_ != t_final) {
+    // An event may have ended the companion a moment sooner, or may act at the very end.
+    const std::optional<Checkpoint> last =
+        companion_->advance_to(course_.after(t_final, blur(t_final)), [](const Step<double>&) {});
+    if (last) agrees(end, last->state, false);
+  }
+  for (const Newborn& newborn : newborns_) {
+    const double t = newborn.right_until().value_or(horizon_);
+    if (course_.is_before(t, horizon_)) horizon_ = t;
+  }
   return horizon_;
 }
 
@@ -134,28 +147,44 @@ bool HorizonWatch::run_leg(const std::vector<Checkpoint>& checkpoints) {
   auto next = checkpoints.begin();
   while (next != checkpoints.end() && !course_.is_before(horizon_, next->t)) ++next;
   bool agreed = true;
-  companion_->nudge(turned_);
+  companion_->nudge(turned_, judge_);
   const double end = checkpoints.back().t;
   const std::optional<Checkpoint> reached = companion_->advance_to(end, [&](const Step<double>& step) {
     for (; agreed && next != checkpoints.end() && !course_.is_before(step.t(), next->t); ++next) {
       const double from_an_end = std::min(std::abs(next->t - step.t_start()), std::abs(step.t() - next->t));
-      agreed = agrees(*next, step.polynomial_at(next->t)) || (may_jump_ && from_an_end <= blur(next->t));
+      const bool is_beside_jump = may_jump_ && from_an_end <= blur(next->t);
+      agreed = agrees(*next, step.polynomial_at(next->t), is_beside_jump) || is_beside_jump;
     }
     // The companion may be about to jump, a moment before the main run would.
     if (agreed && may_jump_ && next != checkpoints.end() && std::abs(next->t - step.t()) <= blur(next->t) &&
-        agrees(*next, {step.y().begin(), step.y().end()})) {
+        agrees(*next, {step.y().begin(), step.y().end()}, true)) {
       ++next;
     }
   });
-  return agreed && reached &&
-         course_.direction * (end - reached->t) <= horizon_bound * std::min(course_.elapsed(end), 1.0);
+  return agreed && reached && course_.direction * (end - reached->t) <= early_end * course_.elapsed(end);
 }
 
-bool HorizonWatch::agrees(const Checkpoint& checkpoint, std::vector<double> truth) {
+void HorizonWatch::add_outputs(double t, std::vector<double>& values) {
+  if (!outputs_) return;
+  values.resize(judge_.size());
+  const State state = State(values).first(turned_.size());
+  outputs_({t, state, state}, std::span(values).subspan(state.size()));
+}
+
+bool HorizonWatch::agrees(const Checkpoint& checkpoint, std::vector<double> truth, bool is_beside_jump) {
   for (std::size_t i = 0; i < truth.size(); ++i) truth[i] += turned_[i];
-  if (judge_.difference(truth, checkpoint.state) > largest_gap) return false;
-  horizon_ = checkpoint.t;
-  return true;
+  std::vector<double> values = outputs_ ? checkpoint.state : std::vector<double>();
+  add_outputs(checkpoint.t, truth);
+  add_outputs(checkpoint.t, values);
+  const bool differs =
+      judge_.difference(truth, outputs_ ? values : checkpoint.state, checkpoint.t) > largest_gap;
+  if (differs && is_beside_jump) return false;
+  bool may_recover = true;
+  for (std::size_t i = 0; i < truth.size(); ++i)
+    may_recover &=
+        newborns_[i].add(horizon_, truth[i], judge_.peak(i), judge_.gap(i), largest_gap * judge_.scale(i));
+  if (may_recover) horizon_ = checkpoint.t;
+  return may_recover;
 }
 
 }  // namespace odes::simulation

@@ -8,6 +8,7 @@
 
 #include <odes/simulation/course.hpp>
 #include <odes/simulation/judge.hpp>
+#include <odes/simulation/newborn.hpp>
 #include <odes/simulation/plan.hpp>
 
 namespace odes::simulation {
@@ -22,7 +23,8 @@ class Companion {
  public:
   virtual ~Companion() = default;
   /// Moves its state by a little more than rounding. Whole turns that it drops are added to `turned`.
-  virtual void nudge(std::vector<double>& turned) = 0;
+  /// The judge knows the variables' sizes.
+  virtual void nudge(std::vector<double>& turned, const Judge& judge) = 0;
   /// Shows each step on the way. Returns where it then stands, which is sooner if an event has ended it, and
   /// nothing if it has failed.
   virtual std::optional<Checkpoint> advance_to(double t, const Observer& observer) = 0;
@@ -35,7 +37,7 @@ class Companion {
 class HorizonWatch {
  public:
   HorizonWatch(const Model& model, const Request& request, const Plan& plan,
-               std::unique_ptr<Companion> companion);
+               std::unique_ptr<Companion> companion, State start);
 
   /// Call it with each step of the main run, and then with its end.
   void add(const Step<double>& step);
@@ -49,7 +51,9 @@ class HorizonWatch {
   void await_leg();
   /// Takes the companion past the checkpoints, and returns whether it agreed with them all.
   bool run_leg(const std::vector<Checkpoint>& checkpoints);
-  bool agrees(const Checkpoint& checkpoint, std::vector<double> truth);
+  /// Beside a jump, a disagreement is held against no variable.
+  bool agrees(const Checkpoint& checkpoint, std::vector<double> truth, bool is_beside_jump);
+  void add_outputs(double t, std::vector<double>& values);
 
   /// Within this from a jump, a row may show either side.
   [[nodiscard]] double blur(double t) const;
@@ -71,6 +75,9 @@ class HorizonWatch {
   // These belong to the leg that is under way.
   std::unique_ptr<Companion> companion_;
   Judge judge_;
+  std::vector<Newborn> newborns_;
+  /// Empty if the model has no output.
+  Equations::Formulas<double> outputs_;
   std::vector<double> turned_;
   double horizon_;
   std::future<bool> leg_;  // last, so that it ends before what it uses

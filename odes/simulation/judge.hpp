@@ -1,10 +1,10 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
+#include <cstddef>
+#include <optional>
 #include <vector>
 
+#include <odes/simulation/gauge.hpp>
 #include <odes/simulation/request.hpp>
 
 namespace odes::simulation {
@@ -15,30 +15,42 @@ inline constexpr double horizon_bound = 1e-3;
 /// The one measure of how far two states lie apart: for the horizon, a sweep's repeats and a user's table.
 class Judge {
  public:
-  /// An angle is measured in radians, and a size against its largest so far, or against `unit` if that is
-  /// larger.
-  explicit Judge(std::vector<Variable> variables, double unit = 1)
-      : variables_(std::move(variables)), scales_(variables_.size(), unit) {}
+  /// An angle is measured in radians, and a size against its largest so far, or against 1 if that is larger.
+  explicit Judge(std::vector<Variable> variables);
+  /// The same, unless the model is from text. Then 1 plays no part, the model's columns follow the state, and
+  /// a value that is only noise is measured against its terms. `nudge` is the fraction by which the runs were
+  /// set apart.
+  Judge(const Model& model, double nudge, State open_values = {});
 
-  /// The largest over the judged variables. Call it in the order of time. Values that are both not finite
-  /// agree.
-  double difference(State truth, State other) {
-    double largest = 0;
-    for (std::size_t i = 0; i < variables_.size(); ++i) {
-      if (variables_[i].judged == Variable::Judged::not_at_all) continue;
-      if (!std::isfinite(truth[i]) && !std::isfinite(other[i])) continue;
-      scales_[i] =
-          variables_[i].judged == Variable::Judged::as_angle ? 1 : std::max(scales_[i], std::abs(truth[i]));
-      const double gap = std::abs(truth[i] - other[i]) / scales_[i];
-      if (std::isnan(gap)) return INFINITY;
-      largest = std::max(largest, gap);
-    }
-    return largest;
-  }
+  /// Takes note of sizes that the first values have had.
+  void add_sizes(State values);
+  /// The largest gap over its scale. Call it in the order of time. Values that are both not finite agree.
+  double difference(State truth, State other, double t = 0);
+
+  /// These concern the last difference.
+  [[nodiscard]] std::size_t size() const { return values_.size(); }
+  [[nodiscard]] double gap(std::size_t i) const { return values_[i].gap; }
+  [[nodiscard]] double peak(std::size_t i) const { return values_[i].peak; }
+  [[nodiscard]] double scale(std::size_t i) const;
 
  private:
-  std::vector<Variable> variables_;
-  std::vector<double> scales_;
+  struct Value {
+    Variable::Judged judged;
+    std::optional<std::size_t> family;
+    double floor;
+    double peak = 0, gap = 0, widest_gap = 0;
+    /// Of the family, if this is its first.
+    double family_size = 0;
+  };
+
+  void share(const Value& value);
+  bool allow_for_noise(Gauge& gauge, double t, State truth);
+
+  std::vector<Value> values_;
+  std::size_t variables_;
+  std::optional<Gauge> gauge_;
+  double t0_ = 0;
+  double nudge_ = 0;
 };
 
 }  // namespace odes::simulation

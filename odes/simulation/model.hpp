@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,6 +11,10 @@
 
 #include <odes/problem.hpp>
 #include <odes/step.hpp>
+
+namespace odes {
+class Equations;
+}
 
 namespace odes::simulation {
 
@@ -22,6 +27,9 @@ struct Invariant {
   std::function<void(std::span<const T> variables, std::span<T> values)> of_batch{};
   /// Whether `of` needs the angles with their whole turns after all.
   bool needs_turns = false;
+  /// Optional: its name, and the size of the terms that make it, against which a drift is judged.
+  std::string name{};
+  std::function<double(double t, std::span<const double> state)> terms{};
 };
 
 /// A model's equations in one number type.
@@ -64,6 +72,8 @@ struct Variable {
   bool discrete = false;
   /// The size of its counterpart in the canonical form.
   double canonical_size = 0;
+  /// If it is a point of a grid, the first variable of that grid.
+  std::optional<std::size_t> family{};
 
   [[nodiscard]] double size_in(Form form) const { return form == Form::canonical ? canonical_size : size; }
 };
@@ -104,8 +114,8 @@ struct Model {
   /// Whether the state may jump, as at an impact, and whether an event can end the run.
   bool may_jump = false;
   bool can_stop = false;
-  /// If not 0, f may hide a narrow feature, so the run that checks the horizon takes so many steps at least.
-  double least_reference_steps = 0;
+  /// Only for a model from text. Its variables are then controlled and judged by their own sizes.
+  std::shared_ptr<const Equations> equations{};
   /// For a model from text, the line of each event.
   std::vector<std::size_t> event_lines{};
 

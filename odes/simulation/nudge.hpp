@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <random>
 #include <span>
 #include <vector>
@@ -27,34 +28,38 @@ class Nudger {
     }
   }
 
-  /// A start or a first slope that is as small as `rounding`, as sin(pi) is, may be wholly wrong.
-  template <Real T>
-  void doubt_start(Problem<T>& problem, Form form, const T& rounding) const {
+  /// A start or a first slope that is as small as the rounding of its terms, as sin(pi) is, may be wholly
+  /// wrong. `time(i)` turns variable i's slope into a distance.
+  template <Real T, std::invocable<std::size_t> Time>
+  void doubt_start(Problem<T>& problem, std::span<const double> start_terms,
+                   std::span<const double> slope_terms, const Time& time, const T& rounding) const {
     using detail::abs;
     constexpr int margin = 10;
     std::vector<T>& y = problem.y0;
     std::vector<T> slope(y.size());
     problem.f(problem.t0, y, slope);
-    T largest = 0;
-    for (const T& value : y) largest = std::max<T>(largest, abs(value));
     for (std::size_t i = 0; i < y.size(); ++i) {
-      const double known = variables_[i].size_in(form);
-      const T size = known > 0 ? T(known) : largest > 0 ? largest : T(1);
-      const T first = y[i] == 0 ? slope[i] : y[i];
-      if (abs(first) < margin * rounding * size && !is_mode(i, y[i])) y[i] += margin * first;
+      const bool is_zero = y[i] == 0;
+      const T first = is_zero ? slope[i] : y[i];
+      if (first != 0 && abs(first) < margin * rounding * T((is_zero ? slope_terms : start_terms)[i]) &&
+          !is_mode(i, y[i]))
+        y[i] += margin * first * T(is_zero ? time(i) : 1);
     }
   }
 
-  /// Nothing controls a variable below atol, and it may grow again. It is moved by more than the first run
-  /// can err there, or the two errors could happen to agree.
+  /// Nothing controls a variable below its absolute tolerance, and it may grow again. It is moved by more
+  /// than the first run can err there, or the two errors could happen to agree.
   template <Real T>
-  void doubt_small_values(std::span<T> y, const Tolerance<T>& atol) const {
+  void doubt_small_values(std::span<T> y, const Options<T>& options, std::span<const double> sizes) const {
     using detail::abs;
     constexpr double lift_over_atol = 1000;
     constexpr double greatest_lift = 1e-8;
     for (std::size_t i = 0; i < y.size(); ++i) {
-      if (y[i] != 0 && abs(y[i]) < atol[i] && !is_mode(i, y[i]))
-        y[i] += T(y[i] > 0 ? 1 : -1) * std::min<T>(lift_over_atol * atol[i], T(greatest_lift));
+      const T size = options.own_atol ? T(sizes[i]) : T(1);
+      const T atol =
+          options.own_atol ? std::min<T>(options.atol[i], (*options.own_atol)[i] * size) : options.atol[i];
+      if (y[i] != 0 && abs(y[i]) < atol && !is_mode(i, y[i]))
+        y[i] += T(y[i] > 0 ? 1 : -1) * std::min<T>(lift_over_atol * atol, T(greatest_lift) * size);
     }
   }
 

@@ -36,29 +36,35 @@ double natural_step(const Model& model, const Request& request) {
   return span > 0 ? round_step(span / steps_in_a_span) : 1;
 }
 
-/// See Model::least_reference_steps.
-std::optional<double> longest_looking_step(const Model& model, const Request& request) {
-  const double span = span_of(model, request);
-  const double least_step = 1e3 * detail::shortest_step(std::max(std::abs(model.t0), span));
-  if (model.least_reference_steps == 0 || span == 0 || !std::isfinite(span)) return {};
-  if (request.digits <= double_digits) return std::max(span / model.least_reference_steps, least_step);
-  // A Gaussian pulse shows from a distance that grows as the root of the digits.
-  constexpr double steps_at_50_digits = 100;
-  return span / (steps_at_50_digits * std::min(1.0, std::sqrt(50.0 / request.digits)));
-}
-
 std::optional<double> shorter(std::optional<double> a, std::optional<double> b) {
   return a && b ? std::min(*a, *b) : a ? a : b;
 }
 
-/// The request's, or else `unit` times what `size_of` gives for each variable.
-std::vector<double> absolute_tolerances(const Model& model, const Request& request, double unit,
-                                        const std::function<double(const Variable&)>& size_of) {
-  if (!request.atol.empty()) return request.atol;
-  std::vector<double> atol;
-  atol.reserve(model.variables.size());
-  for (const Variable& variable : model.variables) atol.push_back(std::max(unit * size_of(variable), 1e-300));
-  return atol;
+/// A variable is followed until it has fallen to a millionth of its largest size, as what it then does may
+/// still decide when it rises again. That would cost a grid dearly, at whose fronts every size occurs.
+std::vector<double> own_tolerances(const Model& model, const Request& request, const Plan& plan) {
+  constexpr double depth = 1e-6, depth_in_a_grid = 1e-2;
+  if (!model.equations) return {};
+  if (plan.control == Control::rounding) return {plan.rtol};
+  if (plan.rtol == 0) return {request.default_atol};
+  std::vector<double> parts;
+  parts.reserve(model.variables.size());
+  for (const Variable& variable : model.variables) {
+    const double part =
+        std::min(plan.rtol * (variable.family ? depth_in_a_grid : depth), request.default_atol);
+    parts.push_back(std::max({part, std::min(plan.rtol, std::pow(10.0, -request.digits)), 1e-300}));
+  }
+  return parts;
+}
+
+/// The request's; or each variable's own; or else `unit` times what `size_of` gives for each variable.
+void set_absolute_tolerances(const Model& model, const Request& request, double unit,
+                             const std::function<double(const Variable&)>& size_of, Plan& plan) {
+  plan.atol = request.atol;
+  if (plan.atol.empty()) plan.own_atol = own_tolerances(model, request, plan);
+  if (!plan.atol.empty() || model.equations) return;
+  for (const Variable& variable : model.variables)
+    plan.atol.push_back(std::max(unit * size_of(variable), 1e-300));
 }
 
 /// Gauss-Legendre with each step right to the request's digits, unless it gives a step or a tolerance.
@@ -73,9 +79,10 @@ Plan gauss_plan(const Model& model, const Request& request, GaussLegendre gauss 
   plan.control = request.step || request.has_tolerance() ? Control::tolerances : Control::rounding;
   if (!plan.step && model.natural_step > 0) plan.step = natural_step(model, request);
   plan.rtol = request.rtol > 0 ? *request.rtol : 2 * std::pow(10.0, -request.digits);
-  plan.atol = absolute_tolerances(model, request, plan.rtol, [&](const Variable& variable) {
+  const auto size_of = [&](const Variable& variable) {
     return plan.form == Form::canonical || variable.size > 0 ? variable.size_in(plan.form) : 1;
-  });
+  };
+  set_absolute_tolerances(model, request, plan.rtol, size_of, plan);
   return plan;
 }
 
@@ -97,7 +104,8 @@ Plan series_plan(const Model& model, const Request& request, const AnyMethod& me
   const double unit = !request.rtol   ? plan.rtol
                       : plan.rtol > 0 ? std::min(plan.rtol, request.default_atol)
                                       : request.default_atol;
-  plan.atol = absolute_tolerances(model, request, unit, [size](const Variable&) { return size; });
+  set_absolute_tolerances(
+      model, request, unit, [size](const Variable&) { return size; }, plan);
   return plan;
 }
 
@@ -106,9 +114,10 @@ void hold_to_tolerances(const Model& model, const Request& request, Plan& plan) 
   plan.control = Control::tolerances;
   plan.rtol = request.rtol.value_or(request.default_rtol);
   const double unit = plan.rtol > 0 ? std::min(plan.rtol, request.default_atol) : request.default_atol;
-  plan.atol = absolute_tolerances(model, request, unit, [](const Variable& variable) {
+  const auto size_of = [](const Variable& variable) {
     return variable.size > 0 ? std::min(variable.size, 1.0) : 1;
-  });
+  };
+  set_absolute_tolerances(model, request, unit, size_of, plan);
 }
 
 Plan plain_plan(const Model& model, const Request& request, const AnyMethod& method) {
@@ -150,7 +159,8 @@ Plan automatic_plan(const Model& model, const Request& request, const AnyMethod&
                model.variables.size() <= largest_surveyed);
   if (request.step || !may_gain) return plain_plan(model, request, method);
   if (model.dae ||
-      (is_stiff ? is_stiff() : survey(model.in_double(Form::plain).problem, end_of(model, request)).stiff))
+      (is_stiff ? is_stiff()
+                : survey(model, model.in_double(Form::plain).problem, end_of(model, request)).stiff))
     return wide ? wide_stiff_plan(model, request) : plain_plan(model, request, method);
   return model.has_series ? series_plan(model, request, method) : plain_plan(model, request, method);
 }
@@ -243,12 +253,14 @@ Refusal too_many_rows(const Request& request, double expected) {
           suggest("use ", request.terms.save_interval)};
 }
 
-Survey survey(Problem<double> problem, double t_end) {
+Survey survey(const Model& model, Problem<double> problem, double t_end) {
   constexpr std::uint64_t longest = 50'000;
   constexpr std::uint64_t stiff_ratio = 20;
   const bool dae = !problem.mass.is_identity();
   problem.t_end = t_end;
-  Options<double> options{.rtol = default_tolerance, .max_steps = longest, .save = false};
+  Plan plan{.method = Automatic{}, .max_steps = longest};
+  hold_to_tolerances(model, {}, plan);
+  Options<double> options = plan.options<double>();
   const Solution<double> quick = solve(problem, Automatic{}, options);
   const std::uint64_t steps = std::max<std::uint64_t>(quick.stats().accepted, 1);
   Survey result{quick.t_final(), std::abs(quick.t_final() - problem.t0) / static_cast<double>(steps), dae};
@@ -274,12 +286,6 @@ Plan Plan::of(const Model& model, const Request& request, const std::function<bo
   plan.max_steps = request.max_steps ? request.max_steps
                    : plan.step       ? static_cast<std::uint64_t>(2 * most_steps)
                                      : model.most_adaptive_steps;
-  // A run that was left to us looks for narrow features of f too, at other times than its check does.
-  const bool left_to_us =
-      is<Automatic>(plan.method) && !plan.step && !request.has_tolerance() && !model.dae &&
-      !(request.max_steps && static_cast<double>(*request.max_steps) < 10 * model.least_reference_steps);
-  if (const auto longest = longest_looking_step(model, request); longest && left_to_us)
-    plan.max_step = shorter(plan.max_step, std::numbers::sqrt2 * *longest);
   plan.terms = request.terms;
   plan.description = describe(model, request, plan);
   return plan;
@@ -315,15 +321,17 @@ Plan Plan::reference(const Model& model, const Request& request) const {
     hold_to_tolerances(model, request, plan);
     if (traits(method).stiff) std::tie(plan.rtol, plan.atol) = std::tie(rtol, atol);
     // Two runs at like tolerances make like errors, so one that cannot be much better must be worse.
-    const double factor = std::max(plan.rtol, std::ranges::max(plan.atol)) > 9 * finest ? 0.01 : 10;
+    const double factor = plan.loosest_tolerance() > 9 * finest ? 0.01 : 10;
     plan.rtol = std::clamp(plan.rtol * factor, finest, loosest);
-    for (double& tolerance : plan.atol) tolerance = std::min(tolerance * factor, loosest);
+    for (double& tolerance : plan.atol)
+      tolerance = model.equations ? tolerance * factor : std::min(tolerance * factor, loosest);
+    plan.own_atol = own_tolerances(model, request, plan);
     // In long steps an implicit method damps a small motion, even one that ought to grow.
     plan.max_step = std::max(5 * natural_step(model, request), 1e3 * detail::shortest_step(model.t0));
   }
   plan.digits = digits;
   if (plan.step) return plan;
-  plan.max_step = shorter(shorter(plan.max_step, request.max_step), longest_looking_step(model, request));
+  plan.max_step = shorter(plan.max_step, request.max_step);
   plan.max_steps = model.most_adaptive_steps;
   return plan;
 }
@@ -335,11 +343,8 @@ Plan Plan::repeat(const Model& model, const Request& request) const {
   Plan plan = *this;
   plan.rtol = std::max(factor * rtol, std::min(rtol, finest));
   for (double& tolerance : plan.atol) tolerance *= factor;
-  if (step) {
-    plan.step = step->value() / 2;
-  } else if (!model.dae) {
-    plan.max_step = longest_looking_step(model, request);
-  }
+  if (control != Control::none) plan.own_atol = own_tolerances(model, request, plan);
+  if (step) plan.step = step->value() / 2;
   return plan;
 }
 

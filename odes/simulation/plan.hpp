@@ -1,6 +1,7 @@
 // The one place that chooses a method, its step and its tolerances.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <string>
@@ -42,11 +43,20 @@ struct Plan {
     // An Elastic type gets its coarser rounding from bits_at.
     const T unit = !counts_roundings() ? T(1) : Elastic<T> ? epsilon : T(epsilon * T(1 << coarser_bits));
     result.rtol = rtol == 0 ? T(0) : std::max<T>(T(rtol) * unit, epsilon);
-    std::vector<T> scaled;
-    scaled.reserve(atol.size());
-    for (const double count : atol) scaled.push_back(T(count) * unit);
-    result.atol = scaled;
+    const auto scaled = [&](const std::vector<double>& counts) {
+      std::vector<T> values;
+      values.reserve(counts.size());
+      for (const double count : counts) values.push_back(T(count) * unit);
+      return Tolerance<T>(std::move(values));
+    };
+    result.atol = atol.empty() ? Tolerance<T>(std::numeric_limits<double>::max()) : scaled(atol);
+    if (!own_atol.empty()) result.own_atol = scaled(own_atol);
     return result;
+  }
+
+  /// Of rtol and atol.
+  [[nodiscard]] double loosest_tolerance() const {
+    return std::max(rtol, atol.empty() ? 0 : std::ranges::max(atol));
   }
 
   /// Whether the tolerances are multiples of the number type's epsilon, which may lie below the range of
@@ -60,7 +70,8 @@ struct Plan {
   Control control = Control::none;
   std::optional<Number> step{};
   double rtol = 0;
-  std::vector<double> atol{};
+  /// As in Options. One of them may be empty.
+  std::vector<double> atol{}, own_atol{};
   std::optional<double> first_step{};
   std::optional<double> max_step{};
   std::optional<std::uint64_t> max_steps{};
@@ -86,6 +97,6 @@ struct Survey {
   /// Whether explicit methods are of no use, as for a DAE too.
   bool stiff;
 };
-[[nodiscard]] Survey survey(Problem<double> problem, double t_end);
+[[nodiscard]] Survey survey(const Model& model, Problem<double> problem, double t_end);
 
 }  // namespace odes::simulation

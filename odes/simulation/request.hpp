@@ -127,6 +127,8 @@ struct Drift {
   double largest = 0;
   /// In a bounded number of points, each the step that erred most in its stretch of time.
   std::vector<double> t{}, error{};
+  /// The last time before it strayed by more than an error of 0.001 in the variables explains, if it did.
+  std::optional<double> right_until{};
 };
 
 struct Result {
@@ -154,6 +156,8 @@ struct Result {
   double horizon = NAN;
   /// What would take the horizon further. Empty if the caller has no such setting.
   std::string horizon_advice{};
+  /// Whether it is a conserved quantity that sets the horizon.
+  bool has_drifted = false;
   /// One for each of the system's invariants.
   std::vector<Drift> drifts{};
   std::vector<Hit> events{};
@@ -175,6 +179,10 @@ void allow_more_digits(Model& model, SystemMaker<T> make) {
 /// One run in the request's digits. Throws Refusal before any row is delivered, or when the rows turn out to
 /// be too many.
 [[nodiscard]] Result run(const Model& model, const Request& request);
+
+/// A remark on the variables that the request's absolute tolerance leaves uncontrolled, as their largest
+/// `sizes` lie below it; or else nothing.
+[[nodiscard]] std::string note_on_atol(const Model& model, const Request& request, State sizes);
 
 /// Puts how a run has ended into its result.
 void record_outcome(const Model& model, const Request& request, detail::Outcome outcome, Result& result);

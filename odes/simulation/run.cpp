@@ -12,10 +12,41 @@ Result run(const Model& model, const Request& request) {
 
 std::string Result::doubt() const {
   if (!passed_horizon()) return {};
-  return detail::listed({"the run passed its horizon: after about t = " + detail::show(horizon, 4) +
+  // Enough digits to tell it from the end, when both lie far from 0.
+  const int digits =
+      4 + static_cast<int>(std::clamp(std::log10(std::abs(horizon / (t_final - horizon))) - 1, 0.0, 12.0));
+  return detail::listed({"the run passed its horizon: after about t = " + detail::show(horizon, digits) +
                              " it may be over 0.001 wrong",
                          detail::suggest("", horizon_advice, " goes further")},
                         "; ");
+}
+
+void end_horizon_at_drift(const Course& course, const std::string& name, const Drift& drift, Result& result) {
+  if (!drift.right_until || !course.is_before(*drift.right_until, result.horizon)) return;
+  result.horizon = *drift.right_until;
+  result.has_drifted = true;
+  result.horizon_advice.clear();
+  result.note =
+      detail::listed({result.note, name + " drifts grossly after t = " + detail::show(result.horizon, 4) +
+                                       ": the run is wrong from there, or the equations do not conserve it"},
+                     "; ");
+}
+
+std::string note_on_atol(const Model& model, const Request& request, State sizes) {
+  std::vector<std::size_t> small;
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    const Variable& variable = model.variables[i];
+    // Zero may well be exact, and so is a variable that only events change.
+    if (sizes[i] > 0 && sizes[i] <= request.atol[request.atol.size() == 1 ? 0 : i] && !variable.discrete &&
+        variable.judged != Variable::Judged::not_at_all)
+      small.push_back(i);
+  }
+  if (small.empty()) return {};
+  const std::string others =
+      small.size() == 1 ? "" : ", nor do " + std::to_string(small.size() - 1) + " more variables";
+  return detail::words({model.columns[small[0]], " never rises above ", request.terms.atol, ", but only to ",
+                        detail::show(sizes[small[0]], 2), others, ", so it may be wholly wrong; lower ",
+                        request.terms.atol, " or leave it out"});
 }
 
 void record_outcome(const Model& model, const Request& request, detail::Outcome outcome, Result& result) {

@@ -30,7 +30,7 @@ Cells cells_of(const T& t, std::vector<T> values, int digits) {
     return {t, std::move(values)};
   } else {
     // The time has few enough digits for 0.1 to stay 0.1.
-    Cells cells{static_cast<double>(t), in_double(values), {decimal(t, digits)}};
+    Cells cells{static_cast<double>(t), in_double<T>(values), {decimal(t, digits)}};
     for (const T& value : values) cells.digits.push_back(decimal(value, digits + 2));
     return cells;
   }
@@ -90,6 +90,9 @@ void record_end(const Model& model, const System<T>& system, const Solution<T>& 
   }
 }
 
+/// A quantity that ought to be conserved and is not shows that the run is wrong, whatever a companion finds.
+void end_horizon_at_drift(const Course& course, const std::string& name, const Drift& drift, Result& result);
+
 template <Real T>
 Result run_in(const Model& model, const Request& request, const Plan& plan, const SystemMaker<T>& make) {
   const Precision<T> precision(plan.bits_at(0));
@@ -118,10 +121,13 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
     const Precision<T> its_precision(reference.bits_at(0));
     for (const int push : companion_pushes(model, reference, Elastic<T>)) {
       horizons.emplace_back(model, request, plan,
-                            std::make_unique<CompanionIn<T>>(model, request, reference, make, push));
+                            std::make_unique<CompanionIn<T>>(model, request, reference, make, push),
+                            in_double<T>(system.to_state ? system.start : problem.y0));
     }
   }
   bool interrupted = false;
+  std::vector<double> sizes =
+      request.atol.empty() || !model.equations ? std::vector<double>() : in_double<T>(problem.y0);
   Options<T> options = plan.options<T>();
   ask_for_rows(system, request, course, shown_digits, options);
   options.observer = [&](const Step<T>& exact) {
@@ -129,6 +135,8 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
     for (DriftWatch<T>& drift : drifts) drift.add(exact);
     for (HorizonWatch& horizon : horizons) horizon.add(step);
     for (const Observer& observer : request.observers) observer(step);
+    for (std::size_t i = 0; i < sizes.size(); ++i)
+      sizes[i] = std::max(std::abs(sizes[i]), std::abs(step.y()[i]));
     const double done = course.done(step.t());
     if (progress) {
       progress(model.logarithmic_time ? std::log1p(step.t()) / std::log1p(course.span)
@@ -157,6 +165,9 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
     const double reached = horizon.finish(result.t_final, result.final_state);
     if (!course.is_before(result.horizon, reached)) result.horizon = reached;
   }
+  for (std::size_t k = 0; k < drifts.size(); ++k)
+    end_horizon_at_drift(course, system.invariants[k].name, result.drifts[k], result);
+  result.note = detail::listed({result.note, note_on_atol(model, request, sizes)}, "; ");
   return result;
 }
 

@@ -8,13 +8,7 @@
 
 namespace odes::simulation {
 
-template <Real T>
-[[nodiscard]] std::vector<double> in_double(const std::vector<T>& values) {
-  std::vector<double> rounded(values.size());
-  std::transform(values.begin(), values.end(), rounded.begin(),
-                 [](const T& x) { return static_cast<double>(x); });
-  return rounded;
-}
+using detail::in_double;
 
 template <Real T>
 [[nodiscard]] std::vector<T> state_of(const System<T>& system, std::span<const T> variables) {
@@ -48,7 +42,7 @@ class StateStep final : public Step<double> {
     return std::clamp(T(t), std::min(start, end), std::max(start, end));
   }
   [[nodiscard]] std::vector<double> converted(std::span<const T> y) const {
-    return in_double(state_of(system_, y));
+    return in_double<T>(state_of(system_, y));
   }
 
   const System<T>& system_;

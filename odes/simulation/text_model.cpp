@@ -5,25 +5,23 @@ namespace odes::simulation {
 template System<double> system_of(const Equations&);
 
 Model basic_model_of(const Equations& equations) {
-  // Short steps are costly in a large model, and spoil the multipliers of a high index.
-  constexpr std::size_t most_variables_looked_at_closely = 1000;
-  constexpr double close_looks = 1000, sparing_looks = 100;
   const Problem<double> problem = equations.problem<double>();
   const bool dae = !problem.mass.is_identity();
-  const bool is_spared = problem.y0.size() > most_variables_looked_at_closely || equations.index() > 1;
   Model model{.columns = equations.names(),
               .t_end = problem.t_end,
               .dae = dae,
               .has_series = !dae,
               .has_units = false,
               .may_jump = dae || !problem.events.empty(),
-              .least_reference_steps = is_spared ? sparing_looks : close_looks,
+              .equations = std::make_shared<const Equations>(equations),
               .in_double = [equations](Form /*form*/) { return system_of<double>(equations); }};
   for (std::size_t i = 0; i < problem.y0.size(); ++i) {
     const auto judged = equations.is_algebraic(i) ? Variable::Judged::not_at_all
                         : equations.is_angle(i)   ? Variable::Judged::as_angle
                                                   : Variable::Judged::as_size;
     model.variables.push_back({.judged = judged, .discrete = equations.is_discrete(i)});
+    const std::uint32_t family = equations.compiled().system.states[i].family;
+    if (family != equations::none) model.variables.back().family = family;
   }
   for (const Equations::Column& column : equations.columns()) model.columns.push_back(column.name);
   for (std::size_t k = 0; k < problem.events.size(); ++k) {

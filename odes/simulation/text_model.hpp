@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <odes/equations.hpp>
+#include <odes/simulation/gauge.hpp>
 #include <odes/simulation/model.hpp>
 
 namespace odes::simulation {
@@ -33,7 +34,12 @@ template <Real T>
       formulas({t, y, y}, values);
       return values.back();
     };
-    result.invariants.push_back({.of = value, .needs_turns = !extra.periodic});
+    const auto terms = [gauge = Gauge(equations), k = count - 1](double t,
+                                                                 std::span<const double> y) mutable {
+      return gauge.terms_of_column(k, t, y, y);
+    };
+    result.invariants.push_back(
+        {.of = value, .needs_turns = !extra.periodic, .name = extra.name, .terms = terms});
   }
   return result;
 }

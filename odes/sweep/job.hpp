@@ -17,8 +17,8 @@ struct SweepEntry {
   SweepRun run;
   SweepRun repeat;
   int unfinished = 0;
-  /// That the run was held to.
-  double atol = 0;
+  /// The largest size of each variable in the run.
+  std::vector<double> peaks{};
 };
 
 struct SweepJob {
@@ -53,8 +53,8 @@ struct SweepTask {
     if (job.is_repeat && model.index() <= 1) simulation::Nudger(facts.variables).move(y, *options.nudge);
   }
 
-  /// Whether a run and its repeat have ended alike.
-  [[nodiscard]] bool agree(const SweepEntry& entry) const;
+  /// Fills in what needs both the run and its repeat, if it has one.
+  void conclude(SweepEntry& entry) const;
 
   [[nodiscard]] bool keeps_events(SweepJob job) const { return options.keep_events && !job.is_repeat; }
 
@@ -77,6 +77,11 @@ struct SweepTask {
   const Equations& model;
   const SweepOptions& options;
   simulation::Model facts;
+
+ private:
+  [[nodiscard]] simulation::Request request() const;
+  /// Whether a run and its repeat have ended alike.
+  [[nodiscard]] bool agree(const SweepEntry& entry, double nudge) const;
 };
 
 }  // namespace odes::equations

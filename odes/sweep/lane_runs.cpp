@@ -23,17 +23,16 @@ LaneProgram lane_program(const Program& program) {
 }
 
 Program screen_of(const CompiledModel& model) {
-  std::vector<Id> results;
-  results.reserve(model.system.events.size());
-  for (const System::Event& event : model.system.events) results.push_back(event.margin);
-  results.insert(results.end(), model.system.switches.begin(), model.system.switches.end());
+  std::vector<Id> results = model.watched;
+  std::ranges::copy(model.system.switches, results.begin() + std::ssize(model.system.events));
   return model.compile(results);
 }
 
 /// Convolutions are cheap across lanes, so the quickest order is a little above TaylorStepper's. Each must
 /// still be worth over two bits, or the run would look stiff.
 std::size_t order_for(const Options<double>& options) {
-  const double bits = std::clamp(-std::log2(options.rtol > 0 ? options.rtol : options.atol[0]), 12.0, 53.0);
+  const double bits = std::clamp(
+      -std::log2(options.rtol > 0 ? options.rtol : options.own_atol.value_or(options.atol)[0]), 12.0, 53.0);
   return static_cast<std::size_t>(std::clamp(bits / 2.25, 6.0, bits / 4 + 7));
 }
 
@@ -84,6 +83,7 @@ class LaneRuns::Events final : detail::Stepper<double> {
   }
 
   [[nodiscard]] std::size_t degree() const override { return series_.order; }
+  void outline(detail::Outline& outline) const override { series_.outline(h_, outline); }
 
   const detail::Expansion<double>& series_;
   double h_ = 0;
@@ -123,10 +123,13 @@ LaneRuns::LaneRuns(const SweepTask& task)
       log2_width_(std::countr_zero(kernel_.width)),
       screen_(screen_of(model_)),
       lanes_(capacity()),
-      point_(0, std::vector<double>(model_.system.states.size())) {
+      point_(0, std::vector<double>(model_.system.states.size())),
+      first_sizes_(detail::rates_of<double>({}, point_.y.size())),
+      sizes_(point_.y) {
   std::vector<double> periods;
   for (const System::State& state : model_.system.states) {
     is_angle_.push_back(state.is_angle ? 1 : 0);
+    families_.push_back(std::min<std::size_t>(state.family, families_.size()));
     periods.push_back(state.is_angle ? 2 * std::numbers::pi : 0);
   }
   job_.n = periods.size();
@@ -134,6 +137,9 @@ LaneRuns::LaneRuns(const SweepTask& task)
   job_.order = series_.order = order_for(*lane_options(task, false, 1));
   series_.coefficients.resize(job_.n * (job_.order + 1));
   job_.is_angle = is_angle_.data();
+  job_.families = families_.data();
+  job_.features = model_.system.features.data();
+  job_.feature_count = model_.system.features.size();
   job_.constant_terms = lane_program(rules_.constant_terms);
   job_.screen = lane_program(screen_);
   job_.margin_count = model_.system.events.size();
@@ -148,7 +154,7 @@ void LaneRuns::lay_out_rows() {
   rows.all = LaneRows::count;
   const auto next = [&](std::size_t count) { return std::exchange(rows.all, rows.all + count); };
   for (std::size_t* const row : {&rows.y, &rows.carry, &rows.turns, &rows.y_before, &rows.carry_before,
-                                 &rows.turns_before, &rows.allowed, &rows.slope})
+                                 &rows.turns_before, &rows.allowed, &rows.slope, &rows.peaks, &rows.sizes})
     *row = next(job_.n);
   rows.registers = next(rules_.constant_terms.registers);
   rows.swaps = next(rules_.constant_terms.swaps);
@@ -188,6 +194,11 @@ void LaneRuns::read_series(std::size_t lane) {
     series_.coefficients[k] = lane_rules_->coefficients()[k * capacity() + lane];
 }
 
+bool LaneRuns::raise_size(std::size_t lane, std::size_t i, double size) {
+  double& shared = cell(lane, job_.rows.sizes + families_[i]);
+  return size > 2 * std::exchange(shared, std::max(shared, size));
+}
+
 void LaneRuns::choose_branches(std::size_t lane, const detail::Point<double>& point) {
   ModelRun<double>& equations = *lanes_[lane].equations;
   if (equations.choose_branches(point.t, point.unwrapped))
@@ -205,7 +216,7 @@ bool LaneRuns::start(SweepJob job) {
   auto& [planned_end, options] = plans_[job.is_repeat ? 1 : 0];
   if (std::exchange(planned_end, t_end) != t_end) options = lane_options(task_, job.is_repeat, t_end);
   if (!options) return false;
-  if (!job.is_repeat) job.entry->atol = options->atol[0];
+
   point_.t = 0;
   point_.unwrapped = point_.y;
   for (auto* const part : {&point_.carry, &point_.turns}) std::fill(part->begin(), part->end(), 0);
@@ -232,14 +243,23 @@ bool LaneRuns::start(SweepJob job) {
   for (std::size_t k = 0; k < screen_.registers; ++k)
     cell(lane, job_.rows.ranges + 2 * k) = screen.registers()[k];
 
-  // f is looked at only where steps end, and that as often as the time loop looks at it.
-  const double ceiling = options->max_step.value_or(t_end / (2 * detail::blind_steps)) * (1 + 1e-9);
-  cell(lane, LaneRows::t_end) = t_end;
-  cell(lane, LaneRows::ceiling) = cell(lane, LaneRows::longest) = ceiling;
-  cell(lane, LaneRows::scale) = std::min(ceiling, 1.0) / 16;
+  const auto f = [&](double t, std::span<const double> y, std::span<double> dy) {
+    run.equations->f(t, y, dy);
+  };
+  std::ranges::transform(point_.y, sizes_.begin(), [](double y) { return std::abs(y); });
+  write(lane, job_.rows.peaks, sizes_);
+  const double quick_time = first_sizes_.find(f, 0, point_.y, t_end, sizes_);
+  write(lane, job_.rows.sizes, sizes_);
+  for (std::size_t i = 0; i < job_.n; ++i)
+    raise_size(lane, i, std::max(sizes_[i], detail::least_size<double>()));
 
+  cell(lane, LaneRows::t_end) = t_end;
+  cell(lane, LaneRows::ceiling) = cell(lane, LaneRows::longest) = t_end;
+  cell(lane, LaneRows::scale) = quick_time;
   cell(lane, LaneRows::rtol) = options->rtol;
   cell(lane, LaneRows::atol) = options->atol[0];
+  cell(lane, LaneRows::own_atol) =
+      options->own_atol ? std::ranges::min(options->own_atol->values()) : INFINITY;
   busy_ |= 1U << lane;
   watched_ &= ~(1U << lane);
   return true;
@@ -267,12 +287,40 @@ void LaneRuns::advance(std::vector<SweepJob>& finished, std::vector<SweepJob>& g
 
 LaneRuns::Fate LaneRuns::follow_up(std::size_t lane, LaneNews news) {
   const std::uint32_t bit = 1U << lane;
-  if ((news.in_trouble & bit) != 0 || (lanes_[lane].next_look == steps_ && is_hopeless(lane)))
-    return Fate::given_up;
+  if (lanes_[lane].next_look == steps_ && is_hopeless(lane)) return Fate::given_up;
+  if ((news.in_trouble & bit) != 0) return allow_for_noise(lane) ? Fate::goes_on : Fate::given_up;
   if (((news.eventful | watched_) & bit) != 0 && cell(lane, LaneRows::t) > cell(lane, LaneRows::t_before)) {
     if (const Fate fate = find_events(lane); fate != Fate::goes_on) return fate;
   }
   return cell(lane, LaneRows::t) == cell(lane, LaneRows::t_end) ? Fate::at_end : Fate::goes_on;
+}
+
+void LaneRuns::take_step_back(std::size_t lane, double longest) {
+  point_.t = cell(lane, LaneRows::t_before);
+  read(lane, job_.rows.y_before, point_);
+  write(lane, point_);
+  cell(lane, LaneRows::longest) = longest;
+}
+
+/// A variable that is small beside its terms, as in a slight swing about a balance, may miss the equations
+/// by their rounding alone. Returns whether the step is worth trying again, with that allowed for.
+bool LaneRuns::allow_for_noise(std::size_t lane) {
+  constexpr double most_terms_over_peak = 1e6;  // beyond which the allowance would have to follow them
+  const double t = cell(lane, LaneRows::t), h = t - cell(lane, LaneRows::t_before);
+  if (task_.options.atol) return false;
+  read(lane, job_.rows.y, point_);
+  for (std::size_t i = 0; i < job_.n; ++i) point_.carry[i] = std::abs(point_.y[i]);
+  lanes_[lane].equations->lookout().terms_of_f(t, point_.y, point_.carry, sizes_);
+  bool has_grown = false;
+  for (std::size_t i = 0; i < job_.n; ++i) {
+    const double peak = std::max(cell(lane, job_.rows.peaks + i), std::abs(point_.y[i]));
+    if (h * sizes_[i] <= most_terms_over_peak * peak)
+      has_grown |= raise_size(lane, i,
+                              detail::noise_margin(cell(lane, LaneRows::rtol)) * h * sizes_[i] *
+                                  equations::rounding_unit / cell(lane, LaneRows::own_atol));
+  }
+  take_step_back(lane, h);
+  return has_grown;
 }
 
 LaneRuns::Fate LaneRuns::find_events(std::size_t lane) {
@@ -291,6 +339,14 @@ LaneRuns::Fate LaneRuns::find_events(std::size_t lane) {
       events.step.attempt({t_next - point.t, t_next}).status != Status::success)
     return Fate::given_up;
   events.step.accept();
+  detail::Lookout& lookout = run.equations->lookout();
+  events.step.show_to(lookout);
+  if (const detail::TamePart tame = lookout.tame_part(); tame.theta < 1) {
+    const double t = events.step.t_start(), longest = std::min(tame.theta, 0.98) * (t_next - t);
+    events.step.cut(t);
+    take_step_back(lane, longest);
+    return tame.pole || longest < 64 * detail::shortest_step(t) ? Fate::given_up : Fate::goes_on;
+  }
   const detail::Outcome outcome = events.finder.search(events.step);
   const bool acts = events.finder.must_act();
   if (!outcome.ok() || (acts && !events.finder.act(events.step).ok())) return Fate::given_up;
@@ -322,6 +378,11 @@ void LaneRuns::record_end(std::size_t lane, Status status) {
   Lane& run = lanes_[lane];
   read(lane, job_.rows.y, point_);
   task_.record_end(run.job, {status}, {cell(lane, LaneRows::t), point_.unwrapped, point_.y});
+  if (!run.job.is_repeat && (task_.options.nudge || task_.options.atol)) {
+    run.job.entry->peaks.resize(job_.n);
+    for (std::size_t i = 0; i < job_.n; ++i)
+      run.job.entry->peaks[i] = std::max(cell(lane, job_.rows.peaks + i), std::abs(point_.y[i]));
+  }
   if (run.events) run.job.result().events = std::move(run.events->record.events);
 }
 

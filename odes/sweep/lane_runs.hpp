@@ -1,8 +1,8 @@
 // Runs that share the SIMD lanes of one thread.
 //
 // A lane takes plain Taylor steps. A step that may hold an event or a switch is shown to the time loop's own
-// EventFinder. A run that meets anything worse, such as stiffness or a failure, is given up, for an
-// Integrator to make from its start. So a lane never rejects a step or explains a failure.
+// Lookout and EventFinder. A run that meets anything worse, such as stiffness or a failure, is given up, for
+// an Integrator to make from its start. So a lane never explains a failure.
 #pragma once
 
 #include <array>
@@ -49,10 +49,15 @@ class LaneRuns {
   void write(std::size_t lane, const detail::Point<double>& point);
   void read(std::size_t lane, std::size_t y_row, detail::Point<double>& point);
   void read_series(std::size_t lane);
+  /// Returns whether that more than doubles it.
+  bool raise_size(std::size_t lane, std::size_t i, double size);
   void choose_branches(std::size_t lane, const detail::Point<double>& point);
 
   Fate follow_up(std::size_t lane, LaneNews news);
   Fate find_events(std::size_t lane);
+  bool allow_for_noise(std::size_t lane);
+  /// The next step is no longer than `longest`.
+  void take_step_back(std::size_t lane, double longest);
   bool is_hopeless(std::size_t lane);
   void record_end(std::size_t lane, Status status);
 
@@ -63,6 +68,7 @@ class LaneRuns {
   int log2_width_;
   Program screen_;
   std::vector<std::uint8_t> is_angle_;
+  std::vector<std::size_t> families_;
   detail::AlignedVector<double> memory_;
   std::optional<LaneRules> lane_rules_;
   LaneStepJob job_{};
@@ -78,6 +84,8 @@ class LaneRuns {
   // Workspace for one lane.
   std::optional<detail::CompensatedSum<double>> sum_;
   detail::Point<double> point_;
+  detail::FirstSizes<double> first_sizes_;
+  std::vector<double> sizes_;
   detail::Expansion<double> series_;
 };
 

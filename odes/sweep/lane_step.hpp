@@ -7,6 +7,7 @@
 
 #include <odes/equations/evaluation/lane_evaluator.hpp>
 #include <odes/equations/series/recurrences.hpp>
+#include <odes/equations/system/feature.hpp>
 
 namespace odes::equations {
 
@@ -17,12 +18,14 @@ inline constexpr std::size_t lane_packs = 2;
 /// A pack's memory is rows of one number for each lane. These are the rows' numbers.
 struct LaneRows {
   /// `longest` limits the next step alone, and `ceiling` all. `scale` is the unit of time of the next series.
-  enum : std::size_t { t, t_before, t_end, longest, ceiling, scale, last_scale, rtol, atol, count };
+  enum : std::size_t { t, t_before, t_end, longest, ceiling, scale, last_scale, rtol, atol, own_atol, count };
 
   /// These have a row for each variable: the three parts of a detail::Point, and then the same before the
   /// step.
   std::size_t y, carry, turns, y_before, carry_before, turns_before;
   std::size_t allowed, slope;
+  /// The largest absolute value so far; and as detail::OwnSizes has it, at the first of each family.
+  std::size_t peaks, sizes;
   /// Of the constant terms' program.
   std::size_t registers, swaps, branches;
   /// The registers of the screen, each a middle and a radius.
@@ -86,6 +89,7 @@ struct LaneStepJob {
   LaneRows rows;
   double* memory;  // of each pack in turn
   const std::uint8_t* is_angle;
+  const std::size_t* families;
 
   LaneProgram constant_terms;
   /// The series whose constant terms the rules read.
@@ -103,15 +107,16 @@ struct LaneStepJob {
   /// Term k of series s, for all packs, is at terms[k * series_count + s].
   double* const* terms;
 
-  /// Its results are the margins of the events, and then the switches.
+  /// Its results are the margins of the events, the switches, and the operands of the features.
   LaneProgram screen;
-  std::size_t margin_count;
+  std::size_t margin_count, feature_count;
+  const Feature* features;
 };
 
 /// A bit for each lane.
 struct LaneNews {
   std::uint32_t at_end = 0;
-  /// An event or a switch may lie in the step.
+  /// An event, a switch or a narrow feature may lie in the step.
   std::uint32_t eventful = 0;
   /// The step is not to be trusted, or none could be made.
   std::uint32_t in_trouble = 0;

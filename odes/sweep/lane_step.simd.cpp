@@ -30,6 +30,14 @@ Lanes rough_exp2(Lanes x) {
   return Lanes(reinterpret_cast<decltype(x.v)>(reinterpret_cast<Bits>(fixed_point.v) << 20));
 }
 
+/// As for one run; see tameness.hpp.
+LaneMask is_tame(Feature::Kind kind, const LaneRange& x) {
+  if (kind == Feature::Kind::denominator) return x.radius.v <= (0.94 * abs(x.middle)).v;
+  const LaneMask is_far = kind == Feature::Kind::transition ? (abs(x.middle) - x.radius).v > transition_range
+                                                            : x.high().v < -exponent_range;
+  return is_far || x.radius.v < widest_swing / 2;
+}
+
 /// One number in every lane of both packs.
 struct Term {
   static_assert(lane_packs == 2);
@@ -253,8 +261,12 @@ class Pack {
     const std::size_t order = job_.order;
     Lanes last = 0.0, last_but_one = 0.0, zero = 0.0;
     for (std::size_t i = 0; i < job_.n; ++i) {
+      Lanes& shared = row_[rows_.sizes + job_.families[i]];
+      shared = larger(row_[rows_.peaks + i] = larger(abs(term(i, 0)), row_[rows_.peaks + i]), shared);
+    }
+    for (std::size_t i = 0; i < job_.n; ++i) {
       const Lanes size = larger(abs(term(i, 0)), larger(abs(term(i, 1)), abs(term(i, 2))));
-      const Lanes weight = 1 / (row_[rows_.allowed + i] = tolerance(size) + 1e-300);
+      const Lanes weight = 1 / (row_[rows_.allowed + i] = tolerance(i, size) + 1e-300);
       last = larger(last, abs(term(i, order)) * weight);
       last_but_one = larger(last_but_one, abs(term(i, order - 1)) * weight);
       zero = multiply_add(term(i, order), 0.0, zero);
@@ -275,7 +287,7 @@ class Pack {
     row_[LaneRows::longest] = row_[LaneRows::ceiling];
   }
 
-  /// Where the bounds on the path over the step do not rule out every event and switch.
+  /// Where the bounds on the path over the step do not rule out every event, switch and narrow feature.
   [[nodiscard]] LaneMask is_eventful() const {
     const LaneProgram& screen = job_.screen;
     if (screen.result_count == 0) return LaneMask{};
@@ -287,19 +299,27 @@ class Pack {
       r[screen.time] = widened(LaneRange::between(row_[LaneRows::t_before], row_[LaneRows::t]));
     for (std::size_t k = 0; k < screen.state_count; ++k) {
       const auto& [slot, i] = screen.states[k];
-      Lanes bend = 0.0;
-      for (std::size_t j = job_.order; j >= 2; --j) bend = multiply_add(bend, s_, abs(term(i, j)));
-      const Lanes half_rise = 0.5 * s_ * term(i, 1);
-      r[slot] =
-          widened({term(i, 0) + row_[rows_.turns + i] * two_pi + half_rise, abs(half_rise) + bend * s_ * s_});
+      // The path keeps near its chord: no power of theta from 0 to 1 is further than 1 from theta, nor the
+      // square than 1/4.
+      Lanes rest = 0.0, bend = 0.0;
+      for (std::size_t j = job_.order; j >= 3; --j) {
+        rest = multiply_add(rest, s_, term(i, j));
+        bend = multiply_add(bend, s_, abs(term(i, j)));
+      }
+      const Lanes half_rise = 0.5 * s_ * (term(i, 1) + s_ * (term(i, 2) + s_ * rest));
+      r[slot] = widened({term(i, 0) + row_[rows_.turns + i] * two_pi + half_rise,
+                         abs(half_rise) + s_ * s_ * (0.25 * abs(term(i, 2)) + s_ * bend)});
     }
     interpret<RangeMath, LaneRange>(screen.code, r, row_, nullptr);
     LaneMask is_clear = ~LaneMask{};
-    for (std::size_t k = 0; k < screen.result_count; ++k) {
+    const std::size_t watches = screen.result_count - job_.feature_count;
+    for (std::size_t k = 0; k < watches; ++k) {
       const LaneRange& x = r[screen.results[k]];
       is_clear &= k < job_.margin_count ? abs(x.middle).v > x.radius.v || (x.radius.v == 0 && x.middle.v == 0)
                                         : x.radius.v == 0;
     }
+    for (std::size_t k = 0; k < job_.feature_count; ++k)
+      is_clear &= is_tame(job_.features[k].kind, r[screen.results[watches + k]]);
     return moves_ && !is_clear;
   }
 
@@ -335,7 +355,7 @@ class Pack {
     for (std::size_t i = 0; i < job_.n; ++i) {
       const Lanes size = abs(row_[rows_.y + i]);
       const Lanes slope = row_[rows_.slope + i];
-      const Lanes explained = tolerances * larger(row_[rows_.allowed + i], tolerance(size)) +
+      const Lanes explained = tolerances * larger(row_[rows_.allowed + i], tolerance(i, size)) +
                               detail::rounding_margin * epsilon * (size + abs(slope));
       fits &= abs(h * constant_term(job_.f[i]) - slope).v <= explained.v && size.v < 1e300;
     }
@@ -354,8 +374,9 @@ class Pack {
   [[nodiscard]] Lanes constant_term(Slot series) const {
     return row_[rows_.registers + job_.constant_terms.results[series]];
   }
-  [[nodiscard]] Lanes tolerance(Lanes size) const {
-    return multiply_add(size, row_[LaneRows::rtol], row_[LaneRows::atol]);
+  [[nodiscard]] Lanes tolerance(std::size_t i, Lanes size) const {
+    const Lanes own = row_[LaneRows::own_atol] * row_[rows_.sizes + job_.families[i]];
+    return multiply_add(size, row_[LaneRows::rtol], smaller(own, row_[LaneRows::atol]));
   }
 
   const LaneStepJob& job_;

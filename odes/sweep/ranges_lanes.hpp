@@ -25,7 +25,11 @@ struct LaneRange {
 
   friend LaneRange operator+(LaneRange a, LaneRange b) { return {a.middle + b.middle, a.radius + b.radius}; }
   friend LaneRange operator-(LaneRange a, LaneRange b) { return {a.middle - b.middle, a.radius + b.radius}; }
-  friend LaneRange operator*(LaneRange a, LaneRange b) {
+  friend LaneRange operator*(const LaneRange& a, const LaneRange& b) {
+    if (&a == &b) {
+      const Lanes least = larger(0.0, abs(a.middle) - a.radius), most = abs(a.middle) + a.radius;
+      return between(least * least, most * most);
+    }
     return {a.middle * b.middle, abs(a.middle) * b.radius + a.radius * (abs(b.middle) + b.radius)};
   }
   friend LaneRange operator/(LaneRange a, LaneRange b) {
@@ -48,7 +52,11 @@ struct RangeMath {
       const auto holds = op == Op::positive ? a.middle.v > 0 : a.middle.v >= 0;
       return {where(is_sure, where(holds, 1.0, 0.0), 0.5), where(is_sure, 0.0, 0.5)};
     }
-    if (op == Op::atan2 || op == Op::tan || op == Op::cosh) return Number::unknown();
+    if (op == Op::atan2 || op == Op::tan) return Number::unknown();
+    if (op == Op::cosh) {
+      return Number::between(LaneMath::compute(op, larger(0.0, abs(a.middle) - a.radius), 0.0),
+                             LaneMath::compute(op, abs(a.middle) + a.radius, 0.0));
+    }
     // The rest are monotonic; a power is for a positive base and a fixed exponent.
     Number result =
         Number::between(LaneMath::compute(op, a.low(), b.middle), LaneMath::compute(op, a.high(), b.middle));

@@ -156,7 +156,7 @@ class Sweep {
       SweepEntry& entry = *job.entry;
       --unfinished_;
       if (--entry.unfinished > 0) continue;
-      if (task_.options.nudge) entry.run.agrees = task_.agree(entry);
+      task_.conclude(entry);
       waiting_events_ += entry.run.events.size();
       ++newly_finished_;
     }
@@ -174,15 +174,20 @@ class Sweep {
     task_.nudge(job, problem.y0);
     try {
       const simulation::Plan plan = task_.plan(job.is_repeat, problem.t_end, [&] {
-        return job.is_stiff || simulation::survey(problem, problem.t_end).stiff;
+        return job.is_stiff || simulation::survey(task_.facts, problem, problem.t_end).stiff;
       });
       Options<double> options = plan.options<double>();
-      options.observer = [this](const Step<double>&) { return stopping_ ? Action::stop : Action::proceed; };
-      if (!job.is_repeat) job.entry->atol = options.atol[0];
+      std::vector<double> peaks = problem.y0;
+      options.observer = [&](const Step<double>& step) {
+        for (std::size_t i = 0; i < peaks.size(); ++i)
+          peaks[i] = std::max(std::abs(peaks[i]), std::abs(step.y()[i]));
+        return stopping_ ? Action::stop : Action::proceed;
+      };
       const Solution<double> solution = solve(problem, plan.method, options);
       task_.record_end(job, solution.outcome(),
                        {solution.t_final(), solution.y_final(), solution.y_final_reduced()});
       if (task_.keeps_events(job)) job.result().events = solution.events();
+      if (!job.is_repeat) job.entry->peaks = std::move(peaks);
     } catch (const simulation::Refusal& refusal) {
       task_.record_end(job, refusal.outcome, {0, problem.y0, problem.y0});
     }

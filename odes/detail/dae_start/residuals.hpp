@@ -39,7 +39,7 @@ class Residuals {
       f_rounding_[j] += 2 * epsilon<T>() * abs(f[j]);
       J.for_column(j, [&](std::size_t i, const T& entry) {
         f_rounding_[i] += 2 * epsilon<T>() * abs(entry * y[j]);
-        least_rounding_[i] += epsilon<T>() * abs(entry) * typical_size(task.options, j);
+        least_rounding_[i] += epsilon<T>() * abs(entry) * typical_size(task, j);
       });
     }
   }

@@ -27,6 +27,7 @@ class EventFinder {
     for (const Event<T>& event : task.equations->switches()) {
       watches_.push_back({.event = &event, .which = watches_.size(), .is_switch = true});
     }
+    for (Watch& watch : watches_) watch.bounded = task.equations->watch_of(*watch.event);
   }
 
   /// At each start and restart. A g that has jumped across zero keeps its old sign, and so fires at once.
@@ -46,11 +47,13 @@ class EventFinder {
     check_still_on_roots(point);
   }
 
+  /// The lookout, if any, must have seen the step.
   /// The status is `stopped` if an event ends the run. The step is taken back if it sinks through a root.
   Outcome search(CurrentStep<T>& step) {
     if (watches_.empty()) return {};
     hits_.clear();
     roots_.clear();
+    search_end_ = step.t();
     for (Watch& watch : watches_) find_roots(watch, step);
     std::sort(roots_.begin(), roots_.end(), [&](const Root& a, const Root& b) {
       return a.t == b.t ? a.which < b.which : task_.is_before(a.t, b.t);
@@ -108,8 +111,11 @@ class EventFinder {
     std::size_t which;
     /// A switch of the equations restarts the run, on its other branch, and is not recorded.
     bool is_switch = false;
-    T g = 0;       // where the run stands
-    int side = 0;  // the sign of g, as far as the step's roots have been passed
+    /// Its number with the lookout.
+    std::optional<std::size_t> bounded{};
+    T g = 0;                     // where the run stands
+    bool has_only_sign = false;  // as bounds have spared finding it
+    int side = 0;                // the sign of g, as far as the step's roots have been passed
     bool fresh = true;
     std::uint64_t count = 0;
     T last_root = infinity<T>();
@@ -229,26 +235,69 @@ class EventFinder {
     return g;
   }
 
+  /// Moves `first` to where the path has left the root on which it restarted, if it does so by `last`.
+  template <class G>
+  bool leave_root(Watch& watch, G& g, Sample<T>& first, const Sample<T>& last) {
+    using Kind = typename Departure<T>::Kind;
+    const Departure<T> departure = find_departure(g, first, last, std::exchange(watch.approach, T(0)));
+    if (departure.kind == Kind::sinks) {
+      fail(first.t,
+           chattering("the path comes to rest on the root of " + name(watch) + ", and would sink through it,",
+                      static_cast<double>(first.t), line(watch)));
+    }
+    if (departure.kind != Kind::leaves) return false;
+    watch.on_root = false;
+    first = departure.first;
+    return true;
+  }
+
+  /// Notes the root between neighbouring samples, if there is one. Returns whether later ones matter.
+  template <class G>
+  bool look_between(const Watch& watch, CurrentStep<T>& step, G& g, const Sample<T>& a, const Sample<T>& b) {
+    if (!isfinite(b.g)) return false;
+    // Reaching zero counts as the change, and leaving it does not, so that each root fires once.
+    if (a.g != 0 && sign_of(b.g) != sign_of(a.g)) {
+      const T t = locate_root(g, a, b);
+      roots_.push_back({watch.which, t, (b.g - a.g) / abs(b.t - a.t), fires(watch, sign_of(a.g), step, t)});
+      if (roots_.back().fires && interrupts(watch) && task_.is_before(t, search_end_)) search_end_ = t;
+    }
+    return task_.is_before(b.t, search_end_);
+  }
+
   void find_roots(Watch& watch, CurrentStep<T>& step) {
+    watch.side = watch.on_root ? 0 : sign_of(watch.g);
+    if (watch.bounded && watch.side != 0 && task_.equations->lookout().side(*watch.bounded) == watch.side) {
+      watch.has_only_sign = true;
+      return;
+    }
+    if (std::exchange(watch.has_only_sign, false)) {
+      if (const T g = value(watch, step.start()); sign_of(g) == watch.side) watch.g = g;
+    }
     auto g = [&](const T& t) { return value(watch, step.point_at(t)); };
     Sample<T> first{step.t_start(), watch.g};
-    const Sample<T> last{step.t(), value(watch, step.end())};
+    const Sample<T> last{step.t(), watch.event->g(task_.confined(step.t()), step.y())};
     watch.g = last.g;
-    watch.side = 0;
-    if (watch.on_root) {
-      using Kind = typename Departure<T>::Kind;
-      const Departure<T> departure = find_departure(g, first, last, std::exchange(watch.approach, T(0)));
-      if (departure.kind == Kind::sinks) {
-        fail(first.t, chattering("the path comes to rest on the root of " + name(watch) +
-                                     ", and would sink through it,",
-                                 static_cast<double>(first.t), line(watch)));
+    const auto visit = [&](double theta) {
+      const T t = step.time_at(theta);
+      if (t == first.t) return true;
+      const Sample<T> next{t, theta == 1 && isfinite(last.g) ? last.g : g(t)};
+      if (!isfinite(next.g)) {
+        scan(watch, step, g, first, next);
+        return false;
       }
-      if (departure.kind != Kind::leaves) return;
-      watch.on_root = false;
-      first = departure.first;
-      if (first.t == last.t) return;
-    }
-    watch.side = sign_of(first.g);
+      if (watch.on_root && !leave_root(watch, g, first, next)) return failure_.ok();
+      if (watch.side == 0) watch.side = sign_of(first.g);
+      return look_between(watch, step, g, std::exchange(first, next), next);
+    };
+    if (!watch.bounded || !task_.equations->lookout().split(*watch.bounded, visit))
+      scan(watch, step, g, first, {last.t, value(watch, step.end())});
+  }
+
+  /// For want of bounds, g is sampled.
+  template <class G>
+  void scan(Watch& watch, CurrentStep<T>& step, G& g, Sample<T> first, const Sample<T>& last) {
+    if ((watch.on_root && !leave_root(watch, g, first, last)) || first.t == last.t) return;
+    if (watch.side == 0) watch.side = sign_of(first.g);
 
     // Most steps are cleared by the polynomial alone. One that comes near zero is looked at accurately.
     auto sketch = [&](const T& t) { return watch.event->g(task_.confined(t), step.sketch_at(t).unwrapped); };
@@ -266,16 +315,8 @@ class EventFinder {
                                     "check that g is more than rounding error"}),
                             line(watch)});
     }
-    Sample<T> before = first;
     for (const Sample<T>& sample : samples_) {
-      if (!isfinite(sample.g)) break;
-      // Reaching zero counts as the change, and leaving it does not, so that each root fires once.
-      if (before.g != 0 && sign_of(sample.g) != sign_of(before.g)) {
-        const T t = locate_root(g, before, sample);
-        roots_.push_back({watch.which, t, (sample.g - before.g) / abs(sample.t - before.t),
-                          fires(watch, sign_of(before.g), step, t)});
-      }
-      before = sample;
+      if (!look_between(watch, step, g, std::exchange(first, sample), sample)) break;
     }
   }
 
@@ -285,6 +326,7 @@ class EventFinder {
   std::vector<Watch*> hits_;  // of the events that ended the last step
   std::vector<Sample<T>> samples_;
   std::vector<Root> roots_;
+  T search_end_ = 0;  // the first root so far that ends the step
   std::vector<T> state_;
   InstantHits<T> instant_hits_;
   Outcome failure_;

@@ -13,8 +13,8 @@ namespace odes::detail {
 
 /// The size below which variable i counts as zero, as far as the tolerances tell.
 template <Real T>
-T typical_size(const Options<T>& options, std::size_t i) {
-  return options.atol[i] < options.rtol ? T(options.atol[i] / options.rtol) : T(1);
+T typical_size(const Task<T>& task, std::size_t i) {
+  return task.given_atol()[i] < task.options.rtol ? T(task.atol[i] / task.options.rtol) : T(1);
 }
 
 /// Finds df/dy by differences. Columns that share no row are moved together (Curtis, Powell and Reid, 1974).
@@ -46,7 +46,7 @@ class Differences {
       for (const T& value : y) least_size = std::max<T>(least_size, std::min<T>(abs(value), T(1)) / 256);
     }
     for (std::size_t j = 0; j < n_; ++j) {
-      moves_[j] = fraction * std::max<T>({abs(y[j]), typical_size(task_.options, j), least_size});
+      moves_[j] = fraction * std::max<T>({abs(y[j]), typical_size(task_, j), least_size});
     }
     std::copy(y.begin(), y.end(), moved_y_.begin());
     for (std::size_t group = 0; group < groups_.columns(); ++group) {
@@ -110,7 +110,7 @@ class Differences {
   bool choose_short_moves(std::span<const T> y) {
     bool any = false;
     for (std::size_t j = 0; j < n_; ++j) {
-      const T size = y[j] != 0 ? T(abs(y[j])) : task_.options.atol[j];
+      const T size = y[j] != 0 ? T(abs(y[j])) : task_.atol[j];
       const T move = short_fraction_ * size;
       moves_[j] = 8 * move < moves_[j] && move > tiny_ ? move : T(0);
       any = any || moves_[j] != 0;

@@ -17,7 +17,7 @@ class AdaptiveController final : public Controller<T> {
   AdaptiveController(Task<T>& task, const Point<T>& start, const T& reach)
       : direction_(task.direction()),
         longest_(task.options.max_step.value_or(infinity<T>())),
-        longest_blind_(abs(task.problem.t_end - start.t) / blind_steps),
+        longest_blind_(abs(task.problem.t_end - start.t) / (task.equations != nullptr ? 1 : blind_steps)),
         wish_(task.options.first_step ? *task.options.first_step
                                       : std::min<T>(guess_first_step(task, start, reach), longest_blind_)),
         longest_next_(task.options.first_step.value_or(infinity<T>())) {}
@@ -64,7 +64,7 @@ class AdaptiveController final : public Controller<T> {
   static constexpr double greatest_stretch = 1.01;
   static constexpr double least_remainder = 0.25;
   /// An error below this says nothing of how long a step can be: it is as small at rest, before a pulse.
-  /// Steps are then held to the span over `blind_steps`.
+  /// Steps are then held to the span over `blind_steps`, unless a Lookout can tell.
   static constexpr double least_telling_error = 1e-4;
   /// After a failure to converge, steps may grow by so little, and then by this factor more each time, or the
   /// same failure would soon recur.

@@ -26,7 +26,7 @@ std::optional<std::size_t> find_culprit(const Task<T>& task, const Point<T>& poi
     if (!all_finite<T>(ahead)) return first_non_finite<T>(ahead);
   }
   const auto rate = [&](std::size_t i) {
-    return T(abs(slope[i]) / (abs(point.y[i]) + abs(task.problem.y0[i]) + task.options.atol[i]));
+    return T(abs(slope[i]) / (abs(point.y[i]) + abs(task.problem.y0[i]) + task.atol[i]));
   };
   std::size_t fastest = 0;
   for (std::size_t i = 1; i < n; ++i) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <numbers>
 #include <span>
 #include <stdexcept>
 #include <utility>
@@ -73,6 +75,22 @@ class CurrentStep final : public Step<T> {
     return changed(t);
   }
 
+  /// Has the lookout bound the step.
+  void show_to(Lookout& lookout) const {
+    Outline& outline = lookout.outline();
+    outline.t = static_cast<double>(start_.t);
+    outline.h = static_cast<double>(h_);
+    outline.degree = 0;
+    stepper_.outline(outline);
+    if (outline.degree == 0) interpolate(outline);
+    for (std::size_t i = 0; i < change_.size(); ++i)
+      outline.coefficients[i * (outline.degree + 1)] = static_cast<double>(start_.unwrapped[i]);
+    lookout.look();
+  }
+
+  /// The time at theta of the step as it was taken.
+  [[nodiscard]] T time_at(double theta) const { return Stride<T>{h_, end_.t}.time(start_.t, T(theta)); }
+
   [[nodiscard]] T t_start() const override { return start_.t; }
   [[nodiscard]] T t() const override { return end_.t; }
   [[nodiscard]] std::span<const T> y() const override { return end_.unwrapped; }
@@ -86,6 +104,30 @@ class CurrentStep final : public Step<T> {
   const T& inside(const T& t) const {
     if (std::min(start_.t, end_.t) <= t && t <= std::max(start_.t, end_.t)) return t;
     throw std::out_of_range("Step: the time is outside the step");
+  }
+
+  /// Newton's divided differences at Chebyshev points, and then his form multiplied out (Bjorck and Pereyra,
+  /// Mathematics of Computation 24, 1970).
+  void interpolate(Outline& outline) const {
+    constexpr std::size_t highest_degree = 10;  // beyond which rounding would spoil the terms
+    const std::size_t d = outline.degree = std::clamp<std::size_t>(stepper_.degree(), 1, highest_degree);
+    std::array<double, highest_degree + 1> nodes{};
+    outline.coefficients.assign(change_.size() * (d + 1), 0);
+    for (std::size_t k = 1; k <= d; ++k) {
+      nodes[k] = (1 - std::cos(std::numbers::pi * static_cast<double>(k) / static_cast<double>(d))) / 2;
+      stepper_.polynomial(T(nodes[k]), change_);
+      for (std::size_t i = 0; i < change_.size(); ++i)
+        outline.coefficients[i * (d + 1) + k] = static_cast<double>(change_[i]);
+    }
+    for (std::size_t i = 0; i < change_.size(); ++i) {
+      double* const c = &outline.coefficients[i * (d + 1)];
+      for (std::size_t k = 1; k <= d; ++k) {
+        for (std::size_t j = d; j >= k; --j) c[j] = (c[j] - c[j - 1]) / (nodes[j] - nodes[j - k]);
+      }
+      for (std::size_t k = d; k-- > 1;) {
+        for (std::size_t j = k; j < d; ++j) c[j] -= nodes[k] * c[j + 1];
+      }
+    }
   }
 
   const Point<T>& point_after(const Stride<T>& part) const {

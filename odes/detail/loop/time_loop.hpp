@@ -14,6 +14,7 @@
 #include <odes/detail/loop/culprit.hpp>
 #include <odes/detail/loop/current_step.hpp>
 #include <odes/detail/loop/fixed_controller.hpp>
+#include <odes/detail/loop/own_sizes.hpp>
 #include <odes/detail/loop/row_saver.hpp>
 #include <odes/detail/loop/stall_watch.hpp>
 #include <odes/detail/recipe.hpp>
@@ -37,7 +38,9 @@ class TimeLoop {
         rows_(task_, record_),
         events_(task_, record_),
         stall_(task_),
-        last_allowed_step_(step_limit(options)) {}
+        last_allowed_step_(step_limit(options)) {
+    if (options.own_atol) sizes_.emplace(task_);
+  }
 
   bool step() {
     const std::uint64_t before = task_.stats.accepted;
@@ -123,7 +126,7 @@ class TimeLoop {
     if (!skip_to(target)) {
       if (must_restart_ && !restart(target)) return;
       const T limit = limit_before(target);
-      if (step_.t() != limit && !skip_to(limit) && !(take_step(limit) && report_step(target))) return;
+      if (step_.t() != limit && !skip_to(limit) && !(take_tame_step(limit) && report_step(target))) return;
     }
     if (!task_.is_before(step_.t(), breakpoints_.next())) must_restart_ = true;
     if (step_.t() == task_.problem.t_end) reach_end();
@@ -148,6 +151,7 @@ class TimeLoop {
     if (!started_ && !unless_ended_by(task_.equations->check_mass_matrices(t, step_.y(), false)))
       return false;
     for (int round = 0; round < most_rounds; ++round) {
+      if (sizes_) sizes_->start(step_.end());
       if (!unless_ended_by(stepper_->start(step_.end(), start))) return false;
       if (task_.problem.mass.is_identity() || !task_.equations->choose_branches(t, step_.y())) return true;
     }
@@ -166,6 +170,26 @@ class TimeLoop {
     return is_running() && unless_ended_by(events_.start(step_.end()));
   }
 
+  /// Takes back a step in which a pulse, a barrier or a pole may hide, and takes a shorter one.
+  bool take_tame_step(const T& limit) {
+    while (take_step(limit)) {
+      if (task_.equations == nullptr || !task_.equations->lookout().has_work()) return true;
+      Lookout& lookout = task_.equations->lookout();
+      step_.show_to(lookout);
+      const TamePart tame = options_.fixed_step ? TamePart{} : lookout.tame_part();
+      const T start = step_.t_start(), length = abs(step_.t() - start);
+      const bool is_shortest = length <= 2 * shortest_step(start);
+      if (tame.theta == 1 || (is_shortest && !tame.pole)) return true;
+      step_.cut(start);
+      --task_.stats.accepted;
+      ++task_.stats.rejected;
+      if (is_shortest) return unless_ended_by(task_.blaming(*tame.pole, pole(static_cast<double>(start))));
+      if (!unless_ended_by(stepper_->start(step_.end(), {limit, true}))) return false;
+      controller_->restart(length * T(std::min(tame.theta, 0.98)));
+    }
+    return false;
+  }
+
   bool take_step(const T& limit) {
     if (task_.stats.accepted >= last_allowed_step_) return unless_ended_by(failure(Status::too_many_steps));
     if (!controller_) controller_ = make_controller(limit);
@@ -178,6 +202,7 @@ class TimeLoop {
                                 Remedy::correct_input,
                                 words({"check the terminal event, or give a finite ", task_.terms().t_end})});
       }
+      if (sizes_) sizes_->prepare(step_.end(), stepper_->allows_for_noise() ? T(0) : stride.h);
       const Attempt attempt = step_.attempt(stride);
       const Verdict verdict = controller_->judge(step_.t(), attempt);
       if (verdict == Verdict::accept) break;
@@ -263,6 +288,7 @@ class TimeLoop {
   RowSaver<T> rows_;
   EventFinder<T> events_;
   StallWatch<T> stall_;
+  std::optional<OwnSizes<T>> sizes_;
   std::uint64_t last_allowed_step_;
   bool started_ = false;
   bool state_was_set_ = false;

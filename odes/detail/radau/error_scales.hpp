@@ -43,7 +43,7 @@ class ErrorScales {
       if (y[i] != 0 && task_.index(i) == 1)
         most = std::max<T>(most, abs(y[i]) / task_.tolerance(i, abs(y[i])));
     }
-    relative_tolerance_ = most > 0 ? T(1 / most) : task_.tolerance(0, T(1));
+    relative_tolerance_ = most > 0 ? T(1 / most) : T(task_.given_atol()[0] + task_.options.rtol);
     return static_cast<double>(relative_tolerance_);
   }
 
@@ -60,10 +60,9 @@ class ErrorScales {
       gains_[i] = k == 1 ? T(1) : k == 2 ? gain : T(gain * gain);
       const T widening = std::max<T>(gains_[i], T(1));
       const T noise = gains_[i] * noise_[i];
-      const T absolute =
-          widening * task_.options.atol[i] + (k > 1 ? T(noise * tolerance_in_roundings) : T(0));
+      const T absolute = widening * task_.atol[i] + (k > 1 ? T(noise * tolerance_in_roundings) : T(0));
       const T relative = widening * task_.options.rtol;
-      error_.absolute[i] = absolute + (J_.has_identity_mass() ? 0 : noise_margin) * noise + tiny_;
+      error_.absolute[i] = absolute + (minds_noise() ? noise_margin : 0) * noise + tiny_;
       error_.relative[i] = relative + 4 * epsilon<T>();
       const T resolved =
           highest_index_ > 1 ? absolute : std::clamp<T>(abs(y_[i]), T(least_resolved) * absolute, absolute);
@@ -100,12 +99,12 @@ class ErrorScales {
 
   /// Call it after prepare(). The noise changes slowly, so it is measured often only while it matters.
   [[nodiscard]] bool noise_is_due(bool after_failure) {
-    if (J_.has_identity_mass() && steps_to_measurement_ == 0) return false;
+    if (!minds_noise() && steps_to_measurement_ == 0) return false;
     return --steps_to_measurement_ <= 0 || after_failure;
   }
 
-  /// An ODE's noise is measured only once the iteration has failed, as it does where a variable rests at zero
-  /// between large ones.
+  /// Any other ODE's noise is measured only once the iteration has failed, as it does where a variable rests
+  /// at zero between large ones.
   void suspect_noise() { steps_to_measurement_ = 1; }
 
   /// Solves for the effect on each variable of rounding y and t in f. `t_beside` is a rounding error from t.
@@ -116,6 +115,11 @@ class ErrorScales {
     for (std::size_t j = 0; j < n_; ++j) {
       const T rounding = epsilon<T>() * abs(y[j]);
       J_.for_column(j, [&](std::size_t i, const T& entry) { later_f_[i] += abs(entry) * rounding; });
+    }
+    if (task_.options.own_atol) {
+      const std::vector<T> terms = task_.terms_of_f(t_beside, y, y);
+      for (std::size_t i = 0; i < n_; ++i)
+        later_f_[i] = std::max<T>(later_f_[i], epsilon<T>() * terms[i] / 4);
     }
     bool matters = false;
     for (const bool scrambled : {false, true}) {  // with one pattern of signs, effects could cancel
@@ -152,6 +156,9 @@ class ErrorScales {
   /// Noise above this part of the tolerance is measured at each step, and other noise now and then.
   static constexpr double noise_matters_from = 0.01;
   static constexpr int steps_per_measurement = 16;
+
+  /// Whether the tolerances give way to noise. Those that a user gave for an ODE are honoured.
+  [[nodiscard]] bool minds_noise() const { return !J_.has_identity_mass() || task_.options.own_atol; }
 
   struct Scale {
     std::vector<T> absolute, relative;

@@ -80,6 +80,8 @@ class RadauStepper final : public Stepper<T> {
 
   [[nodiscard]] std::size_t degree() const override { return stages_.degree(); }
 
+  [[nodiscard]] bool allows_for_noise() const override { return true; }
+
   [[nodiscard]] double stiffness() const override {
     constexpr double explicit_boundary = 6.1;  // DormandPrince8's
     return static_cast<double>(T(abs(last_h_) * radius_.of(matrices_.jacobian()))) / explicit_boundary;

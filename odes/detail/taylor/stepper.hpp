@@ -8,7 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include <odes/detail/limits.hpp>
 #include <odes/detail/stepper.hpp>
 #include <odes/detail/taylor/step_size.hpp>
 
@@ -27,7 +26,7 @@ class TaylorStepper final : public Stepper<T> {
         slope_(task.size()),
         f_(task.size()) {
     span_ = abs(task.problem.t_end - task.problem.t0);
-    const T longest = std::min<T>(task.options.max_step.value_or(infinity<T>()), span_ / blind_steps);
+    const T longest = std::min<T>(task.options.max_step.value_or(infinity<T>()), T(span_ * T(1 + 1e-9)));
     log2_ceiling_ = isfinite(longest) ? log2_size(longest) : log2_size(T(1e30));
     log2_scale_ = std::min(log2_ceiling_, 0.0);
   }
@@ -76,10 +75,10 @@ class TaylorStepper final : public Stepper<T> {
       sum(h_, series_.order, change, {});
       return {};
     }
-    // A series knows nothing of what f does later, such as a smooth pulse. So f is asked too.
+    // A series may lack terms of a higher order, or have lost them to underflow. So f is asked too.
     const T middle = stride.time(from.t, T(0.5));
     const double on_the_way =
-        2 * blind_steps * abs(h_) > span_ ? defect(from, {middle - from.t, middle}, change) : 0;
+        long_steps_in_a_span * abs(h_) > span_ ? defect(from, {middle - from.t, middle}, change) : 0;
     const double error = std::max(on_the_way, defect(from, stride, change));
     was_misled_ = was_misled_ || error > 1;
     return {.error = error, .error_order = 4, .greatest_growth = 1};
@@ -99,6 +98,8 @@ class TaylorStepper final : public Stepper<T> {
 
   [[nodiscard]] std::size_t degree() const override { return series_.order; }
 
+  void outline(Outline& outline) const override { series_.outline(h_, outline); }
+
   void diagnose(Outcome& failure) override {
     if (is_finite_ || failure.status != Status::non_finite) return;
     failure.cause += ", where f has no Taylor series, as sqrt has none at 0";
@@ -112,6 +113,8 @@ class TaylorStepper final : public Stepper<T> {
 
  private:
   static constexpr int most_tries = 24;
+  /// A step that is longer than the span over this is checked in its middle as well.
+  static constexpr int long_steps_in_a_span = 22;
   /// Past a zero of sqrt the series follows the other root, and so disagrees with f. After so many such steps
   /// in a row, the stepper says that f has no series.
   static constexpr int most_misled_steps = 64;
@@ -120,7 +123,7 @@ class TaylorStepper final : public Stepper<T> {
   /// For the rounding errors of all the orders together.
   static constexpr int guard_bits = 10;
   static constexpr std::size_t least_order = 6;
-  static constexpr std::size_t sketch_order = 32;
+
   static constexpr int sketch_bits = 63;
 
   /// It has a double's digits, which makes products with it cheap.
@@ -137,8 +140,8 @@ class TaylorStepper final : public Stepper<T> {
     T finest = infinity<T>();
     T largest = 1;
     for (std::size_t i = 0; i < task_.size(); ++i) {
-      finest = std::min<T>(finest, task_.options.atol[i]);
-      largest = std::max<T>(largest, abs(from.y[i]));
+      finest = std::min<T>(finest, task_.given_atol()[i]);
+      if (!task_.options.own_atol) largest = std::max<T>(largest, abs(from.y[i]));
     }
     const T relative = task_.options.fixed_step ? T(0) : T(loosening * std::max<T>(rtol, finest / largest));
     const int bits = static_cast<int>(std::clamp<double>(-log2_size(relative), 0, working_bits<T>()));

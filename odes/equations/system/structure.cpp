@@ -106,20 +106,28 @@ void find_switches(System& system) {
   for (const Id id : g.reachable(system.f(), is_constant)) {
     if (is_switch(g.op(id))) system.switches.push_back(id);
   }
-  // A condition on a sawtooth, such as mod(t, 1) < 0.001, may hold too briefly for sampling to see.
-  std::vector<Id> margins;
-  for (const System::Event& event : system.events) margins.push_back(event.margin);
-  for (const Id id : g.reachable(margins, is_constant)) {
-    if (g.op(id) == Op::floor) system.switches.push_back(id);
+}
+
+/// Many variables whose names differ only in their numbers, as u1 to u200 do, are taken to be a grid.
+void find_families(System& system) {
+  constexpr std::size_t largest_without_family = 32;
+  std::map<std::string, std::vector<std::uint32_t>> by_stem;
+  for (std::uint32_t i = 0; i < system.states.size(); ++i) {
+    std::string stem = system.states[i].name;
+    std::erase_if(stem, [](char c) { return c >= '0' && c <= '9'; });
+    by_stem[stem].push_back(i);
   }
-  std::sort(system.switches.begin(), system.switches.end());
-  system.switches.erase(std::unique(system.switches.begin(), system.switches.end()), system.switches.end());
+  for (const auto& [stem, members] : by_stem) {
+    if (members.size() <= largest_without_family) continue;
+    for (const std::uint32_t i : members) system.states[i].family = members[0];
+  }
 }
 
 }  // namespace
 
 void find_structure(System& system) {
   find_angles(system);
+  find_families(system);
   find_band(system);
   find_switches(system);
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <lufac/band_matrix.hpp>
+#include <odes/equations/system/feature.hpp>
 #include <odes/equations/system/model.hpp>
 
 namespace odes::equations {
@@ -25,6 +26,8 @@ struct System {
     /// Whether f has the period 2 pi in it.
     bool is_angle = false;
     int index = 1;
+    /// The first of the variables that are its like on a grid, or `none`.
+    std::uint32_t family = none;
   };
   struct MassEntry {
     std::size_t row;
@@ -75,6 +78,7 @@ struct System {
   std::size_t jacobian_cost = 0;
   /// The nodes at which f may jump.
   std::vector<Id> switches;
+  std::vector<Feature> features;
   bool has_lagrangian = false;
 
   [[nodiscard]] std::vector<Id> f() const {
@@ -88,8 +92,9 @@ struct System {
 /// Fills in the states, f, the mass matrix, events and columns. Symbols become values unless `open`.
 void reduce_to_first_order(const Source& source, Model model, const std::vector<bool>& open, System& system);
 
-/// Finds the angles, the band and the switches.
+/// Finds the angles, the families, the band and the switches.
 void find_structure(System& system);
+void find_features(System& system);
 
 /// Finds each state's index. Returns the row of f that needs more than index 3 or determines nothing, if any.
 [[nodiscard]] std::optional<std::size_t> find_indices(System& system);

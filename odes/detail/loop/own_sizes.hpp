@@ -1,0 +1,124 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include <odes/detail/loop/first_sizes.hpp>
+#include <odes/detail/task.hpp>
+
+namespace odes::detail {
+
+/// Nothing smaller is controlled, which leaves room for tolerances above underflow.
+template <Real T>
+T least_size() {
+  return std::max<T>(T(1e-270), std::numeric_limits<T>::min() / epsilon<T>());
+}
+
+/// A series sees f's rounding error only at its start. A Runge-Kutta method sees it magnified in its error.
+template <Real T>
+T noise_margin(const T& rtol) {
+  return rtol < 64 * epsilon<T>() ? T(1) / 16 : T(16);
+}
+
+/// Keeps a task's absolute tolerances as Options::own_atol asks.
+template <Real T>
+class OwnSizes {
+ public:
+  explicit OwnSizes(Task<T>& task)
+      : task_(task),
+        parts_(task.given_atol()),
+        first_(rates_of(task.problem.mass, task.size())),
+        margin_(noise_margin(task.options.rtol)),
+        sizes_(task.size(), T(0)),
+        noise_(sizes_) {
+    for (std::size_t i = 0; i < task.size(); ++i) families_.push_back(task.equations->family_of(i));
+  }
+
+  /// At each start and restart, once the branches are chosen.
+  void start(const Point<T>& point) {
+    take_in(point);
+    const T rest = task_.problem.t_end - point.t;
+    std::vector<T> found(task_.size());
+    for (std::size_t i = 0; i < found.size(); ++i) found[i] = sizes_[families_[i]];
+    first_.find([&](const T& t, std::span<const T> y, std::span<T> f) { task_.f(t, y, f); }, point.t, point.y,
+                isfinite(rest) ? rest : T(task_.direction() * std::max<T>(abs(point.t), T(1))), found);
+    for (std::size_t i = 0; i < found.size(); ++i) raise(i, found[i]);
+    set_tolerances(point, 0);
+    next_measurement_ = 0;
+  }
+
+  /// Before each attempt, with its length; or with 0 if the method allows for noise by itself.
+  void prepare(const Point<T>& from, const T& h) {
+    take_in(from);
+    const bool after_rejection = std::exchange(rejected_, task_.stats.rejected) != task_.stats.rejected;
+    const bool is_due = h != 0 && (after_rejection || task_.stats.accepted >= next_measurement_);
+    if (!is_due && !set_tolerances(from, h)) return;
+    measure_noise(from, h);
+    set_tolerances(from, h);
+  }
+
+ private:
+  static constexpr std::uint64_t steps_per_measurement = 32;
+  /// Noise is passed on from one variable to the next so many times.
+  static constexpr int most_rounds = 4;
+
+  void raise(std::size_t i, const T& size) {
+    T& shared = sizes_[families_[i]];
+    if (size > shared) shared = size;
+  }
+
+  void take_in(const Point<T>& point) {
+    for (std::size_t i = 0; i < sizes_.size(); ++i) raise(i, abs(point.y[i]));
+  }
+
+  [[nodiscard]] T plain_tolerance(std::size_t i) const {
+    return std::min<T>(task_.options.atol[i], parts_[i] * std::max(sizes_[families_[i]], least_));
+  }
+
+  /// Returns whether noise has set one.
+  bool set_tolerances(const Point<T>& point, const T& h) {
+    const T gain = margin_ * abs(h) * unit_;
+    bool is_noisy = false;
+    for (std::size_t i = 0; i < sizes_.size(); ++i) {
+      task_.atol[i] = plain_tolerance(i);
+      if (gain * noise_[i] <= task_.tolerance(i, abs(point.y[i]))) continue;
+      task_.atol[i] = gain * noise_[i];
+      is_noisy = true;
+    }
+    return is_noisy;
+  }
+
+  void measure_noise(const Point<T>& point, const T& h) {
+    next_measurement_ = task_.stats.accepted + steps_per_measurement;
+    std::vector<T> doubts(sizes_.size());
+    std::vector<bool> is_noise(sizes_.size());
+    for (std::size_t i = 0; i < doubts.size(); ++i) doubts[i] = abs(point.y[i]);
+    for (int round = 0; round < most_rounds; ++round) {
+      noise_ = task_.terms_of_f(point.t, point.y, doubts);
+      bool has_found = false;
+      for (std::size_t i = 0; i < doubts.size(); ++i) {
+        if (is_noise[i] || !(abs(h) * noise_[i] > 1024 * doubts[i])) continue;
+        doubts[i] = abs(h) * noise_[i];
+        is_noise[i] = has_found = true;
+      }
+      if (!has_found) return;
+    }
+  }
+
+  Task<T>& task_;
+  const Tolerance<T>& parts_;
+  FirstSizes<T> first_;
+  T margin_;
+  T unit_ = epsilon<T>();
+  T least_ = least_size<T>();
+  std::vector<std::size_t> families_;
+  std::vector<T> sizes_;  // at the first of each family
+  std::vector<T> noise_;  // of f, in units of epsilon
+  std::uint64_t next_measurement_ = 0;
+  std::uint64_t rejected_ = 0;
+};
+
+}  // namespace odes::detail
