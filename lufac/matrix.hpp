@@ -4,7 +4,6 @@
 #include <initializer_list>
 #include <limits>
 #include <stdexcept>
-#include <vector>
 
 #include <lufac/detail/aligned_vector.hpp>
 

@@ -1,10 +1,7 @@
 #include "homework/assignment/report.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numbers>
-
-#include <fmt/format.h>
 
 #include "homework/assignment/formulas.hpp"
 #include "homework/io/output/html.hpp"

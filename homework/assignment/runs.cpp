@@ -1,6 +1,5 @@
 #include "homework/assignment/runs.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <utility>

@@ -1,5 +1,3 @@
-#include <cmath>
-
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>

@@ -1,10 +1,8 @@
 // Sizes of numbers and matrices, for the diagnostics.
 #pragma once
 
-#include <complex>
 #include <cstddef>
 #include <span>
-#include <type_traits>
 #include <utility>
 
 #include <lufac/concepts.hpp>

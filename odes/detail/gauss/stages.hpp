@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <limits>
-#include <vector>
 
 #include <odes/detail/gauss/kernels.hpp>
 #include <odes/detail/gauss/tableau.hpp>
