@@ -4,8 +4,6 @@
 #include <new>
 #include <string>
 
-#include <fmt/format.h>
-
 #include <lufac/simd/isa.hpp>
 #include <odes/simulation/request.hpp>
 
@@ -28,10 +26,8 @@ std::vector<Command> all_commands() {
 
 void check_isa_setting() {
   const char* const setting = std::getenv(lufac::simd::isa_variable);
-  if (setting != nullptr && *setting != '\0' && !lufac::simd::parse_isa(setting)) {
-    throw UsageError(
-        fmt::format("{} must be baseline, avx2 or avx512, not '{}'", lufac::simd::isa_variable, setting));
-  }
+  if (setting != nullptr && *setting != '\0' && !lufac::simd::parse_isa(setting))
+    refuse("{} must be baseline, avx2 or avx512, not '{}'", lufac::simd::isa_variable, setting);
 }
 
 ExitCode report(const std::string& message, ExitCode code) {

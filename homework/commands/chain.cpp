@@ -15,12 +15,11 @@ constexpr double film_slowdown = 10;
 
 Number read_gap(const Arguments& arguments) {
   if (arguments.text("--start") == "straight") {
-    if (arguments.given("--gap"))
-      throw UsageError("--gap shapes the folded start; drop it or --start straight");
+    if (arguments.given("--gap")) refuse("--gap shapes the folded start; drop it or --start straight");
     return 1.0;
   }
   if (arguments.positive("--gap") > 1)
-    throw UsageError("--gap is at most 1, the chain's length, but is " + arguments.text("--gap"));
+    refuse("--gap is at most 1, the chain's length, but is {}", arguments.text("--gap"));
   return arguments.exact("--gap");
 }
 

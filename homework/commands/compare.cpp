@@ -26,9 +26,8 @@ std::vector<std::string> read_methods(const Arguments& arguments, bool stiff = f
     return {"radau", "backward-euler"};
   if (arguments.text("--methods") == "all") return known;
   for (const std::string& name : arguments.list("--methods")) {
-    if (std::find(known.begin(), known.end(), name) == known.end()) {
-      throw UsageError(fmt::format("--methods takes {} or all, not '{}'", fmt::join(known, ", "), name));
-    }
+    if (std::find(known.begin(), known.end(), name) == known.end())
+      refuse("--methods takes {} or all, not '{}'", fmt::join(known, ", "), name);
   }
   return arguments.list("--methods");
 }
@@ -36,8 +35,7 @@ std::vector<std::string> read_methods(const Arguments& arguments, bool stiff = f
 /// From the longest to the shortest.
 std::vector<Number> read_steps(const Arguments& arguments) {
   std::vector<Number> steps = read_numbers(arguments, "--steps");
-  if (steps.size() > most_steps_compared)
-    throw UsageError(fmt::format("--steps is limited to {} steps", most_steps_compared));
+  if (steps.size() > most_steps_compared) refuse("--steps is limited to {} steps", most_steps_compared);
   std::sort(steps.begin(), steps.end(),
             [](const Number& a, const Number& b) { return a.value() > b.value(); });
   return steps;
@@ -53,7 +51,7 @@ Study on_pendulum(const Arguments& arguments, const Output& output) {
 
 Study on_model(const TextModel& text, const Arguments& arguments, const Output& output) {
   Model model = text.model();
-  if (model.t_end <= 0) throw UsageError("compare needs a model whose t_end is positive");
+  if (model.t_end <= 0) refuse("compare needs a model whose t_end is positive");
   const Survey first = survey(model.in_double({}).problem, model.t_end);
   if (first.t_final == 0) static_cast<void>(completed(run(model, {})));
   // Where an event or a failure ends the run, each method would end at another time.

@@ -37,10 +37,9 @@ ExitCode execute_double_pendulum(const Arguments& arguments) {
   const std::optional<Animation> blank_film = read_film(arguments, t_end);
   const auto starts = static_cast<int>(arguments.integer("--starts", 1, most_starts));
   const double spread = arguments.positive("--spread");
-  if (arguments.given("--separation") && !output.plot)
-    throw UsageError("--separation is a figure; drop --no-plot");
-  if (starts > 1 && !blank_film) throw UsageError("--starts is for a film; add --animate FILE");
-  if (arguments.given("--spread") && starts == 1) throw UsageError("--spread needs --starts 2 or more");
+  if (arguments.given("--separation") && !output.plot) refuse("--separation is a figure; drop --no-plot");
+  if (starts > 1 && !blank_film) refuse("--starts is for a film; add --animate FILE");
+  if (arguments.given("--spread") && starts == 1) refuse("--spread needs --starts 2 or more");
 
   Trace trace;
   Study study;

@@ -19,7 +19,7 @@ std::vector<fs::path> existing(const std::vector<std::string>& names, bool may_b
   for (const std::string& name : names) {
     std::error_code ignored;
     if (!fs::is_regular_file(name, ignored) && !(may_be_folders && fs::is_directory(name, ignored)))
-      throw UsageError(fmt::format("there is no {} '{}'", may_be_folders ? "folder or file" : "file", name));
+      refuse("there is no {} '{}'", may_be_folders ? "folder or file" : "file", name);
   }
   return {names.begin(), names.end()};
 }
@@ -36,11 +36,11 @@ grading::Grading read_grading(const Arguments& arguments) {
       .jobs = arguments.given("--threads") ? arguments.integer("--threads", 1, 256)
                                            : std::max(1U, std::thread::hardware_concurrency()),
       .memory_option = "--memory"};
-  if (grading.timeout > 3600) throw UsageError("--timeout is past the limit of 3600 seconds");
+  if (grading.timeout > 3600) refuse("--timeout is past the limit of 3600 seconds");
   try {
     if (arguments.given("--rubric")) grading::apply_rubric(arguments.text("--rubric"), grading.criteria);
   } catch (const UsageError& error) {
-    throw UsageError(fmt::format("--rubric: {}", error.what()));
+    refuse("--rubric: {}", error.what());
   }
   grading.confinement.memory_bytes = arguments.integer("--memory", 16, 1 << 20) << 20;
   grading.confinement.processor_seconds = static_cast<std::size_t>(120 * std::max(grading.timeout, 1.0));
@@ -50,13 +50,12 @@ grading::Grading read_grading(const Arguments& arguments) {
 ExitCode execute_grade(const Arguments& arguments) {
   const std::vector<fs::path> paths = existing(arguments.all("PATH"), true);
   for (const char* const option : {"--out", "--gradescope", "--command"}) {
-    if (arguments.given(option) && arguments.text(option).empty())
-      throw UsageError(fmt::format("{} cannot be empty", option));
+    if (arguments.given(option) && arguments.text(option).empty()) refuse("{} cannot be empty", option);
   }
   const fs::path out = arguments.text("--out");
   const fs::path results = arguments.text("--gradescope");
   if (!results.empty() && paths.size() > 1)
-    throw UsageError("--gradescope holds the result of one submission, but several are given");
+    refuse("--gradescope holds the result of one submission, but several are given");
   grading::Grading grading = read_grading(arguments);
 
   make_folder(out);

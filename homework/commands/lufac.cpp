@@ -41,9 +41,8 @@ ExitCode execute_lufac(const Arguments& arguments) {
   Matrix LU = Inputs(arguments, {"A"}).matrix("A", {"A"});
   const bool tracing = arguments.given("--trace");
   const bool pivoting = !arguments.given("--no-pivot");
-  if (tracing && LU.rows() == LU.cols() && LU.rows() > 100) {
-    throw UsageError(fmt::format("--trace is limited to 100 x 100{}", size_remark("A", LU)));
-  }
+  if (tracing && LU.rows() == LU.cols() && LU.rows() > 100)
+    refuse("--trace is limited to 100 x 100{}", size_remark("A", LU));
   const Matrix A = pivoting ? Matrix() : LU;
   std::vector<std::size_t> p;
   std::string story;

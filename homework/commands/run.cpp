@@ -16,7 +16,7 @@ ExitCode show(const Arguments& arguments) {
   using Notation = odes::Equations::Notation;
   const std::string& form = arguments.text("--show");
   if (form == "source" && arguments.given("--set"))
-    throw UsageError("--show source prints the file as it is; drop --set");
+    refuse("--show source prints the file as it is; drop --set");
   const std::string text =
       form == "source"
           ? model_text(arguments.text("MODEL"))
@@ -31,7 +31,7 @@ ExitCode show(const Arguments& arguments) {
 
 Plots read_plots(const Arguments& arguments) {
   if (arguments.given("--plot") && arguments.given("--no-plot"))
-    throw UsageError("--plot chooses figures; drop --no-plot");
+    refuse("--plot chooses figures; drop --no-plot");
   Plots plots{.option = "--plot"};
   for (const std::string& text : arguments.all("--plot")) {
     const std::string names = boost::erase_all_copy(text, " ");
@@ -55,16 +55,15 @@ ExitCode execute_run(const Arguments& arguments) {
   Request request = read_request(arguments, longest_run_span, model.t_end);
   request.find_horizon = !arguments.given("--no-horizon");
   if (request.find_digits && !request.find_horizon)
-    throw UsageError("--digits auto goes by the horizon; drop --no-horizon");
+    refuse("--digits auto goes by the horizon; drop --no-horizon");
   const Output output = read_output(arguments);
   const std::optional<Animation> blank_film =
       read_film(arguments, end_of(model, request), arguments.positive("--slowdown"));
   if (blank_film && text.equations.point_names().empty()) {
-    throw UsageError(
+    refuse(
         "--animate needs a model that names its points in pairs, as x1 = l*sin(theta); y1 = -l*cos(theta)");
   }
-  if (arguments.given("--slowdown") && !blank_film)
-    throw UsageError("--slowdown is for a film; add --animate FILE");
+  if (arguments.given("--slowdown") && !blank_film) refuse("--slowdown is for a film; add --animate FILE");
 
   if (!request.t_end && !text.equations.has_t_end())
     print_note(fmt::format("the model gives no t_end, so the run ends at {}", model.t_end));

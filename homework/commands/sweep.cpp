@@ -16,22 +16,21 @@ constexpr std::uint64_t most_shards = 100'000;
 
 Sweep read_sweep(const Arguments& arguments) {
   if (arguments.given("--vary") == arguments.given("--cases"))
-    throw UsageError("give either --vary NAME=FROM:TO:COUNT or --cases TABLE");
+    refuse("give either --vary NAME=FROM:TO:COUNT or --cases TABLE");
   const TextModel model = read_model(arguments, "MODEL");
   Cases cases = arguments.given("--vary") ? grid_cases(arguments.all("--vary"), "--vary")
                                           : table_cases(arguments.text("--cases"), model);
   std::optional<double> nudge;
   if (arguments.given("--nudge")) nudge = arguments.positive("--nudge");
-  if (nudge > 1e-4) throw UsageError("--nudge can be 1e-4 at most, as runs that end 0.001 apart disagree");
+  if (nudge > 1e-4) refuse("--nudge can be 1e-4 at most, as runs that end 0.001 apart disagree");
   const double span = model.equations.problem<double>().t_end;
   const Request request = read_request(arguments, 1e100, span);
   if (request.digits > double_digits)
-    throw UsageError("a sweep works in double precision; drop --digits, or give one case to 'pendula run'");
+    refuse("a sweep works in double precision; drop --digits, or give one case to 'pendula run'");
   for (const std::string& name : cases.names) {
     const bool is_set = std::ranges::count(model.settings, name, &odes::Equations::Setting::name) > 0;
     if (is_set || (name == "t_end" && request.t_end))
-      throw UsageError(fmt::format("{} is varied, so it cannot be set too; drop its {}", name,
-                                   is_set ? "--set" : "--t-end"));
+      refuse("{} is varied, so it cannot be set too; drop its {}", name, is_set ? "--set" : "--t-end");
   }
   Sweep sweep(model, std::move(cases), request, nudge);
   if (arguments.given("--threads"))
@@ -44,12 +43,12 @@ Sweep read_sweep(const Arguments& arguments) {
 Shard read_shard(const Arguments& arguments) {
   for (const char* const option : {"--shard", "--resume", "--threads"}) {
     if (arguments.given("--merge") && arguments.given(option))
-      throw UsageError(fmt::format("--merge makes no runs; drop {}", option));
+      refuse("--merge makes no runs; drop {}", option);
   }
   if (!arguments.given("--shard")) return {};
   const std::string& text = arguments.text("--shard");
   const std::size_t slash = text.find('/');
-  if (slash == std::string::npos) throw UsageError(fmt::format("--shard needs K/N, as 3/8, not '{}'", text));
+  if (slash == std::string::npos) refuse("--shard needs K/N, as 3/8, not '{}'", text);
   const std::uint64_t count = parse_integer("the N in --shard K/N", text.substr(slash + 1), 1, most_shards);
   return {parse_integer("the K in --shard K/N", text.substr(0, slash), 1, count), count};
 }
@@ -57,17 +56,16 @@ Shard read_shard(const Arguments& arguments) {
 FigureChoice read_choice(const Arguments& arguments, const Sweep& sweep, const Output& output) {
   for (const std::string option : {"--color", "--plot", "--skip"}) {
     if (!arguments.given(option)) continue;
-    if (!output.plot) throw UsageError(option + " is for a figure; drop --no-plot");
+    if (!output.plot) refuse("{} is for a figure; drop --no-plot", option);
     if (option != "--color" && sweep.mark_columns.empty())
-      throw UsageError(option + " is for marked events; add a line such as 'when x == 0: mark' to the model");
+      refuse("{} is for marked events; add a line such as 'when x == 0: mark' to the model", option);
   }
   FigureChoice choice{
       .shown = arguments.text("--color"), .marks_from = arguments.number("--skip"), .grey = output.grey};
   choice.shown_option = "--color";
   choice.plane_option = "--plot";
   if (arguments.given("--plot")) choice.plane = arguments.list("--plot");
-  if (arguments.given("--plot") && choice.plane.size() != 2)
-    throw UsageError("--plot needs two columns, as x,y");
+  if (arguments.given("--plot") && choice.plane.size() != 2) refuse("--plot needs two columns, as x,y");
   return choice;
 }
 

@@ -15,7 +15,7 @@ ExitCode execute_time_lu(const Arguments& arguments) {
   for (const std::string& size : arguments.list("--sizes"))
     sizes.insert(parse_integer("--sizes", size, 1, largest_timed));
   if (sizes.size() < 2 || sizes.size() > most_sizes_timed)
-    throw UsageError("--sizes needs from 2 to 100 different sizes");
+    refuse("--sizes needs from 2 to 100 different sizes");
   const Output output = read_output(arguments);
   const Study times = time_lu({sizes.begin(), sizes.end()}, output);
   times.summary.print(output.json);

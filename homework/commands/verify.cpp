@@ -31,7 +31,7 @@ Subject text_subject(const TextModel& text) {
 
 Subject pendulum_subject(const DoublePendulum& pendulum) {
   const auto change = [pendulum](const std::string& parameter, double value) {
-    if (!(value > 0) && parameter != "g") throw UsageError(parameter + " must be positive");
+    if (!(value > 0) && parameter != "g") refuse("{} must be positive", parameter);
     DoublePendulum other = pendulum;
     const std::map<std::string, Number*> numbers{
         {"g", &other.g}, {"l1", &other.l1}, {"l2", &other.l2}, {"m1", &other.m1}, {"m2", &other.m2}};

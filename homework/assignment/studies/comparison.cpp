@@ -175,10 +175,10 @@ void check(const Model& model, const Comparison& comparison) {
                          .advice = model.dae ? "compare radau and backward-euler" : advice(model)}));
   for (const Number& step : comparison.steps) {
     if (step.value() > short_span(model) || step.value() < short_span(model) / most_short_steps) {
-      throw UsageError(
-          fmt::format("{}: {} is past the limits of {:g}{}, the span over which errors are measured, "
-                      "and a millionth of that",
-                      comparison.steps_option, step.text(), short_span(model), model.seconds()));
+      refuse(
+          "{}: {} is past the limits of {:g}{}, the span over which errors are measured, "
+          "and a millionth of that",
+          comparison.steps_option, step.text(), short_span(model), model.seconds());
     }
   }
 }

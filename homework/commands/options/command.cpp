@@ -13,10 +13,8 @@ namespace homework {
 
 odes::simulation::Number exact_number(std::string_view option, std::string_view text) {
   const auto number = odes::simulation::Number::parse(text);
-  if (!number)
-    throw UsageError(fmt::format("{} needs a finite number, such as 0.5 or 3*pi/4, not '{}'", option, text));
-  if (!std::isfinite(number->value()))
-    throw UsageError(fmt::format("{}: {} is beyond the range of double precision", option, text));
+  if (!number) refuse("{} needs a finite number, such as 0.5 or 3*pi/4, not '{}'", option, text);
+  if (!std::isfinite(number->value())) refuse("{}: {} is beyond the range of double precision", option, text);
   return *number;
 }
 
@@ -29,8 +27,7 @@ std::uint64_t parse_integer(std::string_view option, std::string_view text, std:
   std::uint64_t number = 0;
   if (text.starts_with('-') || !boost::conversion::try_lexical_convert(text, number) || number < least ||
       number > most) {
-    throw UsageError(
-        fmt::format("{} needs a whole number from {} to {}, not '{}'", option, least, most, text));
+    refuse("{} needs a whole number from {} to {}, not '{}'", option, least, most, text);
   }
   return number;
 }
@@ -60,7 +57,7 @@ double Arguments::number(std::string_view name) const { return parse_number(name
 
 double Arguments::positive(std::string_view name) const {
   const double x = number(name);
-  if (x <= 0) throw UsageError(fmt::format("{} must be positive, not {}", name, text(name)));
+  if (x <= 0) refuse("{} must be positive, not {}", name, text(name));
   return x;
 }
 

@@ -73,10 +73,8 @@ ExitCode run_command_line(const std::vector<Command>& commands, int argc, const 
     throw UsageError(extras.empty() ? "no command given; see 'pendula --help'"
                                     : fmt::format("unknown command '{}'; see 'pendula --help'", extras[0]));
   }
-  if (!extras.empty()) {
-    throw UsageError(fmt::format("unknown option or extra argument '{}'; see 'pendula {} --help'", extras[0],
-                                 chosen->name));
-  }
+  if (!extras.empty())
+    refuse("unknown option or extra argument '{}'; see 'pendula {} --help'", extras[0], chosen->name);
   const CLI::App& parser = *app.get_subcommand(chosen->name);
   try {
     return chosen->run(collect(parser, *chosen));

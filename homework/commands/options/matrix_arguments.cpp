@@ -55,12 +55,10 @@ std::vector<Option> with_common_options(std::vector<Option> options) {
 
 Inputs::Inputs(const Arguments& arguments, std::vector<std::string> names)
     : arguments_(arguments), names_(std::move(names)), options_(read_dialect(arguments)) {
-  if (std::ranges::count_if(names_, [&](const auto& name) { return arguments.text(name) == "-"; }) > 1) {
-    throw UsageError("only one argument can be - (standard input)");
-  }
-  if (arguments.given("--save") && (arguments.text("--save").empty() || arguments.text("--save") == "-")) {
-    throw UsageError("--save needs the name of a file");
-  }
+  if (std::ranges::count_if(names_, [&](const auto& name) { return arguments.text(name) == "-"; }) > 1)
+    refuse("only one argument can be - (standard input)");
+  if (arguments.given("--save") && (arguments.text("--save").empty() || arguments.text("--save") == "-"))
+    refuse("--save needs the name of a file");
   options_.max_size = arguments.integer("--max-size", 1, 1'000'000);
 }
 
@@ -71,9 +69,8 @@ bool Inputs::lists(const std::string& option, const std::string& name) const {
     const auto means = [&](const std::string& argument) {
       return item == "all" || matrix_files::lowercase(item) == matrix_files::lowercase(argument);
     };
-    if (std::none_of(names_.begin(), names_.end(), means)) {
-      throw UsageError(fmt::format("{} takes {} or all, not '{}'", option, fmt::join(names_, ", "), item));
-    }
+    if (std::none_of(names_.begin(), names_.end(), means))
+      refuse("{} takes {} or all, not '{}'", option, fmt::join(names_, ", "), item);
     listed |= means(name);
   }
   return listed;
@@ -82,7 +79,7 @@ bool Inputs::lists(const std::string& option, const std::string& name) const {
 std::optional<bool> Inputs::choice(const std::string& option, const std::string& name) const {
   const bool yes = lists("--" + option, name);
   const bool no = lists("--no-" + option, name);
-  if (yes && no) throw UsageError(fmt::format("--{0} and --no-{0} both name {1}", option, name));
+  if (yes && no) refuse("--{0} and --no-{0} both name {1}", option, name);
   return yes || no ? std::optional(yes) : std::nullopt;
 }
 

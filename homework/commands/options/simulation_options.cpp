@@ -28,9 +28,8 @@ void append_range(const std::string& name, const std::string& range, std::vector
   const Number to = exact_number(name, parts.back());
   const double steps = (to.value() - from.value()) / step.value();
   if (parts.size() > 3 || !(steps >= 0 && steps + static_cast<double>(numbers.size()) <= longest_list)) {
-    throw UsageError(fmt::format(
-        "{}: '{}' must be FROM:STEP:TO, with a step that leads there, within the limit of {} numbers", name,
-        range, longest_list));
+    refuse("{}: '{}' must be FROM:STEP:TO, with a step that leads there, within the limit of {} numbers",
+           name, range, longest_list);
   }
   const double rounding =
       std::min(0.5, 1e-15 * (std::abs(from.value()) + std::abs(to.value())) / std::abs(step.value()));
@@ -49,9 +48,8 @@ std::vector<Number> numbers_in_file(const std::string& name, const std::string& 
   for (const std::string& remark : reading.notes) print_note(remark);
   const matrix_files::Matrix& A = reading.matrix;
   if (std::min(A.rows(), A.cols()) != 1) {
-    throw UsageError(
-        fmt::format("{}: '{}' reads as {} x {}, but must be one row or one column, with decimal points", name,
-                    path, A.rows(), A.cols()));
+    refuse("{}: '{}' reads as {} x {}, but must be one row or one column, with decimal points", name, path,
+           A.rows(), A.cols());
   }
   return {A.data(), A.data() + A.rows() * A.cols()};
 }
@@ -63,32 +61,29 @@ std::optional<Number> optional_length(const Arguments& arguments, const char* na
 }
 
 std::optional<double> optional_tolerance(const Arguments& arguments, const char* name) {
-  if (arguments.number(name) < 0) throw UsageError(fmt::format("{} cannot be negative", name));
+  if (arguments.number(name) < 0) refuse("{} cannot be negative", name);
   return arguments.given(name) ? std::optional(arguments.number(name)) : std::nullopt;
 }
 
 void check_rows(const Request& request, const Number& t_end) {
-  if (request.sample && !request.at.empty()) throw UsageError("give --sample or --at, not both");
+  if (request.sample && !request.at.empty()) refuse("give --sample or --at, not both");
   const Number* previous = nullptr;
   for (const Number& t : request.at) {
-    if (t.value() < 0) throw UsageError(fmt::format("--at: {} is before the start, t = 0", t.text()));
-    if (previous != nullptr && t.value() < previous->value()) {
-      throw UsageError(fmt::format("--at needs rising times, but {} follows {}", t.text(), previous->text()));
-    }
+    if (t.value() < 0) refuse("--at: {} is before the start, t = 0", t.text());
+    if (previous != nullptr && t.value() < previous->value())
+      refuse("--at needs rising times, but {} follows {}", t.text(), previous->text());
     previous = &t;
   }
-  if (previous != nullptr && previous->value() > t_end.value()) {
-    throw UsageError(fmt::format("--at: {} is after --t-end, {}", previous->text(), t_end.text()));
-  }
+  if (previous != nullptr && previous->value() > t_end.value())
+    refuse("--at: {} is after --t-end, {}", previous->text(), t_end.text());
   const double rows = request.sample ? t_end.value() / request.sample->value() : 0;
-  if (rows > most_rows)
-    throw UsageError(fmt::format("--sample gives {:.3g} rows, past the limit of {:g}", rows, most_rows));
+  if (rows > most_rows) refuse("--sample gives {:.3g} rows, past the limit of {:g}", rows, most_rows);
 }
 
 odes::Equations::Setting setting_of(const std::string& text) {
   const std::size_t sign = text.find('=');
   if (sign == std::string::npos)
-    throw UsageError(fmt::format("--set needs NAME=EXPRESSION, as rho=20 or \"x(0)=1\", not '{}'", text));
+    refuse("--set needs NAME=EXPRESSION, as rho=20 or \"x(0)=1\", not '{}'", text);
   return {boost::erase_all_copy(text.substr(0, sign), " "), text.substr(sign + 1)};
 }
 
@@ -109,7 +104,7 @@ std::vector<Option> output_options() {
 Option grey_option() { return {"--no-grey", "", "Keep curves in colour beyond the horizon"}; }
 
 Output read_output(const Arguments& arguments) {
-  if (arguments.text("--out").empty()) throw UsageError("--out needs the name of a folder");
+  if (arguments.text("--out").empty()) refuse("--out needs the name of a folder");
   return {arguments.text("--out"), arguments.text("--format"), !arguments.given("--no-plot"),
           arguments.given("--json"), !(arguments.offers("--no-grey") && arguments.given("--no-grey"))};
 }
@@ -140,7 +135,7 @@ Option budget_option() {
 
 double read_budget(const Arguments& arguments) {
   const double budget = arguments.number("--budget");
-  if (budget < 0 || budget > 1e6) throw UsageError("--budget needs a number of seconds from 0 to 1e6");
+  if (budget < 0 || budget > 1e6) refuse("--budget needs a number of seconds from 0 to 1e6");
   return budget;
 }
 
@@ -168,28 +163,22 @@ Request read_request(const Arguments& arguments, double longest_span, std::optio
                   .progress = show_progress};
   if (arguments.given("--method")) request.method = odes::find_method(arguments.text("--method"))->method;
   if (const std::optional<double> atol = optional_tolerance(arguments, "--atol")) request.atol = {*atol};
-  if (request.rtol == 0 && request.atol == std::vector{0.0})
-    throw UsageError("--rtol and --atol cannot both be zero");
+  if (request.rtol == 0 && request.atol == std::vector{0.0}) refuse("--rtol and --atol cannot both be zero");
   if (request.find_digits) {
     request.budget = read_budget(arguments);
   } else {
-    if (arguments.offers("--budget") && arguments.given("--budget"))
-      throw UsageError("--budget is for --digits auto");
+    if (arguments.offers("--budget") && arguments.given("--budget")) refuse("--budget is for --digits auto");
     request.digits = std::max(static_cast<int>(arguments.integer("--digits", 1, most_digits)), double_digits);
   }
 
   // Left out, the model's own t_end is worked out in the run's precision.
   if (arguments.given("--t-end") || !models_span) request.t_end = arguments.exact("--t-end");
-  if (request.t_end.value_or(models_span.value_or(0)).value() < 0) {
-    throw UsageError(fmt::format("{} cannot be negative: the run starts at t = 0",
-                                 request.t_end ? "--t-end" : "the model's t_end"));
-  }
+  if (request.t_end.value_or(models_span.value_or(0)).value() < 0)
+    refuse("{} cannot be negative: the run starts at t = 0", request.t_end ? "--t-end" : "the model's t_end");
   if (!request.at.empty() && !arguments.given("--t-end")) request.t_end = request.at.back();
   const Number t_end = request.t_end.value_or(models_span.value_or(0));
-  if (t_end.value() > longest_span) {
-    throw UsageError(fmt::format("the span of {:g} s is past the limit of {:g} s; lower --t-end",
-                                 t_end.value(), longest_span));
-  }
+  if (t_end.value() > longest_span)
+    refuse("the span of {:g} s is past the limit of {:g} s; lower --t-end", t_end.value(), longest_span);
   check_rows(request, t_end);
   return request;
 }
@@ -213,9 +202,8 @@ std::vector<Number> read_numbers(const Arguments& arguments, const std::string& 
 Number read_quantity(const Arguments& arguments, const std::string& name, bool may_be_zero) {
   if (may_be_zero && arguments.number(name) == 0) return 0.0;
   const double value = arguments.positive(name);
-  if (value < 1e-30 || value > 1e30) {
-    throw UsageError(fmt::format("{}: {} is past the limits of 1e-30 and 1e30", name, arguments.text(name)));
-  }
+  if (value < 1e-30 || value > 1e30)
+    refuse("{}: {} is past the limits of 1e-30 and 1e30", name, arguments.text(name));
   return arguments.exact(name);
 }
 
@@ -236,15 +224,12 @@ DoublePendulum read_double_pendulum(const Arguments& arguments) {
                           read_quantity(arguments, "--l2"), read_quantity(arguments, "--m1"),
                           read_quantity(arguments, "--m2")};
   const std::vector<std::string> items = arguments.list("--y0");
-  if (items.size() != 4) {
-    throw UsageError(fmt::format("--y0 needs four numbers, theta1,theta2,omega1,omega2, not '{}'",
-                                 arguments.text("--y0")));
-  }
+  if (items.size() != 4)
+    refuse("--y0 needs four numbers, theta1,theta2,omega1,omega2, not '{}'", arguments.text("--y0"));
   for (std::size_t i = 0; i < 4; ++i) {
     pendulum.y0[i] = exact_number("--y0", items[i]);
-    if (std::abs(pendulum.y0[i].value()) > largest_start) {
-      throw UsageError(fmt::format("--y0: {} is past the limit of {:g} in size", items[i], largest_start));
-    }
+    if (std::abs(pendulum.y0[i].value()) > largest_start)
+      refuse("--y0: {} is past the limit of {:g} in size", items[i], largest_start);
   }
   return pendulum;
 }
@@ -256,12 +241,12 @@ std::vector<Option> model_options() {
 
 std::optional<TextModel> read_model_option(const Arguments& arguments) {
   if (!arguments.given("--model")) {
-    if (arguments.given("--set")) throw UsageError("--set changes a model file; add --model MODEL");
+    if (arguments.given("--set")) refuse("--set changes a model file; add --model MODEL");
     return {};
   }
   for (const Option& option : double_pendulum_options()) {
     if (arguments.given(option.name))
-      throw UsageError(option.name + " belongs to the built-in pendulum; with --model, use --set NAME=EXPR");
+      refuse("{} belongs to the built-in pendulum; with --model, use --set NAME=EXPR", option.name);
   }
   return read_model(arguments, "--model");
 }
@@ -274,15 +259,11 @@ std::optional<Animation> read_film(const Arguments& arguments, double t_end, dou
   if (!arguments.given("--animate")) return std::nullopt;
   const std::filesystem::path path = arguments.text("--animate");
   const std::string type = matrix_files::lowercase(path.extension().string());
-  if (type != ".gif" && type != ".mp4") {
-    throw UsageError(
-        fmt::format("--animate needs a file that ends in .gif or .mp4, not '{}'", path.string()));
-  }
-  if (t_end == 0) throw UsageError("--animate has nothing to show in a span of 0 s");
-  if (t_end * slowdown > longest_film) {
-    throw UsageError(fmt::format("a film of {:g} s is past the limit of {:g} s; lower --t-end",
-                                 t_end * slowdown, longest_film));
-  }
+  if (type != ".gif" && type != ".mp4")
+    refuse("--animate needs a file that ends in .gif or .mp4, not '{}'", path.string());
+  if (t_end == 0) refuse("--animate has nothing to show in a span of 0 s");
+  if (t_end * slowdown > longest_film)
+    refuse("a film of {:g} s is past the limit of {:g} s; lower --t-end", t_end * slowdown, longest_film);
   return Animation(path, type == ".mp4", slowdown);
 }
 

@@ -10,7 +10,6 @@
 #include <boost/iostreams/filter/gzip.hpp>
 #include <boost/iostreams/filter/symmetric.hpp>
 #include <boost/iostreams/filtering_streambuf.hpp>
-#include <fmt/format.h>
 #include <unicode/ucnv.h>
 
 #include "homework/errors.hpp"
@@ -103,15 +102,13 @@ ByteSource memory_source(std::string_view bytes) {
 
 ByteSource file_source(const std::string& path, std::string_view hint) {
   std::FILE* const opened = path == "-" ? stdin : std::fopen(path.c_str(), "rb");
-  if (opened == nullptr)
-    throw UsageError(fmt::format("cannot open '{}': {}{}", path, std::strerror(errno), hint));
+  if (opened == nullptr) refuse("cannot open '{}': {}{}", path, std::strerror(errno), hint);
   const std::shared_ptr<std::FILE> file(opened,
                                         [](std::FILE* own) { return own == stdin ? 0 : std::fclose(own); });
   return [file, name = name_of_file(path)](char* buffer, std::size_t size) -> std::size_t {
     if (std::feof(file.get()) != 0) return 0;  // a terminal would wait for a second end of file
     const std::size_t count = std::fread(buffer, 1, size, file.get());
-    if (std::ferror(file.get()) != 0)
-      throw UsageError(fmt::format("cannot read {}: {}", name, std::strerror(errno)));
+    if (std::ferror(file.get()) != 0) refuse("cannot read {}: {}", name, std::strerror(errno));
     return count;
   };
 }
@@ -123,7 +120,7 @@ ByteSource text_source(ByteSource raw, const std::string& name) {
       if (!layers) layers = std::make_shared<Layers>(raw);
       return static_cast<std::size_t>(layers->text.sgetn(buffer, static_cast<std::streamsize>(size)));
     } catch (const std::ios_base::failure&) {
-      throw UsageError(fmt::format("{} is damaged or cut short, or it is {}", name, not_text));
+      refuse("{} is damaged or cut short, or it is {}", name, not_text);
     }
   };
 }

@@ -154,10 +154,10 @@ void Text::check_size(Position where, std::size_t rows, std::size_t cols) const 
 }
 
 void Text::fail(Position where, std::string_view cause) const {
-  throw UsageError(fmt::format("{}, line {}, column {}: {}", name_, where.line, where.column, cause));
+  refuse("{}, line {}, column {}: {}", name_, where.line, where.column, cause);
 }
 
-void Text::fail(std::string_view cause) const { throw UsageError(fmt::format("{}: {}", name_, cause)); }
+void Text::fail(std::string_view cause) const { refuse("{}: {}", name_, cause); }
 
 void Text::note(std::string_view remark) {
   std::string whole = fmt::format("{}: {}", name_, remark);

@@ -12,7 +12,7 @@ namespace {
 
 double points_in(const nlohmann::json& value, const std::string& what) {
   if (!value.is_number() || value.get<double>() < 0 || value.get<double>() > 1e6)
-    throw UsageError(fmt::format("{} needs a number of points from 0 to 1e6, not {}", what, value.dump()));
+    refuse("{} needs a number of points from 0 to 1e6, not {}", what, value.dump());
   return value.get<double>();
 }
 
@@ -27,7 +27,7 @@ void set_points(const std::string& routine, const nlohmann::json& value, std::ve
     keys.push_back(criterion.key);
     total += criterion.points;
   }
-  if (own.empty()) throw UsageError(fmt::format("'{}' is not LUfac, Lsolve or Usolve", routine));
+  if (own.empty()) refuse("'{}' is not LUfac, Lsolve or Usolve", routine);
   if (!value.is_object()) {
     for (Criterion* criterion : own)
       criterion->points = criterion->points * points_in(value, routine) / total;
@@ -35,10 +35,8 @@ void set_points(const std::string& routine, const nlohmann::json& value, std::ve
   }
   for (const auto& item : value.items()) {
     const auto named = std::ranges::find(own, item.key(), &Criterion::key);
-    if (named == own.end()) {
-      throw UsageError(
-          fmt::format("{} has no criterion '{}', only {}", routine, item.key(), fmt::join(keys, ", ")));
-    }
+    if (named == own.end())
+      refuse("{} has no criterion '{}', only {}", routine, item.key(), fmt::join(keys, ", "));
     (*named)->points = points_in(item.value(), item.key());
   }
 }
@@ -47,14 +45,13 @@ void set_points(const std::string& routine, const nlohmann::json& value, std::ve
 
 void apply_rubric(const std::filesystem::path& file, std::vector<Criterion>& criteria) {
   std::ifstream stream(file);
-  if (!stream || std::filesystem::is_directory(file))
-    throw UsageError(fmt::format("cannot read '{}'", file.string()));
+  if (!stream || std::filesystem::is_directory(file)) refuse("cannot read '{}'", file.string());
   try {
     const nlohmann::json rubric = nlohmann::json::parse(stream, nullptr, true, /*ignore_comments=*/true);
     if (!rubric.is_object()) throw UsageError(R"(the file must hold an object such as {"LUfac": 30})");
     for (const auto& item : rubric.items()) set_points(item.key(), item.value(), criteria);
   } catch (const nlohmann::json::exception& error) {
-    throw UsageError(fmt::format("'{}' is not JSON: {}", file.string(), error.what()));
+    refuse("'{}' is not JSON: {}", file.string(), error.what());
   }
 }
 

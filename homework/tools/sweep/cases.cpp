@@ -46,17 +46,14 @@ GridAxis read_axis(std::string_view option, const std::string& range, const std:
   const bool log = parts.size() == 4 && parts[3] == "log";
   const std::string form = "NAME=FROM:TO:COUNT";
   if (parts.size() != 3 && !log)
-    throw UsageError(
-        fmt::format("{} needs {}, perhaps with :log, as rho=20:30:101, not '{}'", option, form, range));
+    refuse("{} needs {}, perhaps with :log, as rho=20:30:101, not '{}'", option, form, range);
   const GridAxis axis{parse_number(option, parts[0]), parse_number(option, parts[1]),
                       parse_integer(fmt::format("the COUNT in {} {}", option, form), parts[2], 1, most_runs),
                       log};
-  const auto refuse = [&](const char* cause) {
-    throw UsageError(fmt::format("{} {}: {}", option, range, cause));
-  };
   if (axis.count == 1 && axis.from != axis.to)
-    refuse("one value cannot hold both ends; the last number is a count");
-  if (log && !(axis.from > 0 && axis.to > 0)) refuse("a range by logarithms needs positive ends");
+    refuse("{} {}: one value cannot hold both ends; the last number is a count", option, range);
+  if (log && !(axis.from > 0 && axis.to > 0))
+    refuse("{} {}: a range by logarithms needs positive ends", option, range);
   return axis;
 }
 
@@ -200,8 +197,7 @@ Cases grid_cases(const std::vector<std::string>& ranges, std::string_view option
     cases.names.push_back(compact.substr(0, sign));
     cases.count *= cases.axes.back().count;
     if (cases.count > most_runs)
-      throw UsageError(
-          fmt::format("the grid is past the limit of {} runs; lower the counts of {}", most_runs, option));
+      refuse("the grid is past the limit of {} runs; lower the counts of {}", most_runs, option);
   }
   return cases;
 }

@@ -27,8 +27,8 @@ std::size_t find_column(std::string_view option, const std::string& name, const 
   const std::span<const std::string> offered = std::span(columns).subspan(first, end - first);
   const auto found = std::find(offered.begin(), offered.end(), name);
   if (found != offered.end()) return first + static_cast<std::size_t>(found - offered.begin());
-  throw UsageError(fmt::format("{}: there is no column '{}'; choose from {}", option, name,
-                               fmt::join(offered.first(std::min<std::size_t>(offered.size(), 20)), ", ")));
+  refuse("{}: there is no column '{}'; choose from {}", option, name,
+         fmt::join(offered.first(std::min<std::size_t>(offered.size(), 20)), ", "));
 }
 
 /// For the legend alone.

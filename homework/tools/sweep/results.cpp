@@ -179,8 +179,7 @@ class GrowingFile {
     check(descriptor_ >= 0);
     if (::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
     ::close(descriptor_);
-    throw UsageError(
-        fmt::format("another sweep is writing '{}'; give each its own {}", path_.string(), words.folder));
+    refuse("another sweep is writing '{}'; give each its own {}", path_.string(), words.folder);
   }
   GrowingFile(const GrowingFile&) = delete;
   GrowingFile& operator=(const GrowingFile&) = delete;
@@ -264,23 +263,20 @@ std::map<std::uint64_t, fs::path> find_shards(const Sweep& sweep, const std::vec
   std::map<std::uint64_t, fs::path> shards;
   for (const fs::path& folder : folders) {
     if (fs::exists(folder / (info_name + unfinished)))
-      throw UsageError(fmt::format("the shard in '{}' is not finished; run it again with {}", folder.string(),
-                                   words.resume));
+      refuse("the shard in '{}' is not finished; run it again with {}", folder.string(), words.resume);
     const Record found = read_info(folder / info_name);
     unsigned long long number = 0;
     unsigned long long of = 0;
     if (found.size() < 2 ||
         std::sscanf(found[found.size() - 2].c_str(), "--shard: %9llu/%9llu", &number, &of) != 2 ||
         number < 1 || number > of)
-      throw UsageError(fmt::format("{}: '{}' holds no shard of a sweep", words.merge, folder.string()));
+      refuse("{}: '{}' holds no shard of a sweep", words.merge, folder.string());
     if (shards.empty()) count = of;
-    if (const std::string what = difference(info_of(sweep, {number, count}), found); !what.empty()) {
-      throw UsageError(
-          fmt::format("the shard in '{}' is of another sweep: its {} differs", folder.string(), what));
-    }
+    if (const std::string what = difference(info_of(sweep, {number, count}), found); !what.empty())
+      refuse("the shard in '{}' is of another sweep: its {} differs", folder.string(), what);
     if (const auto [earlier, is_new] = shards.emplace(number, folder); !is_new) {
-      throw UsageError(fmt::format("shard {}/{} is in both '{}' and '{}'", number, count,
-                                   earlier->second.string(), folder.string()));
+      refuse("shard {}/{} is in both '{}' and '{}'", number, count, earlier->second.string(),
+             folder.string());
     }
   }
   return shards;
@@ -294,8 +290,7 @@ void check_whole(const fs::path& folder, const Sweep& sweep, Shard shard, const 
   if (extent.next_run == sweep.end(shard) && extent.row_bytes == fs::file_size(folder / rows_name) &&
       (sweep.mark_columns.empty() || extent.mark_bytes == fs::file_size(folder / marks_name)))
     return;
-  throw UsageError(fmt::format("the results in '{}' are damaged at run {}; run that part again",
-                               folder.string(), extent.next_run));
+  refuse("the results in '{}' are damaged at run {}; run that part again", folder.string(), extent.next_run);
 }
 
 }  // namespace
@@ -310,9 +305,8 @@ std::uint64_t run_into(const fs::path& folder, const Sweep& sweep, Shard shard, 
   const std::string what =
       difference(info_of(sweep, shard), read_info(is_unfinished ? part(info_name) : folder / info_name));
   if (must_resume && !what.empty() && (is_unfinished || fs::exists(folder / rows_name))) {
-    throw UsageError(
-        fmt::format("{}: '{}' holds another sweep, whose {} differs; give the same options, or another {}",
-                    words.resume, folder.string(), what, words.folder));
+    refuse("{}: '{}' holds another sweep, whose {} differs; give the same options, or another {}",
+           words.resume, folder.string(), what, words.folder);
   }
   // The same rows would only be made again, so an unfinished sweep resumes even unasked.
   const bool resumes = what.empty() && (must_resume || is_unfinished);
@@ -365,7 +359,7 @@ void merge_into(const fs::path& folder, const Sweep& sweep, const std::vector<st
     }
     if (folders.size() > before) continue;
     if (holds_sweep(source) && is_output(source))
-      throw UsageError(fmt::format("{} would replace a shard; give another {}", words.merge, words.folder));
+      refuse("{} would replace a shard; give another {}", words.merge, words.folder);
     folders.emplace_back(source);
   }
   std::sort(folders.begin(), folders.end());
@@ -376,8 +370,8 @@ void merge_into(const fs::path& folder, const Sweep& sweep, const std::vector<st
     for (std::uint64_t k = 1; k <= count && missing.size() < 20; ++k) {
       if (!shards.contains(k)) missing.push_back(k);
     }
-    throw UsageError(fmt::format("{}: {} of {} shards missing: {}", words.merge, count - shards.size(), count,
-                                 fmt::join(missing, ", ")));
+    refuse("{}: {} of {} shards missing: {}", words.merge, count - shards.size(), count,
+           fmt::join(missing, ", "));
   }
 
   CsvWriter rows(folder / rows_name, header_of(sweep.columns));
@@ -387,9 +381,8 @@ void merge_into(const fs::path& folder, const Sweep& sweep, const std::vector<st
     check_whole(source, sweep, shard,
                 scan(source / rows_name, source / marks_name, sweep, shard, {}, &rows, &marks));
     if (read_info(source / info_name).back() != files_line(source, sweep)) {
-      throw UsageError(fmt::format(
-          "the results in '{}' have changed since they were written; run that part again without {}",
-          source.string(), words.resume));
+      refuse("the results in '{}' have changed since they were written; run that part again without {}",
+             source.string(), words.resume);
     }
   }
   fs::remove(folder / info_name);

@@ -104,8 +104,7 @@ Reading read(const std::string& argument, matrix_files::ReadOptions options, con
   options.usual_names = usual_names;
   Reading reading = matrix_files::read_argument(argument, options);
   trajectory.notes.insert(trajectory.notes.end(), reading.notes.begin(), reading.notes.end());
-  if (reading.matrix.rows() * reading.matrix.cols() == 0)
-    throw UsageError(fmt::format("{} holds no rows", options.argument));
+  if (reading.matrix.rows() * reading.matrix.cols() == 0) refuse("{} holds no rows", options.argument);
   return reading;
 }
 
@@ -114,9 +113,8 @@ Matrix joined(const Matrix& times, Matrix states) {
   const std::size_t count = times.rows() * times.cols();
   if (states.rows() != count) states = matrix_files::transposed(states);
   if (std::min(times.rows(), times.cols()) != 1 || states.rows() != count) {
-    throw UsageError(
-        fmt::format("the times are {} x {} and the states {} x {}, but each state needs one time",
-                    times.rows(), times.cols(), states.cols(), states.rows()));
+    refuse("the times are {} x {} and the states {} x {}, but each state needs one time", times.rows(),
+           times.cols(), states.cols(), states.rows());
   }
   Matrix A(count, states.cols() + 1);
   std::copy_n(states.data(), count * states.cols(), std::copy_n(times.data(), count, A.data()));
@@ -152,10 +150,10 @@ std::vector<std::size_t> choose_columns(const Names& wanted, const Names& names,
     const bool optional = i > 0 && model.dae && model.variables[i - 1].judged == Variable::Judged::not_at_all;
     if (optional && (by_name || next >= width)) continue;
     if (next >= width) {
-      throw UsageError(fmt::format(
+      refuse(
           "the table has {} columns and none is left for {}; it needs {}. If the times are kept apart, give "
           "them with {}",
-          width, wanted[i], fmt::join(wanted, ", "), times_option));
+          width, wanted[i], fmt::join(wanted, ", "), times_option);
     }
     guesses.push_back(
         fmt::format("{} as {}", names.empty() ? std::to_string(next + 1) : names[next], wanted[i]));
@@ -181,10 +179,10 @@ void take_rows(const Matrix& A, const std::vector<std::size_t>& places, const st
   for (std::size_t k = numbers_the_columns(A) ? 1 : 0; k < A.rows() && !trajectory.broken_at; ++k) {
     const double t = A(k, places[0]);
     if (!std::isfinite(t) || t < (trajectory.t.empty() ? 0 : trajectory.t.back())) {
-      throw UsageError(fmt::format(
+      refuse(
           "the times must start at 0 or later and rise, but row {} has {} in column {}; if t is another "
           "column, name them with {}",
-          k + 1, t, places[0] + 1, trajectory.columns_option));
+          k + 1, t, places[0] + 1, trajectory.columns_option);
     }
     Vector y(start.data(), start.size());
     for (std::size_t i = 0; i < y.size(); ++i) {
@@ -195,7 +193,7 @@ void take_rows(const Matrix& A, const std::vector<std::size_t>& places, const st
     trajectory.t.push_back(t);
     trajectory.y.push_back(y);
   }
-  if (trajectory.t.empty()) throw UsageError("the table's first row holds NaN or infinity");
+  if (trajectory.t.empty()) refuse("the table's first row holds NaN or infinity");
 }
 
 void find_precision(Trajectory& trajectory) {
@@ -245,8 +243,7 @@ Trajectory read_trajectory(const TableSource& source, const Model& model) {
     trajectory.notes.emplace_back("took the first row as the times, and each further row as a variable");
   }
   if (!names.empty() && names.size() != A.cols())
-    throw UsageError(fmt::format("{} has {} names, but the table has {} columns", source.columns_option,
-                                 names.size(), A.cols()));
+    refuse("{} has {} names, but the table has {} columns", source.columns_option, names.size(), A.cols());
 
   take_rows(A, choose_columns(wanted, names, A.cols(), model, source.times_option, trajectory),
             model.in_double({}).problem.y0, trajectory);
