@@ -16,12 +16,10 @@ namespace homework {
 namespace {
 
 std::vector<Command> all_commands() {
-  std::vector<Command> commands{
-      homework_command(),  double_pendulum_command(), pendulum_command(), chain_command(),
-      robertson_command(), compare_command(),         run_command(),      sweep_command()};
-  for (const Command& command : lu_commands()) commands.push_back(command);
-  commands.push_back(verify_command());
-  return commands;
+  return {homework_command(),  double_pendulum_command(), pendulum_command(), chain_command(),
+          robertson_command(), compare_command(),         run_command(),      sweep_command(),
+          lufac_command(),     lsolve_command(),          usolve_command(),   solve_command(),
+          check_command(),     time_lu_command(),         grade_command(),    verify_command()};
 }
 
 void check_isa_setting() {

@@ -47,7 +47,7 @@ std::vector<Result> compare_energies(const Model& model, const Request& common, 
       rows[k++][1 + results.size()] = row.y.back();
     };
     Result result = run(model, request);
-    // That the assignment's method blows up on this pendulum is an answer, not a reason to give none.
+    // If RK4 or Dormand-Prince blows up, the report says so. Only a failure of Gauss-Legendre ends the run.
     if (!result.complete) result.method += fmt::format(" (fails at t = {:.3g} s)", result.t_final);
     results.push_back(results.empty() ? completed(result) : result);
   }

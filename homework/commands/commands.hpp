@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "homework/commands/options/command.hpp"
 
 namespace homework {
@@ -22,10 +20,5 @@ namespace homework {
 [[nodiscard]] Command time_lu_command();
 [[nodiscard]] Command grade_command();
 [[nodiscard]] Command verify_command();
-
-[[nodiscard]] inline std::vector<Command> lu_commands() {
-  return {lufac_command(), lsolve_command(),  usolve_command(), solve_command(),
-          check_command(), time_lu_command(), grade_command()};
-}
 
 }  // namespace homework

@@ -36,8 +36,7 @@ std::vector<std::string> read_methods(const Arguments& arguments, bool stiff = f
 std::vector<Number> read_steps(const Arguments& arguments) {
   std::vector<Number> steps = read_numbers(arguments, "--steps");
   if (steps.size() > most_steps_compared) refuse("--steps is limited to {} steps", most_steps_compared);
-  std::sort(steps.begin(), steps.end(),
-            [](const Number& a, const Number& b) { return a.value() > b.value(); });
+  std::ranges::sort(steps, std::greater(), &Number::value);
   return steps;
 }
 

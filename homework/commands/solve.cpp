@@ -10,6 +10,8 @@
 #include "homework/commands/options/lu_report.hpp"
 #include "homework/commands/options/matrix_arguments.hpp"
 #include "homework/io/reading/collect.hpp"
+#include "homework/tools/grade/protocol.hpp"
+#include "homework/tools/grade/test_matrices.hpp"
 
 namespace homework::lu {
 namespace {
@@ -35,14 +37,6 @@ struct Solution {
   double det_sign = unknown;
   bool needs_swap = false;
 };
-
-Matrix row_sums(const Matrix& A) {
-  Matrix b(A.rows(), 1);
-  for (std::size_t j = 0; j < A.cols(); ++j) {
-    for (std::size_t i = 0; i < A.rows(); ++i) b(i, 0) += A(i, j);
-  }
-  return b;
-}
 
 Solution solve(const Matrix& A, const Matrix& b, bool pivoting, bool refining) {
   if (A.rows() == A.cols() && b.rows() != A.rows()) return {lufac::Flag(lufac::Flag::Kind::size_mismatch)};
@@ -112,7 +106,8 @@ ExitCode execute_solve(const Arguments& arguments) {
   Inputs inputs(arguments, {"A", "B"});
   Matrix A = inputs.matrix("A", {"A"});
   if (arguments.given("--transpose")) A = matrix_files::transposed(A);
-  const Matrix b = arguments.given("B") ? inputs.columns("B", {"b"}) : row_sums(A);
+  const Matrix b = arguments.given("B") ? inputs.columns("B", {"b"})
+                                        : grading::product(A, grading::column(std::vector(A.cols(), 1.0)));
   if (!arguments.given("B")) {
     print_note(inputs.came_with("b")
                    ? "B is not given, so b = A * ones; for the file's own b, name the file twice"
@@ -127,7 +122,7 @@ ExitCode execute_solve(const Arguments& arguments) {
     report.message += size_remark("A", A) + (arguments.given("B") ? size_remark("B", b) : "");
   if (s.needs_swap) report.message = needs_a_swap(s.flag);
   report.text += diagnostics_text(s);
-  // Beside x, so that no redirection separates the answer from the doubt.
+  // Warnings go to standard output with x, so that redirecting it cannot lose them.
   for (const std::string& warning : warnings) report.text += fmt::format("warning: {}\n", warning);
   report.json.insert(report.json.end(),
                      {{"backward_error", s.backward_error},

@@ -24,8 +24,7 @@ Subject text_subject(const TextModel& text) {
     return text.with({parameter, fmt::format("{}", value)}).model();
   };
   const std::vector<odes::Equations::Column> columns = text.equations.columns();
-  const auto conserved =
-      std::find_if(columns.begin(), columns.end(), [](const auto& column) { return column.conserved; });
+  const auto conserved = std::ranges::find_if(columns, &odes::Equations::Column::conserved);
   return {text.model(), change, conserved == columns.end() ? "" : conserved->name};
 }
 

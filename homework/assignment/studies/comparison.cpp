@@ -11,7 +11,7 @@
 namespace homework {
 namespace {
 
-// Double precision would end in rounding before a method of order 16 had shown it.
+// Orders are measured in 34 digits: in double precision, rounding hides the slope of a method of order 16.
 constexpr double order_floor = 1e-27;
 constexpr double stiff_order_floor = 1e-19;
 constexpr double cost_floor = 2e-14;
@@ -40,7 +40,7 @@ struct Truth {
     rows.resize(std::min(rows.size(), static_cast<std::size_t>(long_run.horizon / model.natural_step) + 1));
   }
 
-  /// A smaller error cannot be told from its own.
+  /// An error below this cannot be told from the true orbit's own.
   double floor;
   Result short_run;
   /// A natural step apart, for as long as 34 digits are true. The state comes first in a row.
@@ -139,21 +139,20 @@ Result long_run(const Model& model, const odes::AnyMethod& method, double span, 
     const bool on_grid = std::abs(row.t / model.natural_step - static_cast<double>(k)) < 1e-9;
     if (k < truth.rows.size() && on_grid) errors.add(row.t, judge.difference(truth.rows[k], row.y));
   };
-  // The usual default is in seconds.
+  // The default fixed step is meant in seconds, so a model without units gets one from its own pace.
   if (!model.has_units && Plan::of(model, {.t_end = 0, .method = method}).control == Control::none)
     request.step = round_step(model.natural_step / 40);
   Result result = run(model, request);
   errors.title = result.method;
   const auto wrong = static_cast<std::size_t>(
-      std::find_if(errors.y.begin(), errors.y.end(), [](double error) { return error > horizon_bound; }) -
-      errors.y.begin());
+      std::ranges::find_if(errors.y, [](double e) { return e > horizon_bound; }) - errors.y.begin());
   const bool parted = wrong < errors.y.size();
   if (wrong > 0 && (parted ? wrong > 1 : errors.x.back() > result.horizon))
     result.horizon = errors.x[wrong - 1];
   return result;
 }
 
-/// The double pendulum's figures know their units.
+/// The labels of the figures, with units if the model has them.
 struct Wording {
   std::string error, error_unit, time_unit, drift, drift_axis;
 };

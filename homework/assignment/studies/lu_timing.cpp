@@ -22,7 +22,7 @@ constexpr std::size_t largest_for_textbook = 1024;
 struct Timed {
   const char* key;
   const char* title;
-  /// It takes so many operations, times n to this power.
+  /// The count of operations is operations * n^power.
   double operations;
   int power;
 };
@@ -30,7 +30,7 @@ constexpr std::array<Timed, 3> timed{{{"textbook", "LUfac, textbook loops", 2.0 
                                       {"LUfac", "LUfac, tuned", 2.0 / 3, 3},
                                       {"solves", "Lsolve and Usolve", 2, 2}}};
 
-/// Of several tries on a fresh copy each, as other work on the machine can only add to it.
+/// The shortest of several tries, each on a fresh copy, as other work on the machine can only add time.
 template <class Data, std::invocable<Data&> Work>
 double least_seconds(const Data& data, Work work) {
   using Clock = std::chrono::steady_clock;

@@ -75,8 +75,8 @@ Figure energy_figure(const DoublePendulum& pendulum, const std::vector<Result>& 
   Panel drift = drift_panel(results, "|E(t) − E(0)| (J)", 100 * pendulum.available_energy());
   Panel total{.title = "Total energy", .x = drift.x, .y = {"E (J)"}, .series = drift.series};
   if (drift.y.max) total.y.max = initial + *drift.y.max;
-  const bool exact = std::all_of(results.begin(), results.end(),
-                                 [](const Result& run) { return run.drifts[0].largest == 0; });
+  const bool exact =
+      std::ranges::all_of(results, [](const Result& run) { return run.drifts[0].largest == 0; });
   drift.title = exact ? "Its drift from the start is exactly zero" : "Its drift from the start";
   for (std::size_t k = 0; k < results.size(); ++k) {
     total.series[k].y = results[k].drifts[0].error;

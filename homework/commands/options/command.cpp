@@ -1,10 +1,8 @@
 #include "homework/commands/options/command.hpp"
 
 #include <cmath>
-#include <utility>
 
 #include <boost/algorithm/string/split.hpp>
-#include <boost/lexical_cast/try_lexical_convert.hpp>
 #include <fmt/format.h>
 
 #include "homework/io/reading/tokens.hpp"
@@ -18,29 +16,17 @@ odes::simulation::Number exact_number(std::string_view option, std::string_view 
   return *number;
 }
 
-double parse_number(std::string_view option, std::string_view text) {
-  return exact_number(option, text).value();
-}
-
 std::uint64_t parse_integer(std::string_view option, std::string_view text, std::uint64_t least,
                             std::uint64_t most) {
-  std::uint64_t number = 0;
-  if (text.starts_with('-') || !boost::conversion::try_lexical_convert(text, number) || number < least ||
-      number > most) {
+  const std::optional<std::size_t> number =
+      matrix_files::to_count(text.substr(text.starts_with('+') ? 1 : 0));
+  if (!number || number < least || number > most)
     refuse("{} needs a whole number from {} to {}, not '{}'", option, least, most, text);
-  }
-  return number;
+  return *number;
 }
 
 Arguments::Arguments(const std::vector<Option>& options) {
-  for (const Option& option : options) values_[option.name] = {option.fallback, false};
-}
-
-void Arguments::set(const std::string& name, std::string text) {
-  Value& value = values_.at(name);
-  value.all.push_back(text);
-  value.text = std::move(text);
-  value.given = true;
+  for (const Option& option : options) values_[option.name] = {option.fallback};
 }
 
 const Arguments::Value& Arguments::value(std::string_view name) const {
@@ -49,20 +35,10 @@ const Arguments::Value& Arguments::value(std::string_view name) const {
   return found->second;
 }
 
-bool Arguments::given(std::string_view name) const { return value(name).given; }
-
-const std::string& Arguments::text(std::string_view name) const { return value(name).text; }
-
-double Arguments::number(std::string_view name) const { return parse_number(name, text(name)); }
-
 double Arguments::positive(std::string_view name) const {
   const double x = number(name);
   if (x <= 0) refuse("{} must be positive, not {}", name, text(name));
   return x;
-}
-
-std::uint64_t Arguments::integer(std::string_view name, std::uint64_t least, std::uint64_t most) const {
-  return parse_integer(name, text(name), least, most);
 }
 
 std::vector<std::string> Arguments::list(std::string_view name) const {

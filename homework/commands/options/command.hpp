@@ -34,43 +34,51 @@ struct Option {
   bool takes_several = false;
 };
 
+[[nodiscard]] inline std::vector<Option> operator+(std::vector<Option> first,
+                                                   const std::vector<Option>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
 /// `text` as a finite number, which may use pi. The UsageError names `option`.
 [[nodiscard]] odes::simulation::Number exact_number(std::string_view option, std::string_view text);
-[[nodiscard]] double parse_number(std::string_view option, std::string_view text);
 [[nodiscard]] std::uint64_t parse_integer(std::string_view option, std::string_view text, std::uint64_t least,
                                           std::uint64_t most);
 
 /// The values of a command's options as the user typed them. Conversions throw UsageError.
 class Arguments {
  public:
-  struct Value {
-    std::string text;
-    bool given = false;
-    std::vector<std::string> all{};
-  };
-
   /// Nothing given: every option has its fallback.
   explicit Arguments(const std::vector<Option>& options);
-  void set(const std::string& name, std::string text);
+  void set(const std::string& name, std::string text) { values_.at(name).all.push_back(std::move(text)); }
 
   /// Whether the command has the option at all.
   [[nodiscard]] bool offers(std::string_view name) const { return values_.contains(name); }
   /// Whether the user typed the option or switch.
-  [[nodiscard]] bool given(std::string_view name) const;
-  [[nodiscard]] const std::string& text(std::string_view name) const;
+  [[nodiscard]] bool given(std::string_view name) const { return !all(name).empty(); }
+  [[nodiscard]] const std::string& text(std::string_view name) const {
+    return given(name) ? all(name).back() : value(name).fallback;
+  }
   /// Each value of an option that repeats.
   [[nodiscard]] const std::vector<std::string>& all(std::string_view name) const { return value(name).all; }
   /// A finite number.
-  [[nodiscard]] double number(std::string_view name) const;
+  [[nodiscard]] double number(std::string_view name) const { return exact(name).value(); }
   [[nodiscard]] odes::simulation::Number exact(std::string_view name) const {
     return exact_number(name, text(name));
   }
   [[nodiscard]] double positive(std::string_view name) const;
-  [[nodiscard]] std::uint64_t integer(std::string_view name, std::uint64_t least, std::uint64_t most) const;
+  [[nodiscard]] std::uint64_t integer(std::string_view name, std::uint64_t least, std::uint64_t most) const {
+    return parse_integer(name, text(name), least, most);
+  }
   /// The items of a comma-separated list, without surrounding blanks.
   [[nodiscard]] std::vector<std::string> list(std::string_view name) const;
 
  private:
+  struct Value {
+    std::string fallback;
+    std::vector<std::string> all{};
+  };
+
   [[nodiscard]] const Value& value(std::string_view name) const;
 
   std::map<std::string, Value, std::less<>> values_;

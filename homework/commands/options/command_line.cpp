@@ -65,8 +65,7 @@ ExitCode run_command_line(const std::vector<Command>& commands, int argc, const 
     throw UsageError(error.what());
   }
 
-  const auto chosen = std::find_if(commands.begin(), commands.end(),
-                                   [&](const Command& command) { return app.got_subcommand(command.name); });
+  const auto chosen = std::ranges::find_if(commands, [&](auto& one) { return app.got_subcommand(one.name); });
   std::vector<std::string> extras = app.remaining(true);
   std::erase(extras, "--");
   if (chosen == commands.end()) {

@@ -1,6 +1,5 @@
 #include "homework/commands/options/matrix_arguments.hpp"
 
-#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -48,9 +47,7 @@ std::vector<Option> with_common_options(std::vector<Option> options) {
       {"--no-row-names", "NAMES", "The arguments whose first column holds entries"},
       {"--max-size", "N", "Refuse input with more rows or columns",
        std::to_string(matrix_files::default_max_size)}};
-  options.insert(options.end(), common.begin(), common.end());
-  for (const Option& option : dialect_options()) options.push_back(option);
-  return options;
+  return std::move(options) + common + dialect_options();
 }
 
 Inputs::Inputs(const Arguments& arguments, std::vector<std::string> names)
@@ -102,7 +99,7 @@ Matrix Inputs::matrix(const std::string& name, std::vector<std::string> usual_na
   matrix_files::Reading reading = read(name, std::move(usual_names));
   options_.length = reading.matrix.rows();
   options_.companion_decimal = reading.locale_decimal;
-  other_variables_ = reading.other_variables;
+  others_ = reading.other_variables;
   return std::move(reading.matrix);
 }
 
@@ -111,10 +108,6 @@ Matrix Inputs::columns(const std::string& name, std::vector<std::string> usual_n
   if (B.rows() == 0 && B.cols() == 0) return Matrix(0, 1);
   if (B.rows() == 1 && (options_.length != 1U || B.cols() == 0)) return matrix_files::transposed(B);
   return B;
-}
-
-bool Inputs::came_with(const std::string& variable) const {
-  return std::find(other_variables_.begin(), other_variables_.end(), variable) != other_variables_.end();
 }
 
 }  // namespace homework::lu

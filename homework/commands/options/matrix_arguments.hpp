@@ -1,6 +1,7 @@
 // The matrix arguments of the LU commands, and the options that say how to read them.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,7 +32,9 @@ class Inputs {
   /// One column per right-hand side. A single row is a vector, unless the matrix has only one row too.
   [[nodiscard]] Matrix columns(const std::string& name, std::vector<std::string> usual_names);
   /// Whether the matrix's file has this variable as well.
-  [[nodiscard]] bool came_with(const std::string& variable) const;
+  [[nodiscard]] bool came_with(const std::string& name) const {
+    return std::ranges::count(others_, name) > 0;
+  }
 
  private:
   [[nodiscard]] bool lists(const std::string& option, const std::string& name) const;
@@ -42,7 +45,7 @@ class Inputs {
   const Arguments& arguments_;
   std::vector<std::string> names_;
   matrix_files::ReadOptions options_;
-  std::vector<std::string> other_variables_;
+  std::vector<std::string> others_;
 };
 
 }  // namespace homework::lu

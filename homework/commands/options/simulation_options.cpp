@@ -89,11 +89,6 @@ odes::Equations::Setting setting_of(const std::string& text) {
 
 }  // namespace
 
-std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
 std::vector<Option> output_options() {
   return {{"--out", "DIR", "Folder for the results", "figures"},
           {"--format", "FORMAT", "File type of the figures", "png", {"png", "svg", "pdf"}},

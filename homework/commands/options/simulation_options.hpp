@@ -31,9 +31,6 @@ inline constexpr odes::Terms option_terms{.t_end = "--t-end",
                                           .series_method = "--method taylor",
                                           .terminal_event = "a when statement that stops it"};
 
-/// Joins lists of options.
-[[nodiscard]] std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second);
-
 /// --out, --format, --no-plot and --json.
 [[nodiscard]] std::vector<Option> output_options();
 /// --no-grey, which read_output also reads if the command has it.

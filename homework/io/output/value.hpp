@@ -18,7 +18,7 @@ struct MatrixValue {
   bool flat_if_column = true;
 };
 
-/// A template, so that it is complete as soon as Value is.
+/// A template, so that Field can be named while Value, which holds Fields, is still incomplete.
 template <class Content>
 struct Keyed {
   std::string key;

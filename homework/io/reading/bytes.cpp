@@ -92,14 +92,6 @@ struct Layers {
 
 }  // namespace
 
-ByteSource memory_source(std::string_view bytes) {
-  return [bytes](char* buffer, std::size_t size) mutable {
-    const std::size_t count = bytes.copy(buffer, size);
-    bytes.remove_prefix(count);
-    return count;
-  };
-}
-
 ByteSource file_source(const std::string& path, std::string_view hint) {
   std::FILE* const opened = path == "-" ? stdin : std::fopen(path.c_str(), "rb");
   if (opened == nullptr) refuse("cannot open '{}': {}{}", path, std::strerror(errno), hint);

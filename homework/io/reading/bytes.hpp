@@ -7,9 +7,6 @@
 
 namespace homework::matrix_files {
 
-/// The bytes must outlive the source.
-[[nodiscard]] ByteSource memory_source(std::string_view bytes);
-
 /// "-" is standard input. If the file cannot be opened, `hint` ends the message of the UsageError.
 [[nodiscard]] ByteSource file_source(const std::string& path, std::string_view hint = "");
 [[nodiscard]] inline std::string name_of_file(const std::string& path) {

@@ -30,7 +30,7 @@ bool is_filled(const Cell& cell) { return !cell.text.empty(); }
 /// Removes the empty cells that every row of numbers starts with, and returns how many.
 std::size_t remove_margin(std::vector<SampleRow>& rows) {
   const auto indent = [](const Cells& cells) {
-    return std::find_if(cells.begin(), cells.end(), is_filled) - cells.begin();
+    return std::ranges::find_if(cells, is_filled) - cells.begin();
   };
   std::optional<std::ptrdiff_t> margin;
   for (const SampleRow& row : rows) {

@@ -52,7 +52,7 @@ class Text {
   bool next_record(Line& record, char delimiter);
   [[nodiscard]] Position end() const { return next_; }
 
-  /// Parsers report the numbers that they find, which is what allows the text to go on.
+  /// Each number found allows more bytes to be read, so an endless text without numbers is refused.
   void found_numbers(std::size_t count) { allowance_ += count * bytes_per_number; }
   /// `token`, a view into `line`, as a number.
   [[nodiscard]] double number(const Line& line, std::string_view token);

@@ -12,10 +12,6 @@
 namespace homework::matrix_files {
 namespace {
 
-std::string_view without_sign(std::string_view token) {
-  return token.substr(token.starts_with('-') || token.starts_with('+') ? 1 : 0);
-}
-
 std::size_t leading_digits(std::string_view text) {
   return static_cast<std::size_t>(std::find_if_not(text.begin(), text.end(), is_digit) - text.begin());
 }
@@ -127,7 +123,7 @@ std::optional<std::size_t> to_count(std::string_view token) {
 }
 
 bool has_thousands(std::string_view token, char mark) {
-  token = without_sign(token);
+  if (token.starts_with('-') || token.starts_with('+')) token.remove_prefix(1);
   const std::size_t lead = leading_digits(token);
   if (lead == 0 || lead > 3 || token[0] == '0' || lead == token.size() || token[lead] != mark) return false;
   for (token.remove_prefix(lead); token.starts_with(mark); token.remove_prefix(4)) {

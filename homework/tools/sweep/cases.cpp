@@ -47,7 +47,7 @@ GridAxis read_axis(std::string_view option, const std::string& range, const std:
   const std::string form = "NAME=FROM:TO:COUNT";
   if (parts.size() != 3 && !log)
     refuse("{} needs {}, perhaps with :log, as rho=20:30:101, not '{}'", option, form, range);
-  const GridAxis axis{parse_number(option, parts[0]), parse_number(option, parts[1]),
+  const GridAxis axis{exact_number(option, parts[0]).value(), exact_number(option, parts[1]).value(),
                       parse_integer(fmt::format("the COUNT in {} {}", option, form), parts[2], 1, most_runs),
                       log};
   if (axis.count == 1 && axis.from != axis.to)

@@ -34,16 +34,16 @@ const std::string marks_name = "marks.csv";
 const std::string info_name = "sweep.info";
 const std::string unfinished = ".part";
 
-std::string checksum(const void* bytes, std::size_t size) {
+/// Of the bytes of a string or a vector.
+template <class Items>
+std::string checksum(const Items& items) {
   boost::crc_32_type crc;
-  crc.process_bytes(bytes, size);
+  crc.process_bytes(items.data(), std::span(items).size_bytes());
   return fmt::format("{:08x}", crc.checksum());
 }
 
-std::string checksum(const std::string& text) { return checksum(text.data(), text.size()); }
-
 /// The lines of sweep.info, from the format's version to the shard. A finished sweep adds `files_line`.
-/// They are a stored format, so the names of options in them stay as they are.
+/// Keys such as "--set" belong to this released format, and do not follow the command line.
 Record info_of(const Sweep& sweep, Shard shard) {
   const Cases& cases = sweep.cases;
   std::string settings;
@@ -54,7 +54,7 @@ Record info_of(const Sweep& sweep, Shard shard) {
     runs += fmt::format(" {}:{}:{}{}", axis.from, axis.to, axis.count, axis.log ? ":log" : "");
   if (cases.axes.empty()) {
     runs += fmt::format(
-        " {} {}", checksum(cases.table.data(), cases.table.size() * sizeof(double)),
+        " {} {}", checksum(cases.table),
         checksum(fmt::format("{},{}", fmt::join(cases.text_names, ","), fmt::join(cases.texts, ","))));
   }
   const auto shown = [](std::optional<double> number) {

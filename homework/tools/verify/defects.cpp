@@ -20,7 +20,8 @@ constexpr double allowed_per_crude_error = 5;
 constexpr double telling_allowance = 0.25;
 constexpr std::size_t least_telling = 3;
 constexpr std::size_t least_for_ratios = 16;
-/// A variable follows its equation if Measure::own / Measure::fed is below the first, and not if above both.
+/// Bounds on Measure::own / Measure::fed. Below the first a variable follows its equation; above the second
+/// it errs by itself.
 constexpr double spared_ratio = 0.5;
 constexpr double unspared_ratio = 1.2;
 

@@ -4,7 +4,6 @@
 #include <cerrno>
 #include <cmath>
 #include <cstring>
-#include <utility>
 
 #include <fmt/format.h>
 
@@ -50,9 +49,6 @@ struct Trail {
 };
 
 }  // namespace
-
-Animation::Animation(std::filesystem::path path, bool mp4, double slowdown)
-    : path_(std::move(path)), mp4_(mp4), slowdown_(slowdown) {}
 
 std::size_t Animation::add_body() {
   std::FILE* const spool = std::tmpfile();

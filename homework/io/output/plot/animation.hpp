@@ -27,7 +27,8 @@ class Animation {
   };
 
   /// `slowdown` is the seconds of film per second of the run.
-  Animation(std::filesystem::path path, bool mp4, double slowdown);
+  Animation(std::filesystem::path path, bool mp4, double slowdown)
+      : path_(std::move(path)), mp4_(mp4), slowdown_(slowdown) {}
 
   /// The run's time from one frame to the next.
   [[nodiscard]] double frame_time() const { return 1 / (frames_per_second() * slowdown_); }

@@ -24,7 +24,7 @@ struct Box {
 constexpr double line_height = 24;
 constexpr std::array<unsigned long, 5> palette{0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xe6c800};
 
-/// Has no place in the panel, but spans the colour bar as the image does.
+/// An invisible series with the least and the greatest cell, so that the colour bar covers the image.
 Series extremes_of(const Image& image) {
   double least = NAN;
   double greatest = NAN;
