@@ -5,7 +5,7 @@
 
 #include "homework/assignment/formulas.hpp"
 #include "homework/io/output/html.hpp"
-#include "homework/io/output/plot/render.hpp"
+#include "homework/io/output/plot/figure.hpp"
 
 namespace homework::assignment {
 namespace {

@@ -9,7 +9,7 @@
 #include "homework/commands/commands.hpp"
 #include "homework/commands/options/lu_report.hpp"
 #include "homework/commands/options/matrix_arguments.hpp"
-#include "homework/io/reading/collect.hpp"
+#include "homework/io/reading/formats.hpp"
 #include "homework/tools/grade/protocol.hpp"
 #include "homework/tools/grade/test_matrices.hpp"
 

@@ -6,7 +6,7 @@
 
 #include <gmock/gmock.h>
 
-#include "homework/io/output/plot/render.hpp"
+#include "homework/io/output/plot/figure.hpp"
 #include "tests/support/program.hpp"
 
 using support::count;

@@ -7,7 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "homework/commands/options/lu_report.hpp"
-#include "homework/io/reading/collect.hpp"
+#include "homework/io/reading/formats.hpp"
 #include "homework/io/reading/tokens.hpp"
 
 namespace homework::lu {

@@ -1,7 +1,6 @@
 #include "homework/io/output/folder.hpp"
 
 #include "homework/io/output/atomic_file.hpp"
-#include "homework/io/output/plot/render.hpp"
 #include "homework/io/output/printout.hpp"
 
 namespace homework {

@@ -1,5 +1,3 @@
-#include "homework/io/reading/collect.hpp"
-
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -7,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "homework/io/reading/formats.hpp"
 #include "homework/io/reading/tokens.hpp"
 
 namespace homework::matrix_files {

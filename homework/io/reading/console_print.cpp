@@ -2,7 +2,6 @@
 // "Columns 7 through 12". R wraps a vector into lines that start with "[7]".
 #include <algorithm>
 
-#include "homework/io/reading/collect.hpp"
 #include "homework/io/reading/formats.hpp"
 #include "homework/io/reading/tokens.hpp"
 

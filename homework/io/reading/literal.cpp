@@ -9,7 +9,6 @@
 
 #include <odes/simulation/number.hpp>
 
-#include "homework/io/reading/collect.hpp"
 #include "homework/io/reading/formats.hpp"
 #include "homework/io/reading/literal_lexer.hpp"
 #include "homework/io/reading/tokens.hpp"

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "homework/io/reading/collect.hpp"
 #include "homework/io/reading/formats.hpp"
 #include "homework/io/reading/tokens.hpp"
 

@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "homework/io/reading/collect.hpp"
 #include "homework/io/reading/formats.hpp"
 #include "homework/io/reading/tokens.hpp"
 

@@ -8,7 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "homework/errors.hpp"
-#include "homework/io/reading/collect.hpp"
+#include "homework/io/reading/formats.hpp"
 #include "homework/io/reading/records.hpp"
 #include "homework/io/reading/tokens.hpp"
 

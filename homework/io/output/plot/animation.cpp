@@ -30,8 +30,6 @@ void transfer_frame(Frame& frame, std::FILE* file, Transfer transfer) {
     throw EnvironmentError(fmt::format("cannot keep the animation's frames: {}", std::strerror(errno)));
 }
 
-void widen(Range& range, double value) { range = {std::min(range.min, value), std::max(range.max, value)}; }
-
 /// The tip's last positions, oldest first, with their freshness from 0 to 1.
 struct Trail {
   void add(double new_x, double new_y, std::size_t length) {
@@ -60,13 +58,13 @@ std::size_t Animation::add_body() {
 
 void Animation::add(std::size_t body, const Frame& frame) {
   transfer_frame(frame, bodies_[body].spool.get(), std::fwrite);
-  for (const double x : frame.x) widen(x_, x);
-  for (const double y : frame.y) widen(y_, y);
-  if (!frame.free_mass.empty()) widen(x_, frame.free_mass[0]);
+  for (const double x : frame.x) x_.include(x);
+  for (const double y : frame.y) y_.include(y);
+  if (!frame.free_mass.empty()) x_.include(frame.free_mass[0]);
   for (std::size_t k = 1; free_points_ && k < frame.x.size(); ++k) {
     const double length = std::hypot(frame.x[k] - frame.x[k - 1], frame.y[k] - frame.y[k - 1]);
     if (lengths_.size() < k) lengths_.push_back({length, length});
-    widen(lengths_[k - 1], length);
+    lengths_[k - 1].include(length);
   }
   bodies_[body].frame = frame;
   ++bodies_[body].frames;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "homework/io/output/plot/ranges.hpp"
+#include "homework/io/output/plot/figure.hpp"
 
 namespace homework {
 

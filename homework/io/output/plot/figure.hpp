@@ -1,11 +1,13 @@
 // A figure as plain data. All text is shown just as it is written, in UTF-8.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <limits>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace homework {
@@ -50,6 +52,20 @@ struct Series {
   /// If not empty, each point's place on the panel's colour bar, in place of `colour`.
   std::vector<double> shade{};
 };
+
+struct Range {
+  [[nodiscard]] double length() const { return max - min; }
+  void include(double value) { *this = {std::min(min, value), std::max(max, value)}; }
+
+  double min;
+  double max;
+};
+
+/// Widens a range about its centre.
+[[nodiscard]] inline Range at_least(Range range, double length) {
+  const double extra = std::max(0.0, length - range.length()) / 2;
+  return {range.min - extra, range.max + extra};
+}
 
 struct Axis {
   /// With the unit.
@@ -101,5 +117,8 @@ struct Figure {
   int width = 1200;
   int height = 900;
 };
+
+/// The bytes of the figure as a "png", "svg" or "pdf" file. Throws EnvironmentError.
+[[nodiscard]] std::string render(const Figure& figure, std::string_view format);
 
 }  // namespace homework

@@ -1,4 +1,3 @@
-#include "homework/io/output/plot/render.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,8 +6,8 @@
 #include <fmt/ranges.h>
 
 #include "homework/errors.hpp"
+#include "homework/io/output/plot/figure.hpp"
 #include "homework/io/output/plot/gnuplot.hpp"
-#include "homework/io/output/plot/ranges.hpp"
 
 namespace homework {
 namespace {
@@ -23,6 +22,32 @@ struct Box {
 
 constexpr double line_height = 24;
 constexpr std::array<unsigned long, 5> palette{0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xe6c800};
+
+/// A range that is never empty, around one coordinate of the series. `margin` is the fraction of room left
+/// at each end. Left to itself, gnuplot gives up on data that is empty, constant, or zero on a log axis.
+Range range_of(const Axis& axis, const std::vector<Series>& series, std::vector<double> Series::*coordinate,
+               double margin) {
+  const auto scaled = [&](double value) { return axis.log ? std::log10(value) : value; };
+  Range range{INFINITY, -INFINITY};
+  for (const Series& one : series) {
+    for (const double value : one.*coordinate) {
+      const double place = scaled(value);
+      if (std::isfinite(place)) range.include(place);
+    }
+  }
+  if (axis.min) range.min = scaled(*axis.min);
+  if (axis.max) range.max = scaled(*axis.max);
+  if (range.min > range.max) range = axis.log ? Range{-17, -15} : Range{0, 0};
+
+  // Ticks need room to differ, in the digits that are printed.
+  const double size = std::max(std::abs(range.min), std::abs(range.max));
+  range = at_least(range, axis.log ? 1 : size < 1e-290 ? 2 : size * 1e-6);
+  range = at_least(range, range.length() * (1 + 2 * margin));
+  const Range chosen{axis.min ? scaled(*axis.min) : range.min, axis.max ? scaled(*axis.max) : range.max};
+  if (chosen.length() > 0 && std::isfinite(chosen.length())) range = chosen;
+  if (!axis.log) return range;
+  return {std::pow(10, std::max(range.min, -300.0)), std::pow(10, std::min(range.max, 300.0))};
+}
 
 /// An invisible series with the least and the greatest cell, so that the colour bar covers the image.
 Series extremes_of(const Image& image) {
