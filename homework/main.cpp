@@ -8,7 +8,7 @@
 #include <odes/simulation/request.hpp>
 
 #include "homework/commands/commands.hpp"
-#include "homework/commands/options/command_line.hpp"
+#include "homework/commands/options/command.hpp"
 #include "homework/io/output/atomic_file.hpp"
 #include "homework/io/output/printout.hpp"
 

@@ -1,12 +1,11 @@
-#include "homework/assignment/runs.hpp"
-
 #include <array>
 #include <cmath>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "homework/assignment/studies/examples.hpp"
+#include "homework/assignment/report.hpp"
+#include "homework/assignment/studies/studies.hpp"
 
 namespace homework::assignment {
 namespace {

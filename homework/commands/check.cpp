@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "homework/commands/commands.hpp"
-#include "homework/commands/options/lu_report.hpp"
+#include "homework/io/output/printout.hpp"
 #include "homework/tools/grade/table.hpp"
 
 namespace homework::lu {

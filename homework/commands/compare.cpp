@@ -5,7 +5,7 @@
 
 #include <odes/method_list.hpp>
 
-#include "homework/assignment/studies/comparison.hpp"
+#include "homework/assignment/studies/studies.hpp"
 #include "homework/commands/commands.hpp"
 #include "homework/commands/options/simulation_options.hpp"
 #include "homework/tools/run/text_model.hpp"

@@ -8,7 +8,6 @@
 
 #include "homework/commands/commands.hpp"
 #include "homework/io/output/atomic_file.hpp"
-#include "homework/tools/grade/reports.hpp"
 
 namespace homework {
 namespace {

@@ -6,8 +6,7 @@
 
 #include "homework/assignment/elimination.hpp"
 #include "homework/commands/commands.hpp"
-#include "homework/commands/options/lu_report.hpp"
-#include "homework/commands/options/matrix_arguments.hpp"
+#include "homework/commands/options/lu_options.hpp"
 #include "homework/tools/grade/test_matrices.hpp"
 
 namespace homework::lu {

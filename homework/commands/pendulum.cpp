@@ -1,4 +1,4 @@
-#include "homework/assignment/studies/examples.hpp"
+#include "homework/assignment/studies/studies.hpp"
 #include "homework/commands/commands.hpp"
 #include "homework/commands/options/simulation_options.hpp"
 

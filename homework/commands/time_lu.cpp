@@ -1,6 +1,6 @@
 #include <set>
 
-#include "homework/assignment/studies/lu_timing.hpp"
+#include "homework/assignment/studies/studies.hpp"
 #include "homework/commands/commands.hpp"
 #include "homework/commands/options/simulation_options.hpp"
 

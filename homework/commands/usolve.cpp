@@ -1,8 +1,7 @@
 #include <lufac/lu.hpp>
 
 #include "homework/commands/commands.hpp"
-#include "homework/commands/options/lu_report.hpp"
-#include "homework/commands/options/matrix_arguments.hpp"
+#include "homework/commands/options/lu_options.hpp"
 
 namespace homework::lu {
 namespace {

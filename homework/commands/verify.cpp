@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 
 #include "homework/commands/commands.hpp"
-#include "homework/commands/options/matrix_arguments.hpp"
+#include "homework/commands/options/lu_options.hpp"
 #include "homework/commands/options/simulation_options.hpp"
-#include "homework/tools/verify/conventions.hpp"
+#include "homework/tools/verify/trajectory.hpp"
 #include "homework/tools/verify/verdict.hpp"
 
 namespace homework::verification {

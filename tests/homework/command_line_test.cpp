@@ -1,7 +1,6 @@
-#include "homework/commands/options/command_line.hpp"
-
 #include <gmock/gmock.h>
 
+#include "homework/commands/options/command.hpp"
 #include "tests/support/program.hpp"
 
 using testing::HasSubstr;

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "homework/assignment/studies/examples.hpp"
+#include "homework/assignment/studies/studies.hpp"
 #include "homework/tools/run/sampling.hpp"
 
 namespace homework {

@@ -1,11 +1,10 @@
-#include "homework/assignment/studies/comparison.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
 
 #include "homework/assignment/studies/power_law.hpp"
+#include "homework/assignment/studies/studies.hpp"
 #include "homework/errors.hpp"
 
 namespace homework {

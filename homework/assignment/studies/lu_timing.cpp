@@ -1,5 +1,3 @@
-#include "homework/assignment/studies/lu_timing.hpp"
-
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -11,6 +9,7 @@
 #include <lufac/textbook.hpp>
 
 #include "homework/assignment/studies/power_law.hpp"
+#include "homework/assignment/studies/studies.hpp"
 #include "homework/tools/grade/test_matrices.hpp"
 
 namespace homework {

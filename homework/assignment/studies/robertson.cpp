@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "homework/assignment/studies/examples.hpp"
+#include "homework/assignment/studies/studies.hpp"
 
 namespace homework {
 namespace {

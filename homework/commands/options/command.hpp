@@ -93,4 +93,7 @@ struct Command {
   std::function<ExitCode(const Arguments&)> run;
 };
 
+/// Runs the command that the words name, or prints help. Throws UsageError if they name none.
+ExitCode run_command_line(const std::vector<Command>& commands, int argc, const char* const* argv);
+
 }  // namespace homework

@@ -1,5 +1,3 @@
-#include "homework/commands/options/command_line.hpp"
-
 #include <algorithm>
 #include <string>
 
@@ -7,6 +5,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
+#include "homework/commands/options/command.hpp"
 #include "homework/io/output/printout.hpp"
 
 namespace homework {

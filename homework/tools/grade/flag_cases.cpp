@@ -1,6 +1,6 @@
-#include "homework/tools/grade/flag_cases.hpp"
-
 #include <limits>
+
+#include "homework/tools/grade/criteria.hpp"
 
 namespace homework::grading {
 namespace {

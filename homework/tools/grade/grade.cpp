@@ -12,7 +12,6 @@
 #include "homework/io/output/html.hpp"
 #include "homework/io/output/progress.hpp"
 #include "homework/tools/grade/conversation.hpp"
-#include "homework/tools/grade/submission.hpp"
 
 namespace homework::grading {
 namespace {

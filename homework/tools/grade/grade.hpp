@@ -1,4 +1,4 @@
-// Grades a class: unpacks each submission, runs it confined, and examines it.
+// Grades a class: unpacks each submission, runs it confined, examines it, and writes the reports.
 #pragma once
 
 #include <cstddef>
@@ -6,9 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "homework/io/output/printout.hpp"
 #include "homework/io/processes/confinement.hpp"
 #include "homework/tools/grade/exam.hpp"
-#include "homework/tools/grade/languages.hpp"
+#include "homework/tools/grade/submission.hpp"
 
 namespace homework::grading {
 
@@ -38,5 +39,14 @@ struct Grade {
 /// In the order of `paths`. The grades point into `grading`.
 [[nodiscard]] std::vector<Grade> grade_all(const std::vector<std::filesystem::path>& paths,
                                            const Grading& grading);
+
+/// grades.csv, summary.html and a page for each in feedback/.
+void write_reports(const std::vector<Grade>& grades, const std::filesystem::path& folder);
+
+/// Gradescope's results.json.
+[[nodiscard]] std::string gradescope_results(const Grade& grade);
+
+/// The scores, and the commonest faults.
+[[nodiscard]] Printout class_printout(const std::vector<Grade>& grades);
 
 }  // namespace homework::grading

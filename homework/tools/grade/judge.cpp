@@ -1,5 +1,3 @@
-#include "homework/tools/grade/judge.hpp"
-
 #include <algorithm>
 #include <cmath>
 
@@ -7,6 +5,7 @@
 
 #include <lufac/textbook.hpp>
 
+#include "homework/tools/grade/exam.hpp"
 #include "homework/tools/grade/test_matrices.hpp"
 
 namespace homework::grading {

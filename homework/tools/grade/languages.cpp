@@ -1,4 +1,3 @@
-#include "homework/tools/grade/languages.hpp"
 
 #include <algorithm>
 #include <cstdlib>

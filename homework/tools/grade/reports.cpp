@@ -1,5 +1,3 @@
-#include "homework/tools/grade/reports.hpp"
-
 #include <algorithm>
 #include <map>
 #include <set>
@@ -9,6 +7,7 @@
 
 #include "homework/io/output/csv_writer.hpp"
 #include "homework/io/output/html.hpp"
+#include "homework/tools/grade/grade.hpp"
 #include "homework/tools/grade/submission.hpp"
 
 namespace homework::grading {

@@ -1,4 +1,4 @@
-#include "homework/tools/verify/conventions.hpp"
+// The ways in which a right table may still differ from the model's own rows.
 
 #include <algorithm>
 #include <cmath>

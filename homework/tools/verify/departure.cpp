@@ -1,8 +1,6 @@
-#include "homework/tools/verify/departure.hpp"
-
 #include <algorithm>
 
-#include "homework/tools/verify/flow.hpp"
+#include "homework/tools/verify/verdict.hpp"
 
 namespace homework::verification {
 namespace {

@@ -1,11 +1,10 @@
-#include "homework/tools/verify/explanations.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
 
 #include "homework/errors.hpp"
+#include "homework/tools/verify/verdict.hpp"
 
 namespace homework::verification {
 namespace {

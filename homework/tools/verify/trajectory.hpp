@@ -46,4 +46,8 @@ struct TableSource {
 /// Finds the columns by their names, or else takes t and the state in order. Throws UsageError.
 [[nodiscard]] Trajectory read_trajectory(const TableSource& source, const Model& model);
 
+/// Turns degrees into radians, unwraps angles, and drops the rows that stand on an impact, as those may show
+/// either side of it. Notes what it finds.
+void undo_conventions(const Model& model, Trajectory& table);
+
 }  // namespace homework::verification

@@ -1,4 +1,4 @@
-#include "homework/commands/options/matrix_arguments.hpp"
+#include "homework/commands/options/lu_options.hpp"
 
 #include <map>
 #include <utility>
@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "homework/commands/options/lu_report.hpp"
 #include "homework/io/reading/formats.hpp"
 #include "homework/io/reading/tokens.hpp"
 
@@ -108,6 +107,40 @@ Matrix Inputs::columns(const std::string& name, std::vector<std::string> usual_n
   if (B.rows() == 0 && B.cols() == 0) return Matrix(0, 1);
   if (B.rows() == 1 && (options_.length != 1U || B.cols() == 0)) return matrix_files::transposed(B);
   return B;
+}
+
+std::string display_result(std::string_view name, const Matrix& A, int digits) {
+  return display(name, A, digits, "; --json and --save give all of it");
+}
+
+Report report_columns(lufac::Flag flag, std::string_view name, const Matrix& columns) {
+  if (!flag.ok()) return {.flag = flag, .message = flag.message(), .json = {{std::string(name), {}}}};
+  return {.flag = flag,
+          .text = display_result(name, columns),
+          .json = {{std::string(name), MatrixValue{&columns}}},
+          .variables = {{name, &columns}}};
+}
+
+std::string size_remark(std::string_view name, const Matrix& A) {
+  return fmt::format("; {} is {} x {}", name, A.rows(), A.cols());
+}
+
+ExitCode deliver(const Report& report, const Arguments& arguments) {
+  if (arguments.given("--save")) {
+    if (report.flag.ok()) {
+      save_variables(arguments.text("--save"), report.variables);
+    } else {
+      print_note(fmt::format("{} was not written, as iflag is not 0", arguments.text("--save")));
+    }
+  }
+  const std::string message = report.message.empty() ? report.flag.message() : report.message;
+  Printout printout;
+  printout.say(fmt::format("{}iflag = {}: {}\n", report.text, report.flag.iflag(), message));
+  printout.set("iflag", report.flag.iflag());
+  printout.set("message", message);
+  for (const Field& field : report.json) printout.set(field.key, field.value);
+  printout.print(arguments.given("--json"));
+  return report.flag.ok() ? ExitCode::done : ExitCode::failed;
 }
 
 }  // namespace homework::lu
