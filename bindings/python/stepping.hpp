@@ -8,7 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include <bindings/runs.hpp>
 #include <odes/sparse.hpp>
 
 #include "request.hpp"

@@ -5,7 +5,6 @@
 
 #include "homework/assignment/formulas.hpp"
 #include "homework/io/output/html.hpp"
-#include "homework/io/output/plot/figure.hpp"
 
 namespace homework::assignment {
 namespace {
@@ -48,6 +47,7 @@ Fields orbit_fields(const Orbit& orbit) {
   return {{"method", orbit.result.method},
           {"steps", orbit.result.stats.accepted},
           {"digits", orbit.digits},
+          {"budget_option", orbit.budget_option},
           {"double_is_enough", orbit.horizon_in_double >= orbit_span},
           {"horizon_in_double", typeset(orbit.horizon_in_double)},
           {"true_throughout", orbit.result.horizon >= orbit_span},

@@ -18,6 +18,8 @@ struct Orbit {
   int digits = double_digits;
   /// How far double precision alone was true.
   double horizon_in_double = 0;
+  /// What the user types to allow more time.
+  std::string_view budget_option;
 };
 
 struct Examples {

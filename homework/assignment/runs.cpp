@@ -32,6 +32,7 @@ Orbit find_true_orbit(const Model& model, Request request, const Output& output)
     return orbit.result = completed(simulate(model, attempt, output).result);
   };
   orbit.horizon_in_double = in_asked_digits(model, request, attempt_orbit, Search::within_budget);
+  orbit.budget_option = request.terms.budget;
   orbit.result.horizon_advice = fmt::format("a larger {}", request.terms.budget);
   return orbit;
 }

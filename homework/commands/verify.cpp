@@ -6,7 +6,6 @@
 #include "homework/commands/commands.hpp"
 #include "homework/commands/options/lu_options.hpp"
 #include "homework/commands/options/simulation_options.hpp"
-#include "homework/tools/verify/trajectory.hpp"
 #include "homework/tools/verify/verdict.hpp"
 
 namespace homework::verification {

@@ -8,7 +8,6 @@
 #include "homework/io/output/csv_writer.hpp"
 #include "homework/io/output/html.hpp"
 #include "homework/tools/grade/grade.hpp"
-#include "homework/tools/grade/submission.hpp"
 
 namespace homework::grading {
 namespace {

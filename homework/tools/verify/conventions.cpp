@@ -1,5 +1,4 @@
 // The ways in which a right table may still differ from the model's own rows.
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>

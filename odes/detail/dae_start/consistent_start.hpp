@@ -191,8 +191,8 @@ class ConsistentStart {
     return {};
   }
 
-  /// Even a miss below the tolerance would jolt the multipliers, by that over h^2. Returns whether the move
-  /// was large enough to need another round.
+  /// Moves the state onto the constraints, as even a miss below the tolerance would change the multipliers by
+  /// miss / h^2. Returns whether the move was large enough to need another round.
   bool project(const Constraints<T>& constraints, const std::vector<T>& misses) {
     bool large = false;
     for (int integrations = constraints.index - 1; integrations > 0 && !large; --integrations) {

@@ -35,9 +35,8 @@ class Echelon {
   std::optional<Combination> add(Row row) {
     Reduced reduced;
     for (;;) {
-      const auto earliest = std::min_element(row.begin(), row.end(), [&](const Term& a, const Term& b) {
-        return owner_[a.col] < owner_[b.col];
-      });
+      const auto earliest =
+          std::ranges::min_element(row, {}, [&](const Term& term) { return owner_[term.col]; });
       if (earliest == row.end() || owner_[earliest->col] == none) break;
       const Reduced& other = rows_[owner_[earliest->col]];
       const T multiplier = earliest->value / other.terms[other.pivot].value;

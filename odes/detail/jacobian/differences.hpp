@@ -77,7 +77,7 @@ class Differences {
 
   void move_far(const T& t, std::span<const T> y, std::span<const T> f, std::size_t group, bool central,
                 Jacobian<T>& J) {
-    // f may end just beside y.
+    // y may lie at the edge of f's domain, so a move that gives NaN is made to the other side.
     const bool has_up = evaluate(t, y, group, T(1), up_);
     const bool has_down = (central || !has_up) && evaluate(t, y, group, T(-1), down_);
     const bool uses_up = has_up || !has_down;

@@ -6,9 +6,7 @@
 namespace odes::detail {
 
 Pattern::Pattern(std::size_t columns, std::vector<Place> places) : starts_(columns + 1, 0) {
-  std::sort(places.begin(), places.end(), [](const Place& a, const Place& b) {
-    return std::pair(a.second, a.first) < std::pair(b.second, b.first);
-  });
+  std::ranges::sort(places, {}, [](const Place& place) { return std::pair(place.second, place.first); });
   places.erase(std::unique(places.begin(), places.end()), places.end());
   rows_.reserve(places.size());
   for (const auto& [row, col] : places) {

@@ -87,7 +87,7 @@ class IndexAnalysis {
   std::vector<int> highest_;           // derivative of each variable
 };
 
-/// A large regular mass matrix makes the system implicit, but no DAE. Its size keeps it from being tested.
+/// A square block too large to test is taken to be regular, which makes the system implicit but not a DAE.
 bool is_singular(const System::Block& block) {
   return !block.is_solved &&
          (block.f.size() != block.unknowns.size() || block.f.size() <= largest_constant_block);
