@@ -4,13 +4,11 @@
 #include <new>
 #include <string>
 
-#include <fmt/format.h>
-
 #include <lufac/simd/isa.hpp>
 #include <odes/simulation/request.hpp>
 
 #include "homework/commands/commands.hpp"
-#include "homework/commands/options/command_line.hpp"
+#include "homework/commands/options/command.hpp"
 #include "homework/io/output/atomic_file.hpp"
 #include "homework/io/output/printout.hpp"
 
@@ -18,20 +16,16 @@ namespace homework {
 namespace {
 
 std::vector<Command> all_commands() {
-  std::vector<Command> commands{
-      homework_command(),  double_pendulum_command(), pendulum_command(), chain_command(),
-      robertson_command(), compare_command(),         run_command(),      sweep_command()};
-  for (const Command& command : lu_commands()) commands.push_back(command);
-  commands.push_back(verify_command());
-  return commands;
+  return {homework_command(),  double_pendulum_command(), pendulum_command(), chain_command(),
+          robertson_command(), compare_command(),         run_command(),      sweep_command(),
+          lufac_command(),     lsolve_command(),          usolve_command(),   solve_command(),
+          check_command(),     time_lu_command(),         grade_command(),    verify_command()};
 }
 
 void check_isa_setting() {
   const char* const setting = std::getenv(lufac::simd::isa_variable);
-  if (setting != nullptr && *setting != '\0' && !lufac::simd::parse_isa(setting)) {
-    throw UsageError(
-        fmt::format("{} must be baseline, avx2 or avx512, not '{}'", lufac::simd::isa_variable, setting));
-  }
+  if (setting != nullptr && *setting != '\0' && !lufac::simd::parse_isa(setting))
+    refuse("{} must be baseline, avx2 or avx512, not '{}'", lufac::simd::isa_variable, setting);
 }
 
 ExitCode report(const std::string& message, ExitCode code) {

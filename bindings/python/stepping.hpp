@@ -3,14 +3,11 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <optional>
 #include <span>
-#include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
 
-#include <bindings/runs.hpp>
 #include <odes/sparse.hpp>
 
 #include "request.hpp"

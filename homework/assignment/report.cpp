@@ -1,14 +1,10 @@
 #include "homework/assignment/report.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numbers>
-
-#include <fmt/format.h>
 
 #include "homework/assignment/formulas.hpp"
 #include "homework/io/output/html.hpp"
-#include "homework/io/output/plot/render.hpp"
 
 namespace homework::assignment {
 namespace {
@@ -51,6 +47,7 @@ Fields orbit_fields(const Orbit& orbit) {
   return {{"method", orbit.result.method},
           {"steps", orbit.result.stats.accepted},
           {"digits", orbit.digits},
+          {"budget_option", orbit.budget_option},
           {"double_is_enough", orbit.horizon_in_double >= orbit_span},
           {"horizon_in_double", typeset(orbit.horizon_in_double)},
           {"true_throughout", orbit.result.horizon >= orbit_span},

@@ -1,13 +1,11 @@
-#include "homework/assignment/runs.hpp"
-
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "homework/assignment/studies/examples.hpp"
+#include "homework/assignment/report.hpp"
+#include "homework/assignment/studies/studies.hpp"
 
 namespace homework::assignment {
 namespace {
@@ -34,6 +32,7 @@ Orbit find_true_orbit(const Model& model, Request request, const Output& output)
     return orbit.result = completed(simulate(model, attempt, output).result);
   };
   orbit.horizon_in_double = in_asked_digits(model, request, attempt_orbit, Search::within_budget);
+  orbit.budget_option = request.terms.budget;
   orbit.result.horizon_advice = fmt::format("a larger {}", request.terms.budget);
   return orbit;
 }
@@ -48,7 +47,7 @@ std::vector<Result> compare_energies(const Model& model, const Request& common, 
       rows[k++][1 + results.size()] = row.y.back();
     };
     Result result = run(model, request);
-    // That the assignment's method blows up on this pendulum is an answer, not a reason to give none.
+    // If RK4 or Dormand-Prince blows up, the report says so. Only a failure of Gauss-Legendre ends the run.
     if (!result.complete) result.method += fmt::format(" (fails at t = {:.3g} s)", result.t_final);
     results.push_back(results.empty() ? completed(result) : result);
   }

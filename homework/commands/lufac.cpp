@@ -6,8 +6,7 @@
 
 #include "homework/assignment/elimination.hpp"
 #include "homework/commands/commands.hpp"
-#include "homework/commands/options/lu_report.hpp"
-#include "homework/commands/options/matrix_arguments.hpp"
+#include "homework/commands/options/lu_options.hpp"
 #include "homework/tools/grade/test_matrices.hpp"
 
 namespace homework::lu {
@@ -41,9 +40,8 @@ ExitCode execute_lufac(const Arguments& arguments) {
   Matrix LU = Inputs(arguments, {"A"}).matrix("A", {"A"});
   const bool tracing = arguments.given("--trace");
   const bool pivoting = !arguments.given("--no-pivot");
-  if (tracing && LU.rows() == LU.cols() && LU.rows() > 100) {
-    throw UsageError(fmt::format("--trace is limited to 100 x 100{}", size_remark("A", LU)));
-  }
+  if (tracing && LU.rows() == LU.cols() && LU.rows() > 100)
+    refuse("--trace is limited to 100 x 100{}", size_remark("A", LU));
   const Matrix A = pivoting ? Matrix() : LU;
   std::vector<std::size_t> p;
   std::string story;

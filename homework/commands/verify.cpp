@@ -4,9 +4,8 @@
 #include <fmt/format.h>
 
 #include "homework/commands/commands.hpp"
-#include "homework/commands/options/matrix_arguments.hpp"
+#include "homework/commands/options/lu_options.hpp"
 #include "homework/commands/options/simulation_options.hpp"
-#include "homework/tools/verify/conventions.hpp"
 #include "homework/tools/verify/verdict.hpp"
 
 namespace homework::verification {
@@ -24,14 +23,13 @@ Subject text_subject(const TextModel& text) {
     return text.with({parameter, fmt::format("{}", value)}).model();
   };
   const std::vector<odes::Equations::Column> columns = text.equations.columns();
-  const auto conserved =
-      std::find_if(columns.begin(), columns.end(), [](const auto& column) { return column.conserved; });
+  const auto conserved = std::ranges::find_if(columns, &odes::Equations::Column::conserved);
   return {text.model(), change, conserved == columns.end() ? "" : conserved->name};
 }
 
 Subject pendulum_subject(const DoublePendulum& pendulum) {
   const auto change = [pendulum](const std::string& parameter, double value) {
-    if (!(value > 0) && parameter != "g") throw UsageError(parameter + " must be positive");
+    if (!(value > 0) && parameter != "g") refuse("{} must be positive", parameter);
     DoublePendulum other = pendulum;
     const std::map<std::string, Number*> numbers{
         {"g", &other.g}, {"l1", &other.l1}, {"l2", &other.l2}, {"m1", &other.m1}, {"m2", &other.m2}};

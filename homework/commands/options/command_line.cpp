@@ -1,5 +1,3 @@
-#include "homework/commands/options/command_line.hpp"
-
 #include <algorithm>
 #include <string>
 
@@ -7,6 +5,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
+#include "homework/commands/options/command.hpp"
 #include "homework/io/output/printout.hpp"
 
 namespace homework {
@@ -65,18 +64,15 @@ ExitCode run_command_line(const std::vector<Command>& commands, int argc, const 
     throw UsageError(error.what());
   }
 
-  const auto chosen = std::find_if(commands.begin(), commands.end(),
-                                   [&](const Command& command) { return app.got_subcommand(command.name); });
+  const auto chosen = std::ranges::find_if(commands, [&](auto& one) { return app.got_subcommand(one.name); });
   std::vector<std::string> extras = app.remaining(true);
   std::erase(extras, "--");
   if (chosen == commands.end()) {
     throw UsageError(extras.empty() ? "no command given; see 'pendula --help'"
                                     : fmt::format("unknown command '{}'; see 'pendula --help'", extras[0]));
   }
-  if (!extras.empty()) {
-    throw UsageError(fmt::format("unknown option or extra argument '{}'; see 'pendula {} --help'", extras[0],
-                                 chosen->name));
-  }
+  if (!extras.empty())
+    refuse("unknown option or extra argument '{}'; see 'pendula {} --help'", extras[0], chosen->name);
   const CLI::App& parser = *app.get_subcommand(chosen->name);
   try {
     return chosen->run(collect(parser, *chosen));

@@ -1,14 +1,12 @@
-#include "homework/commands/options/matrix_arguments.hpp"
+#include "homework/commands/options/lu_options.hpp"
 
-#include <algorithm>
 #include <map>
 #include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "homework/commands/options/lu_report.hpp"
-#include "homework/io/reading/collect.hpp"
+#include "homework/io/reading/formats.hpp"
 #include "homework/io/reading/tokens.hpp"
 
 namespace homework::lu {
@@ -48,19 +46,15 @@ std::vector<Option> with_common_options(std::vector<Option> options) {
       {"--no-row-names", "NAMES", "The arguments whose first column holds entries"},
       {"--max-size", "N", "Refuse input with more rows or columns",
        std::to_string(matrix_files::default_max_size)}};
-  options.insert(options.end(), common.begin(), common.end());
-  for (const Option& option : dialect_options()) options.push_back(option);
-  return options;
+  return std::move(options) + common + dialect_options();
 }
 
 Inputs::Inputs(const Arguments& arguments, std::vector<std::string> names)
     : arguments_(arguments), names_(std::move(names)), options_(read_dialect(arguments)) {
-  if (std::ranges::count_if(names_, [&](const auto& name) { return arguments.text(name) == "-"; }) > 1) {
-    throw UsageError("only one argument can be - (standard input)");
-  }
-  if (arguments.given("--save") && (arguments.text("--save").empty() || arguments.text("--save") == "-")) {
-    throw UsageError("--save needs the name of a file");
-  }
+  if (std::ranges::count_if(names_, [&](const auto& name) { return arguments.text(name) == "-"; }) > 1)
+    refuse("only one argument can be - (standard input)");
+  if (arguments.given("--save") && (arguments.text("--save").empty() || arguments.text("--save") == "-"))
+    refuse("--save needs the name of a file");
   options_.max_size = arguments.integer("--max-size", 1, 1'000'000);
 }
 
@@ -71,9 +65,8 @@ bool Inputs::lists(const std::string& option, const std::string& name) const {
     const auto means = [&](const std::string& argument) {
       return item == "all" || matrix_files::lowercase(item) == matrix_files::lowercase(argument);
     };
-    if (std::none_of(names_.begin(), names_.end(), means)) {
-      throw UsageError(fmt::format("{} takes {} or all, not '{}'", option, fmt::join(names_, ", "), item));
-    }
+    if (std::none_of(names_.begin(), names_.end(), means))
+      refuse("{} takes {} or all, not '{}'", option, fmt::join(names_, ", "), item);
     listed |= means(name);
   }
   return listed;
@@ -82,7 +75,7 @@ bool Inputs::lists(const std::string& option, const std::string& name) const {
 std::optional<bool> Inputs::choice(const std::string& option, const std::string& name) const {
   const bool yes = lists("--" + option, name);
   const bool no = lists("--no-" + option, name);
-  if (yes && no) throw UsageError(fmt::format("--{0} and --no-{0} both name {1}", option, name));
+  if (yes && no) refuse("--{0} and --no-{0} both name {1}", option, name);
   return yes || no ? std::optional(yes) : std::nullopt;
 }
 
@@ -105,7 +98,7 @@ Matrix Inputs::matrix(const std::string& name, std::vector<std::string> usual_na
   matrix_files::Reading reading = read(name, std::move(usual_names));
   options_.length = reading.matrix.rows();
   options_.companion_decimal = reading.locale_decimal;
-  other_variables_ = reading.other_variables;
+  others_ = reading.other_variables;
   return std::move(reading.matrix);
 }
 
@@ -116,8 +109,38 @@ Matrix Inputs::columns(const std::string& name, std::vector<std::string> usual_n
   return B;
 }
 
-bool Inputs::came_with(const std::string& variable) const {
-  return std::find(other_variables_.begin(), other_variables_.end(), variable) != other_variables_.end();
+std::string display_result(std::string_view name, const Matrix& A, int digits) {
+  return display(name, A, digits, "; --json and --save give all of it");
+}
+
+Report report_columns(lufac::Flag flag, std::string_view name, const Matrix& columns) {
+  if (!flag.ok()) return {.flag = flag, .message = flag.message(), .json = {{std::string(name), {}}}};
+  return {.flag = flag,
+          .text = display_result(name, columns),
+          .json = {{std::string(name), MatrixValue{&columns}}},
+          .variables = {{name, &columns}}};
+}
+
+std::string size_remark(std::string_view name, const Matrix& A) {
+  return fmt::format("; {} is {} x {}", name, A.rows(), A.cols());
+}
+
+ExitCode deliver(const Report& report, const Arguments& arguments) {
+  if (arguments.given("--save")) {
+    if (report.flag.ok()) {
+      save_variables(arguments.text("--save"), report.variables);
+    } else {
+      print_note(fmt::format("{} was not written, as iflag is not 0", arguments.text("--save")));
+    }
+  }
+  const std::string message = report.message.empty() ? report.flag.message() : report.message;
+  Printout printout;
+  printout.say(fmt::format("{}iflag = {}: {}\n", report.text, report.flag.iflag(), message));
+  printout.set("iflag", report.flag.iflag());
+  printout.set("message", message);
+  for (const Field& field : report.json) printout.set(field.key, field.value);
+  printout.print(arguments.given("--json"));
+  return report.flag.ok() ? ExitCode::done : ExitCode::failed;
 }
 
 }  // namespace homework::lu
