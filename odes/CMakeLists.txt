@@ -2,7 +2,7 @@ pendula_add_library(odes)
 target_link_libraries(odes PUBLIC pendula::lufac)
 # Reading a model needs no more optimisation, which would only lengthen the build.
 pendula_compile_together(odes reading -O1 equations/algebra/*.cpp equations/system/*.cpp equations/text/*.cpp
-                         equations/compiled_model.cpp equations/series/recurrences.cpp equations/evaluation/program.cpp)
+                         equations/compiled_model.cpp equations/diagnosis.cpp equations/series/recurrences.cpp equations/evaluation/program.cpp)
 pendula_compile_together(odes methods -O3 methods/*.cpp detail/*.cpp integrator.cpp)
 pendula_compile_together(odes evaluation -O3 equations/equations.cpp equations/evaluation/lane_evaluator.cpp
                          equations/series/limb_sums.cpp)

@@ -78,6 +78,9 @@ class Equations {
   /// The line of the `when` statement that gave problem.events[k].
   [[nodiscard]] std::size_t event_line(std::size_t k) const { return model_->system.events.at(k).line; }
 
+  /// Remarks on statements that do nothing, or less than they seem to.
+  [[nodiscard]] std::vector<std::string> notes() const;
+
   /// The outputs and the conserved quantities, and their values.
   [[nodiscard]] std::vector<Column> columns() const;
   template <Real T>

@@ -40,6 +40,13 @@ class RunEquations {
   /// A failure if a mass matrix is singular here; or nearly so, if the run `has_failed` already.
   virtual Outcome check_mass_matrices(const T& t, std::span<const T> y, bool has_failed) = 0;
 
+  /// Call it where a step has ended at a switch. It fails if an expression jumps there whose derivative f
+  /// holds.
+  virtual Outcome check_jumps(const T& t, std::span<const T> y) = 0;
+
+  /// What makes this entry of f NaN or infinite here, such as "y/t divides by 0", if that can be told.
+  [[nodiscard]] virtual std::string non_finite_term(std::size_t entry, const T& t,
+                                                    std::span<const T> y) const = 0;
   /// For messages: a variable's name, and the lines of its equation and of one of the problem's events.
   [[nodiscard]] virtual const std::string& name_of(std::size_t variable) const = 0;
   [[nodiscard]] virtual std::size_t line_of(std::size_t variable) const = 0;

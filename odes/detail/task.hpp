@@ -52,9 +52,23 @@ struct Task {
   Outcome first_slope(const Point<T>& start, std::span<T> dy) {
     f(start.t, start.y, dy);
     if (all_finite<T>(dy)) return {};
-    return blaming(first_non_finite<T>(dy),
-                   {Status::non_finite, "f is NaN or infinite at the start, t = " + show(start.t),
-                    Remedy::check_equations, "check the state there, and f"});
+    const std::size_t i = first_non_finite<T>(dy);
+    return naming_term(
+        i, start.t, start.y,
+        blaming(i, {Status::non_finite, "f is NaN or infinite at the start, t = " + show(start.t),
+                    Remedy::check_equations, "check the state there, and f"}));
+  }
+
+  /// Adds to a failure the term that makes entry i of f NaN or infinite at this point, if it is known.
+  [[nodiscard]] Outcome naming_term(std::size_t i, const T& t, std::span<const T> y, Outcome failure) const {
+    const std::string term = equations != nullptr ? equations->non_finite_term(i, t, y) : "";
+    if (term.empty()) return failure;
+    failure.cause += ": " + term;
+    failure.advice = stats.accepted == 0
+                         ? "change the start or that term: for a 0/0, give its limit with if, or begin just "
+                           "beside it, as r = t + 1e-6 does"
+                         : "keep that term in its domain, as with max, or end the run there with when";
+    return failure;
   }
 
   [[nodiscard]] const Terms& terms() const { return options.terms; }

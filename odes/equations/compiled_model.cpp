@@ -1,5 +1,6 @@
 #include <odes/equations/algebra/calculus.hpp>
 #include <odes/equations/compiled_model.hpp>
+#include <odes/equations/diagnosis.hpp>
 #include <odes/equations/error.hpp>
 #include <odes/equations/limits.hpp>
 
@@ -84,6 +85,7 @@ System analyse(std::string_view text, const std::vector<Setting>& settings,
     for (const Model::Residual& equation : model.equations)
       lines.emplace_back(source.line(equation.place), equation.place);
     const std::vector<bool> is_open = find_open(model, open);
+    system.notes = notes_on_unused(source, model.unused);
     reduce_to_first_order(source, std::move(model), is_open, system);
   } catch (const TooLarge&) {
     source.fail(0, "the model's derivatives pass the limit of " +
@@ -146,6 +148,9 @@ CompiledModel::CompiledModel(std::string_view model_text, std::vector<Setting> m
     guards.push_back(compile({&event.guard, 1}));
     actions.push_back(compile(event.values));
   }
+  ids.clear();
+  for (const System::Differentiated& expression : system.differentiated) ids.push_back(expression.value);
+  differentiated = compile(ids);
   columns = compile(values_of(system.columns, false));
   periodic_columns = compile(values_of(system.columns, true));
   points = compile(values_of(system.points, false));

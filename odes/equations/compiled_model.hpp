@@ -61,6 +61,7 @@ class CompiledModel {
   std::vector<Id> watched;
   Program all_margins, all_operands;
   Program switch_values;
+  Program differentiated;
   /// The entries of the solved blocks that vary.
   Program varying_masses;
   std::vector<const System::Block*> varying_blocks;

@@ -50,6 +50,12 @@ std::vector<Equations::Column> Equations::columns() const {
   return result;
 }
 
+std::vector<std::string> Equations::notes() const {
+  std::vector<std::string> notes = equations::notes_on_events(*model_);
+  notes.insert(notes.begin(), model_->system.notes.begin(), model_->system.notes.end());
+  return notes;
+}
+
 std::vector<std::string> Equations::point_names() const {
   std::vector<std::string> result;
   for (const auto& point : model_->system.points) result.push_back(point.name);

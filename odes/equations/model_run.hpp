@@ -10,6 +10,7 @@
 #include <odes/detail/equations_link.hpp>
 #include <odes/equations/bounds/model_bounds.hpp>
 #include <odes/equations/compiled_model.hpp>
+#include <odes/equations/diagnosis.hpp>
 #include <odes/equations/evaluation/lane_evaluator.hpp>
 #include <odes/equations/series/expander.hpp>
 
@@ -142,6 +143,20 @@ class ModelRun final : public detail::RunEquations<T> {
     for (std::size_t k = 0; k < values.size(); ++k) values[k] = static_cast<double>(masses_->result(k));
     if (first_masses_.empty()) first_masses_ = values;
     return model_.check_masses(values, first_masses_, static_cast<double>(t), has_failed);
+  }
+
+  detail::Outcome check_jumps(const T& t, std::span<const T> y) override {
+    if (model_.system.differentiated.empty() || !switch_values_) return {};
+    switch_values_->run(t, y);
+    std::vector<double> next(switches_.size());
+    for (std::size_t k = 0; k < next.size(); ++k) next[k] = static_cast<double>(switch_values_->result(k));
+    return bounds_.check_jumps(static_cast<double>(t), detail::in_double(y), next);
+  }
+
+  [[nodiscard]] std::string non_finite_term(std::size_t entry, const T& t,
+                                            std::span<const T> y) const override {
+    return equations::non_finite_term(model_, detail::in_double<T>(instance_.symbols), entry,
+                                      static_cast<double>(t), detail::in_double(y));
   }
 
   [[nodiscard]] const std::string& name_of(std::size_t variable) const override {

@@ -178,6 +178,7 @@ double in_asked_digits(const Model& model, const Request& asked, const Attempt& 
   request.find_horizon = true;
   if (request.method && std::holds_alternative<Automatic>(*request.method)) request.method.reset();
   check_search(model, request);
+  request.terms.rtol = request.terms.atol = {};  // so that no advice names them
 
   // A pilot spares the whole span's run in double precision where that would be of no use.
   const bool has_pilot = search != Search::until_interrupted;

@@ -49,6 +49,13 @@ std::string note_on_atol(const Model& model, const Request& request, State sizes
                         request.terms.atol, " or leave it out"});
 }
 
+void add_notes(const Model& model, const Request& request, State sizes, Result& result) {
+  if (!model.equations) return;
+  std::vector<std::string> notes = model.equations->notes();
+  notes.push_back(note_on_atol(model, request, sizes));
+  for (const std::string& note : notes) result.note = detail::listed({result.note, note}, "; ");
+}
+
 void record_outcome(const Model& model, const Request& request, detail::Outcome outcome, Result& result) {
   if (!outcome.ok() && !request.advice.empty()) outcome.advice = request.advice;
   result.status = outcome.status;

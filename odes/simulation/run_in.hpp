@@ -90,6 +90,9 @@ void record_end(const Model& model, const System<T>& system, const Solution<T>& 
   }
 }
 
+/// Those on the model, and on the largest `sizes` of its variables.
+void add_notes(const Model& model, const Request& request, State sizes, Result& result);
+
 /// A quantity that ought to be conserved and is not shows that the run is wrong, whatever a companion finds.
 void end_horizon_at_drift(const Course& course, const std::string& name, const Drift& drift, Result& result);
 
@@ -155,6 +158,7 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
       .method = plan.description, .note = plan.note, .horizon_advice = horizon_advice(request, plan)};
   record_outcome(model, request, solution.outcome(), result);
   result.complete = result.complete && !interrupted;
+  if (!result.ok()) result.horizon_advice.clear();
   record_end(model, system, solution, shown_digits, result);
   if (lengthened && result.complete) {
     result.t_final = end_of(model, request);
@@ -167,7 +171,7 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
   }
   for (std::size_t k = 0; k < drifts.size(); ++k)
     end_horizon_at_drift(course, system.invariants[k].name, result.drifts[k], result);
-  result.note = detail::listed({result.note, note_on_atol(model, request, sizes)}, "; ");
+  add_notes(model, request, sizes, result);
   return result;
 }
 

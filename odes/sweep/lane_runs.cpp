@@ -349,6 +349,8 @@ LaneRuns::Fate LaneRuns::find_events(std::size_t lane) {
   }
   const detail::Outcome outcome = events.finder.search(events.step);
   const bool acts = events.finder.must_act();
+  if (acts && events.finder.hit_only_switches() && !run.equations->check_jumps(point.t, point.unwrapped).ok())
+    return Fate::given_up;
   if (!outcome.ok() || (acts && !events.finder.act(events.step).ok())) return Fate::given_up;
   if (!task_.keeps_events(run.job)) events.record.events.clear();
 

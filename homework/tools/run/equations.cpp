@@ -118,7 +118,7 @@ struct Choice {
 };
 
 /// The chosen columns, and then the chosen points.
-Observer tracer(const TextModel& text, const Model& model, const Choice& choice, Trace& trace) {
+Observer tracer(const TextModel& text, const Model& model, const Choice& choice, double t_end, Trace& trace) {
   Names names = choice.curves;
   for (const Plot& plane : choice.planes) names.insert(names.end(), plane.begin(), plane.end());
   std::vector<std::size_t> picks;
@@ -131,15 +131,16 @@ Observer tracer(const TextModel& text, const Model& model, const Choice& choice,
     names.insert(names.end(), {point_names[k], point_names[k + 1]});
     picks.insert(picks.end(), {model.columns.size() + k, model.columns.size() + k + 1});
   }
-  return trace.follower(names, [picks, columns = model.in_double({}).columns, count = point_names.size(),
-                                points = text.equations.point_values<double>()](double t, State y) {
-    std::vector<double> all = columns({t, y, y});
-    all.resize(all.size() + count);
-    points({t, y, y}, std::span(all).last(count));
-    std::vector<double> picked(picks.size());
-    for (std::size_t k = 0; k < picks.size(); ++k) picked[k] = all[picks[k]];
-    return picked;
-  });
+  return trace.follower(names, t_end,
+                        [picks, columns = model.in_double({}).columns, count = point_names.size(),
+                         points = text.equations.point_values<double>()](double t, State y) {
+                          std::vector<double> all = columns({t, y, y});
+                          all.resize(all.size() + count);
+                          points({t, y, y}, std::span(all).last(count));
+                          std::vector<double> picked(picks.size());
+                          for (std::size_t k = 0; k < picks.size(); ++k) picked[k] = all[picks[k]];
+                          return picked;
+                        });
 }
 
 Observer film_observer(const TextModel& text, double t_end, Animation& film) {
@@ -284,7 +285,7 @@ Study study(const TextModel& text, Request request, const Plots& plots, const Ou
   const Model model = text.model();
   const Choice choice(text, model, plots);
   Trace trace;
-  if (output.plot) request.observers.push_back(tracer(text, model, choice, trace));
+  if (output.plot) request.observers.push_back(tracer(text, model, choice, end_of(model, request), trace));
   if (film != nullptr) request.observers.push_back(film_observer(text, end_of(model, request), *film));
 
   Study study = simulate(model, request, output);

@@ -24,8 +24,8 @@ inline constexpr double most_rows = 2e7;
 struct Model : odes::simulation::Model {
   /// `equations` has a member `template <odes::Real T> System<T> system(Form) const`.
   template <class Equations>
-  void define(const Equations& equations) {
-    in_double = [equations](Form form) { return equations.template system<double>(form); };
+  void define(const Equations& basic) {
+    in_double = [basic](Form form) { return equations.template system<double>(form); };
     allow_more_digits<odes::Wide>(
         *this, [equations](Form form) { return equations.template system<odes::Wide>(form); });
   }

@@ -53,16 +53,20 @@ void Trace::add(double time, const std::vector<double>& row) {
   for (std::size_t i = 0; i < row.size(); ++i) columns[i].push_back(row[i]);
 }
 
-Observer Trace::follower(std::vector<std::string> chosen,
+Observer Trace::follower(std::vector<std::string> chosen, double t_end,
                          std::function<std::vector<double>(double t, State y)> values) {
   constexpr std::size_t most_points = 40000;
-  constexpr std::size_t per_step = 16;
+  // A column may swing many times in a step that the variables find easy.
+  static constexpr double least_per_step = 16, least_points = 8000;
   names = std::move(chosen);
   columns.resize(names.size());
-  return [this, values = std::move(values), stride = std::size_t{1},
+  return [this, t_end, values = std::move(values), stride = std::size_t{1},
           next = std::size_t{0}](const Step& step) mutable {
+    const auto per_step = static_cast<std::size_t>(
+        std::max(least_per_step, least_points * (step.t() - step.t_start()) / t_end));
     for (; next < per_step; next += stride) {
-      const double time = std::lerp(step.t_start(), step.t(), static_cast<double>(next) / (per_step - 1));
+      const double time =
+          std::lerp(step.t_start(), step.t(), static_cast<double>(next) / static_cast<double>(per_step - 1));
       add(time, values(time, step.polynomial_at(time)));
     }
     next -= per_step;

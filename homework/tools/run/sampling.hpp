@@ -19,7 +19,7 @@ struct Trace {
   [[nodiscard]] Observer observer(const Model& model, double t_end);
   /// The same for a model of unknown pace: the points crowd where the steps do, and show both sides of a
   /// jump. Call finish() after the run.
-  [[nodiscard]] Observer follower(std::vector<std::string> chosen,
+  [[nodiscard]] Observer follower(std::vector<std::string> chosen, double t_end,
                                   std::function<std::vector<double>(double t, State y)> values);
   void finish();
   [[nodiscard]] const std::vector<double>& operator[](std::string_view column) const;

@@ -75,6 +75,20 @@ class EventFinder {
                        [](const Watch* watch) { return watch->is_switch || watch->event->action; });
   }
 
+  [[nodiscard]] bool hit_only_switches() const {
+    return std::ranges::all_of(hits_, [](const Watch* watch) {
+      return watch->is_switch || !(watch->event->action || stops_at(*watch, watch->count));
+    });
+  }
+
+  /// Whether a g that ends a step has changed its sign by this point.
+  [[nodiscard]] bool would_interrupt(const Point<T>& point) const {
+    return std::ranges::any_of(watches_, [&](const Watch& watch) {
+      return interrupts(watch) && watch.g != 0 &&
+             sign_of(watch.g) * watch.event->g(task_.confined(point.t), point.unwrapped) <= 0;
+    });
+  }
+
   /// Runs those actions, in the order of the events.
   Outcome act(CurrentStep<T>& step) {
     state_ = step.end().unwrapped;

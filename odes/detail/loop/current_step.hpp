@@ -34,6 +34,7 @@ class CurrentStep final : public Step<T> {
   /// Tries a step from end(), which moves only if accept() follows.
   Attempt attempt(const Stride<T>& stride) {
     h_ = stride.h;
+    tangent_.clear();
     Attempt result = stepper_.attempt(end_, stride, change_);
     if (result.status != Status::success) return result;
     inside_.t = stride.t_end;
@@ -47,6 +48,15 @@ class CurrentStep final : public Step<T> {
     swap(start_, end_);
     swap(end_, inside_);
   }
+
+  /// Takes a step to t along a straight line, without the stepper.
+  void coast(const T& t, std::vector<T> slope) {
+    tangent_ = std::move(slope);
+    start_ = end_;
+    h_ = t - start_.t;
+    end_ = point_after({h_, t});
+  }
+  [[nodiscard]] bool has_coasted() const { return !tangent_.empty(); }
 
   /// Moves on to a time that only rounding sets apart from the present one.
   void skip_to(const T& t) { end_.t = t; }
@@ -71,7 +81,7 @@ class CurrentStep final : public Step<T> {
 
   /// A cheap version of point_at, good for finding roughly where something happens.
   const Point<T>& sketch_at(const T& t) const {
-    stepper_.polynomial((t - start_.t) / h_, change_);
+    polynomial((t - start_.t) / h_);
     return changed(t);
   }
 
@@ -81,7 +91,7 @@ class CurrentStep final : public Step<T> {
     outline.t = static_cast<double>(start_.t);
     outline.h = static_cast<double>(h_);
     outline.degree = 0;
-    stepper_.outline(outline);
+    if (!has_coasted()) stepper_.outline(outline);
     if (outline.degree == 0) interpolate(outline);
     for (std::size_t i = 0; i < change_.size(); ++i)
       outline.coefficients[i * (outline.degree + 1)] = static_cast<double>(start_.unwrapped[i]);
@@ -115,7 +125,7 @@ class CurrentStep final : public Step<T> {
     outline.coefficients.assign(change_.size() * (d + 1), 0);
     for (std::size_t k = 1; k <= d; ++k) {
       nodes[k] = (1 - std::cos(std::numbers::pi * static_cast<double>(k) / static_cast<double>(d))) / 2;
-      stepper_.polynomial(T(nodes[k]), change_);
+      polynomial(T(nodes[k]));
       for (std::size_t i = 0; i < change_.size(); ++i)
         outline.coefficients[i * (d + 1) + k] = static_cast<double>(change_[i]);
     }
@@ -131,8 +141,13 @@ class CurrentStep final : public Step<T> {
   }
 
   const Point<T>& point_after(const Stride<T>& part) const {
-    if (!stepper_.side_step(start_, part, change_)) stepper_.polynomial(part.h / h_, change_);
+    if (has_coasted() || !stepper_.side_step(start_, part, change_)) polynomial(part.h / h_);
     return changed(part.t_end);
+  }
+
+  void polynomial(const T& theta) const {
+    if (!has_coasted()) return stepper_.polynomial(theta, change_);
+    for (std::size_t i = 0; i < change_.size(); ++i) change_[i] = theta * h_ * tangent_[i];
   }
 
   const Point<T>& changed(const T& t) const {
@@ -148,6 +163,7 @@ class CurrentStep final : public Step<T> {
   Point<T> end_;
   mutable Point<T> inside_;
   mutable std::vector<T> change_;
+  std::vector<T> tangent_;
 };
 
 }  // namespace odes::detail

@@ -176,7 +176,7 @@ class TimeLoop {
       if (task_.equations == nullptr || !task_.equations->lookout().has_work()) return true;
       Lookout& lookout = task_.equations->lookout();
       step_.show_to(lookout);
-      const TamePart tame = options_.fixed_step ? TamePart{} : lookout.tame_part();
+      const TamePart tame = options_.fixed_step || step_.has_coasted() ? TamePart{} : lookout.tame_part();
       const T start = step_.t_start(), length = abs(step_.t() - start);
       const bool is_shortest = length <= 2 * shortest_step(start);
       if (tame.theta == 1 || (is_shortest && !tame.pole)) return true;
@@ -207,12 +207,39 @@ class TimeLoop {
       const Verdict verdict = controller_->judge(step_.t(), attempt);
       if (verdict == Verdict::accept) break;
       if (verdict == Verdict::give_up) {
+        if (coast_to_event(limit)) return true;
         return unless_ended_by(
             failure(attempt.status == Status::success ? Status::step_too_small : attempt.status));
       }
     }
     ++task_.stats.accepted;
     step_.accept();
+    return true;
+  }
+
+  /// Where f ends just at an event, as sqrt(h) does at h < 0, no step can pass the event to find it. The path
+  /// is then carried on along its tangent, for as long as the tolerances cannot tell.
+  bool coast_to_event(const T& limit) {
+    constexpr double longest = 1e-7;  // of the time so far
+    const Point<T>& from = step_.end();
+    if (!task_.problem.mass.is_identity() || task_.stats.accepted == 0 || options_.fixed_step) return false;
+    std::vector<T> slope(task_.size());
+    task_.f(from.t, from.y, slope);
+    T length = std::min<T>(T(longest) * abs(from.t - task_.problem.t0), abs(limit - from.t));
+    for (std::size_t i = 0; i < slope.size(); ++i) {
+      const T excused =
+          std::max<T>(64 * task_.tolerance(i, abs(from.y[i])), 1024 * shortest_step(from.t) * abs(slope[i]));
+      if (length * abs(slope[i]) > excused) length = excused / abs(slope[i]);
+    }
+    const T start = from.t, t = start + task_.direction() * length;
+    if (!all_finite<T>(slope) || t == start) return false;
+    step_.coast(t, std::move(slope));
+    if (!events_.would_interrupt(step_.end())) {
+      step_.cut(start);
+      return false;
+    }
+    ++task_.stats.accepted;
+    must_restart_ = true;
     return true;
   }
 
@@ -236,6 +263,8 @@ class TimeLoop {
 
   bool act(const T& target, bool stopping) {
     stall_.count_action();
+    if (events_.hit_only_switches() && !unless_ended_by(task_.equations->check_jumps(step_.t(), step_.y())))
+      return false;
     if (!unless_ended_by(events_.act(step_))) return false;
     must_restart_ = true;
     if (task_.problem.mass.is_identity()) return true;
@@ -271,8 +300,7 @@ class TimeLoop {
     }
     Outcome outcome = stepping_failure(status, static_cast<double>(step_.t()),
                                        options_.fixed_step.has_value(), task_.terms());
-    if (const std::optional<std::size_t> culprit = find_culprit(task_, step_.end(), status))
-      outcome = task_.blaming(*culprit, outcome);
+    outcome = with_culprit(task_, step_.end(), outcome);
     stepper_->diagnose(outcome);
     return outcome;
   }

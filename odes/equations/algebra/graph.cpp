@@ -176,13 +176,13 @@ Id Graph::select(Id condition, Id a, Id b) {
   return intern(Op::select, {condition, a, b});
 }
 
-Id Graph::function(Op op, Id a) {
+Id Graph::function(Op op, Id a, std::int32_t data) {
   const std::optional<Rational> x = exact(a);
   if (x && op == Op::positive) return x->numerator > 0 ? one : zero;
   if (x && op == Op::nonnegative) return x->numerator >= 0 ? one : zero;
   if (a == zero && (op == Op::sin || op == Op::sqrt)) return zero;
   if (a == zero && (op == Op::cos || op == Op::exp)) return one;
-  return intern(op, {a});
+  return intern(op, {a}, data);
 }
 
 Id Graph::make(Op op, std::span<const Id> operands, std::int32_t data) {
@@ -210,7 +210,7 @@ Id Graph::make(Op op, std::span<const Id> operands, std::int32_t data) {
     case Op::solve:
       return intern(op, operands, data);
     default:
-      return function(op, operands[0]);
+      return function(op, operands[0], data);
   }
 }
 

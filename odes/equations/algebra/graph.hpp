@@ -39,6 +39,8 @@ class Graph {
  public:
   static constexpr Id zero = 0;
   static constexpr Id one = 1;
+  /// Marks a switch at which no step need end.
+  static constexpr std::int32_t unwatched = 1;
 
   explicit Graph(std::size_t most_nodes);
   /// For work whose size is known to be bearable.
@@ -54,7 +56,7 @@ class Graph {
     return leaf(Op::variable, static_cast<std::int32_t>(which * orders + order));
   }
 
-  /// Any operation. `data` is an integer power's exponent, or a component's number.
+  /// Any operation. `data` is an integer power's exponent, a component's number, or for a switch `unwatched`.
   Id make(Op op, std::span<const Id> operands, std::int32_t data = 0);
   Id make(Op op, std::initializer_list<Id> operands, std::int32_t data = 0) {
     return make(op, std::span(operands.begin(), operands.size()), data);
@@ -128,7 +130,7 @@ class Graph {
   [[nodiscard]] double constant_value(Op op, std::span<const Id> operands, std::int32_t data) const;
   Id add_literal(Literal literal);
   Id power(Id base, Id exponent);
-  Id function(Op op, Id a);
+  Id function(Op op, Id a, std::int32_t data = 0);
 
   std::size_t most_nodes_;
   std::vector<Node> nodes_;

@@ -83,4 +83,42 @@ void ModelBounds::terms_of_f(double t, std::span<const double> y, std::span<cons
     terms[i] = f().result(i).is_smooth() ? f().result(i).noise() / rounding_unit : 0;
 }
 
+detail::Outcome ModelBounds::check_jumps(double t, std::span<const double> y, std::span<const double> next) {
+  constexpr double clear_of_noise = 1e4;
+  const System& system = model_.system;
+  Bounder& program =
+      differentiated_ ? *differentiated_ : differentiated_.emplace(model_.differentiated, symbols_);
+  // The switch was found to the last digit of t, and the state is as uncertain as that makes it.
+  const double theta = (t - path_.outline.t) / path_.outline.h;
+  const double time = std::abs(t / path_.outline.h) + theta;
+  const auto state = [&](std::size_t i) {
+    return Bound::rounded(y[i], std::abs(y[i]) + std::abs(path_.outline.of(i)[0]) +
+                                    time * path_.state_over(i, theta).slope.most());
+  };
+  program.run(Bound::rounded(t), state, path_.held());
+  std::vector<Bound> before;
+  for (std::size_t k = 0; k < program.size(); ++k) before.push_back(program.result(k));
+  for (const bool by_time : {true, false}) {
+    std::vector<Bound> branches = path_.branches;
+    for (std::size_t k = 0; k < branches.size(); ++k) {
+      if (std::isfinite(next[k]) && (by_time || system.graph.has_variable(system.switches[k])))
+        branches[k] = Bound(next[k]);
+    }
+    program.run(Bound::rounded(t), state, branches.data());
+    for (std::size_t k = 0; k < program.size(); ++k) {
+      const Bound& after = program.result(k);
+      const std::size_t line = system.differentiated[k].line;
+      if (system.differentiated[k].by_time != by_time ||
+          !((after.value - before[k].value).most() > clear_of_noise * (after.noise() + before[k].noise())))
+        continue;
+      return {Status::non_finite,
+              "an expression on line " + std::to_string(line) + " jumps at t = " + detail::show(t) +
+                  ", so the derivative of it that the equations need is infinite",
+              Remedy::check_equations,
+              "smooth the jump, as with tanh, or give its effect in a when statement", line};
+    }
+  }
+  return {};
+}
+
 }  // namespace odes::equations

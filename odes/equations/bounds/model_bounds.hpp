@@ -26,6 +26,10 @@ class ModelBounds final : public detail::Lookout {
   void terms_of_f(double t, std::span<const double> y, std::span<const double> sizes,
                   std::span<double> terms) override;
 
+  /// For RunEquations::check_jumps, at a point of the last step where the switches take the `next` branches.
+  [[nodiscard]] detail::Outcome check_jumps(double t, std::span<const double> y,
+                                            std::span<const double> next);
+
  private:
   [[nodiscard]] int side_of(std::size_t watch, Interval operand) const;
   /// Of CompiledModel::watched[k]: its bounds over the step, and its program.
@@ -38,7 +42,7 @@ class ModelBounds final : public detail::Lookout {
   const CompiledModel& model_;
   std::vector<double> symbols_;
   Path path_;
-  std::optional<Bounder> margins_, operands_, f_;
+  std::optional<Bounder> margins_, operands_, f_, differentiated_;
   std::vector<std::optional<Bounder>> parts_;
 };
 

@@ -9,7 +9,8 @@ constexpr std::array<std::pair<std::string_view, std::size_t>, 7> other_function
 Id is_above(Graph& g, Id a, Id b) { return g.make(Op::positive, {g.subtract(a, b)}); }
 Id is_at_least(Graph& g, Id a, Id b) { return g.make(Op::nonnegative, {g.subtract(a, b)}); }
 
-/// 1 where x is not 0. Built from switches, so that its jumps are found.
+/// 1 where x is not 0. What passes through 0 is there for no time, and a step that ended there would meet the
+/// very 0/0 that such a test guards against.
 Id truth(Graph& g, Id x) {
   const auto is_comparison = [&](Id id) { return g.op(id) == Op::positive || g.op(id) == Op::nonnegative; };
   if (is_comparison(x) ||
@@ -17,8 +18,8 @@ Id truth(Graph& g, Id x) {
        (is_comparison(g.operand(x, 1)) || is_comparison(g.operand(x, 2))))) {
     return x;
   }
-  const Id above = is_above(g, x, Graph::zero);
-  return g.select(above, Graph::one, is_above(g, Graph::zero, x));
+  const Id above = g.make(Op::positive, {x}, Graph::unwatched);
+  return g.select(above, Graph::one, g.make(Op::positive, {g.negate(x)}, Graph::unwatched));
 }
 
 Id apply_to_one(Graph& g, std::string_view operation, Id a) {

@@ -85,6 +85,7 @@ class Reduction {
     }
     for (Model::Column& column : model_.columns) update(column.value);
     for (Model::Column& column : model_.points) update(column.value);
+    for (Model::Differentiated& expression : model_.differentiated) update(expression.value);
     update(system_.t_end = model_.t_end);
     system_.symbols = model_.symbols;
     system_.has_lagrangian = !model_.lagrangian.empty();
@@ -155,7 +156,8 @@ class Reduction {
                                                spelt(v, k + 1) + "; remove it");
   }
 
-  void split_equations() {
+  /// Fills in slopes_. Returns for each equation a highest derivative in which it is not linear, or `none`.
+  std::vector<Id> find_slopes() {
     slopes_ = gradients(g_, residuals_, [&](Id leaf) { return is_highest(leaf); });
     std::vector<Id> culprits(g_.size(), none);  // a highest derivative in the node
     std::vector<Id> switched(g_.size(), none);  // one under a switch
@@ -166,13 +168,45 @@ class Reduction {
         switched[id] = std::min(switched[id], is_switch(g_.op(id)) ? culprits[part] : switched[part]);
       }
     }
+    std::vector<Id> found;
     for (std::size_t e = 0; e < residuals_.size(); ++e) {
-      Id culprit = switched[residuals_[e]];
+      Id& culprit = found.emplace_back(switched[residuals_[e]]);
       for (const auto& entry : slopes_[e]) culprit = std::min(culprit, culprits[entry.second]);
       std::erase_if(slopes_[e], [](const auto& entry) { return entry.second == Graph::zero; });
-      if (culprit == none) continue;
-      const std::string name = spelt(g_.which(culprit), g_.order(culprit));
-      source_.fail(model_.equations[e].place,
+    }
+    return found;
+  }
+
+  /// Where an equation gives one highest derivative alone, as x' = v does, the others take its value. Returns
+  /// whether that has changed one.
+  bool insert_known_derivatives(const std::vector<Id>& culprits) {
+    Rewriter without(g_, Rewriter::Rule::substitute,
+                     [&](Id leaf) { return is_highest(leaf) ? Graph::zero : leaf; });
+    std::map<Id, Id> known;
+    std::vector<bool> gives_one(residuals_.size());
+    for (std::size_t e = 0; e < residuals_.size(); ++e) {
+      if (culprits[e] != none || slopes_[e].size() != 1 || known.contains(slopes_[e][0].first)) continue;
+      known[slopes_[e][0].first] = g_.divide(g_.negate(without(residuals_[e])), slopes_[e][0].second);
+      gives_one[e] = true;
+    }
+    Rewriter insert(g_, Rewriter::Rule::substitute,
+                    [&](Id leaf) { return known.contains(leaf) ? known[leaf] : leaf; });
+    const std::vector<Id> before = residuals_;
+    for (std::size_t e = 0; e < residuals_.size(); ++e) {
+      if (!gives_one[e]) residuals_[e] = insert(residuals_[e]);
+    }
+    return residuals_ != before;
+  }
+
+  void split_equations() {
+    constexpr int most_rounds = 32;
+    for (int round = 0;; ++round) {
+      const std::vector<Id> culprits = find_slopes();
+      const auto culprit = std::ranges::find_if(culprits, [](Id id) { return id != none; });
+      if (culprit == culprits.end()) return;
+      if (round < most_rounds && insert_known_derivatives(culprits)) continue;
+      const std::string name = spelt(g_.which(*culprit), g_.order(*culprit));
+      source_.fail(model_.equations[static_cast<std::size_t>(culprit - culprits.begin())].place,
                    "the equation is not linear in its highest derivative, " + name + "; solve it for " +
                        name + ", or give that a name w with " + name + " = w and a guess w(0)");
     }
@@ -338,6 +372,19 @@ class Reduction {
     }
   }
 
+  [[nodiscard]] std::vector<Model::Differentiated> with_switches(
+      std::vector<Model::Differentiated> all) const {
+    std::vector<bool> has_switch(g_.size());
+    for (Id id = 0; id < g_.size(); ++id) {
+      has_switch[id] = !g_.is_constant(id) &&
+                       (is_switch(g_.op(id)) ||
+                        std::ranges::any_of(g_.operands(id), [&](Id part) { return has_switch[part]; }));
+    }
+    std::erase_if(all,
+                  [&](const Model::Differentiated& expression) { return !has_switch[expression.value]; });
+    return all;
+  }
+
   void add_events_and_columns() {
     Place place = 0;
     bool is_optional = false;
@@ -383,6 +430,8 @@ class Reduction {
       system_.columns[entry->second].conserved |= column.conserved;
     }
     is_optional = true;
+    for (const auto& [where, value, by_time] : with_switches(model_.differentiated))
+      system_.differentiated.push_back({source_.line(where), in_states(value), by_time});
     for (const Model::Column& point : model_.points)
       system_.points.push_back({point.name, in_states(point.value), false});
     if (!is_known) system_.points.clear();

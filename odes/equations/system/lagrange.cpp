@@ -17,6 +17,7 @@ class Lagrange {
     const Id L = simplify(g_, model_.lagrangian[0].value);
     Rewriter rate = Rewriter::time_derivative(g_);
     Id energy = g_.negate(L);
+    model_.differentiated.push_back({place_, L, false});
     for (const auto& [leaf, derivative] : gradient(L)) {
       if (g_.order(leaf) > 1)
         source_.fail(place_, "a Lagrangian takes variables and their first derivatives only");
@@ -24,7 +25,9 @@ class Lagrange {
       coordinate.moves = coordinate.moves || g_.order(leaf) == 1;
       coordinate.residual =
           g_.add(coordinate.residual, g_.order(leaf) == 1 ? rate(derivative) : g_.negate(derivative));
-      if (g_.order(leaf) == 1) energy = g_.add(energy, g_.multiply(leaf, derivative));
+      if (g_.order(leaf) == 0) continue;
+      energy = g_.add(energy, g_.multiply(leaf, derivative));
+      model_.differentiated.push_back({place_, derivative});
     }
     if (coordinates_.empty())
       source_.fail(place_, "the Lagrangian holds no variable; give each a start, as x(0) = 1");
@@ -73,6 +76,7 @@ class Lagrange {
       });
       if (!is_constraint) continue;
       has_time = has_time || g_.has_time(equation.value);
+      model_.differentiated.push_back({equation.place, equation.value, false});
       std::string name = "lambda" + std::to_string(++count);
       while (is_variable(name)) name += '_';
       const Id multiplier = g_.variable(model_.variables.size(), 0);

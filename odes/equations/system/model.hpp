@@ -47,6 +47,15 @@ struct Model {
     bool conserved = false;
   };
 
+  /// An expression whose derivative the equations hold. It may not jump, as that derivative would be an
+  /// impulse.
+  struct Differentiated {
+    Place place;
+    Id value;
+    /// If not, it is by the variables, and a jump in time does no harm.
+    bool by_time = true;
+  };
+
   std::vector<Variable> variables;
   std::vector<Symbol> symbols;
   std::vector<Residual> equations;
@@ -58,6 +67,9 @@ struct Model {
   /// x and y of each point that the model names, such as x1 and y1, in turn.
   std::vector<Column> points;
   Id t_end = none;
+  std::vector<Differentiated> differentiated;
+  /// The definitions that nothing uses.
+  std::vector<Target> unused;
 };
 
 /// Looks up every name. Parameters and starts stay symbols.

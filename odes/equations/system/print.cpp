@@ -70,6 +70,8 @@ class Printer {
     return out_;
   }
 
+  std::string term(Id id) { return text(id); }
+
  private:
   /// A longer expression is given a name, or shared ones could make the text grow without bound.
   static constexpr std::size_t longest = 1000;
@@ -240,5 +242,7 @@ class Printer {
 }  // namespace
 
 std::string print(System& system, bool latex) { return Printer(system, latex).run(); }
+
+std::string print_term(System& system, Id term) { return Printer(system, false).term(term); }
 
 }  // namespace odes::equations

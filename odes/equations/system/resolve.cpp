@@ -4,6 +4,7 @@
 #include <odes/equations/algebra/calculus.hpp>
 #include <odes/equations/system/builtins.hpp>
 #include <odes/equations/system/model.hpp>
+#include <odes/equations/system/uses.hpp>
 
 namespace odes::equations {
 namespace {
@@ -24,7 +25,9 @@ class Resolver {
         define(std::string(definition.target.name), definition, false);
     }
     for (std::size_t k = 0; k < definitions_.size(); ++k) evaluate_with_its_parts(k);
+    const std::size_t equations = user_ = definitions_.size();
     add_equations();
+    const std::size_t others = ++user_;
     for (const When& when : syntax_.whens) add_event(when);
     add_columns();
     if (const Definition* const t_end = find("t_end")) {
@@ -32,6 +35,7 @@ class Resolver {
         source_.fail(t_end->syntax->target.place, "t_end must be a constant");
       model_.t_end = t_end->value;
     }
+    sort_out(equations, others);
     return std::move(model_);
   }
 
@@ -43,6 +47,22 @@ class Resolver {
     Id value = none;
     bool is_open = false;  // waiting for its parts
   };
+
+  /// Keeps the derivatives that the equations need, and lists the definitions that nothing needs.
+  void sort_out(std::size_t equations, std::size_t others) {
+    const std::vector<bool> is_in_equations = uses_.reached_from({equations}, others + 1);
+    for (const auto& [user, expression] : derivatives_) {
+      if (is_in_equations[user]) model_.differentiated.push_back(expression);
+    }
+    std::vector<std::size_t> roots{equations, others};
+    for (std::size_t k = 0; k < definitions_.size(); ++k) {
+      if (definitions_[k].is_start || definitions_[k].name == "t_end") roots.push_back(k);
+    }
+    const std::vector<bool> is_used = uses_.reached_from(roots, others + 1);
+    for (std::size_t k = 0; k < definitions_.size(); ++k) {
+      if (!is_used[k]) model_.unused.push_back(definitions_[k].syntax->target);
+    }
+  }
 
   [[nodiscard]] const Definition* find(const std::string& name) const {
     const auto found = numbers_.find(name);
@@ -111,6 +131,7 @@ class Resolver {
 
   void evaluate(Definition& definition) {
     const Target& target = definition.syntax->target;
+    user_ = numbers_[definition.name];
     definition.value = evaluate(definition.syntax->value);
     if (!g_.is_constant(definition.value)) {
       if (definition.is_start)
@@ -132,10 +153,13 @@ class Resolver {
     variable.start_places[target.primes] = target.place;
   }
 
-  [[nodiscard]] Id look_up(std::string_view name) const {
+  Id look_up(std::string_view name) {
     if (const auto variable = variables_.find(name); variable != variables_.end())
       return g_.variable(variable->second, 0);
-    if (const Definition* const definition = find(std::string(name))) return definition->value;
+    if (const auto number = numbers_.find(std::string(name)); number != numbers_.end()) {
+      uses_.add(user_, number->second);
+      return definitions_[number->second].value;
+    }
     return name == "t" ? g_.leaf(Op::time) : name == "pi" ? g_.leaf(Op::pi) : none;
   }
 
@@ -228,7 +252,10 @@ class Resolver {
       if (item.count == 0 && arity(item.text) > 0) return call(item, {&Graph::zero, 1});
       source_.fail(item.place, start_name(item.text, item.count) + " is not given");
     }
-    if (item.text == "'") return rate_(operands[0]);
+    if (item.text == "'") {
+      if (g_.op(operands[0]) != Op::variable) derivatives_.push_back({user_, {item.place, operands[0]}});
+      return rate_(operands[0]);
+    }
     const bool is_sign = std::string_view("+-*/^<>=~&|").find(item.text[0]) != std::string_view::npos;
     return is_sign ? apply(g_, item.text, operands) : call(item, operands);
   }
@@ -355,9 +382,10 @@ class Resolver {
       const Target& target = definition.syntax->target;
       if (!target.name.starts_with('x') || target.primes > 0) continue;
       const std::string partner = "y" + std::string(target.name.substr(1));
+      if (find(partner) == nullptr && !variables_.contains(partner)) continue;
       const Id x = look_up(target.name);
       const Id y = look_up(partner);
-      if (y == none || (g_.is_constant(x) && g_.is_constant(y))) continue;
+      if (g_.is_constant(x) && g_.is_constant(y)) continue;
       model_.points.push_back({std::string(target.name), target.place, x});
       model_.points.push_back({partner, target.place, y});
     }
@@ -370,6 +398,10 @@ class Resolver {
   std::unordered_map<std::string_view, std::size_t> variables_;
   std::unordered_map<std::string, std::size_t> numbers_;  // of the definitions
   std::vector<Definition> definitions_;
+  Uses uses_;
+  /// The definition that is being evaluated; or after them, the equations and then all else.
+  std::size_t user_ = 0;
+  std::vector<std::pair<std::size_t, Model::Differentiated>> derivatives_;  // with their users
   Model model_;
 };
 

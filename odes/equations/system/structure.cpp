@@ -103,8 +103,10 @@ void find_band(System& system) {
 void find_switches(System& system) {
   const Graph& g = system.graph;
   const auto is_constant = [&](Id id) { return g.is_constant(id); };
-  for (const Id id : g.reachable(system.f(), is_constant)) {
-    if (is_switch(g.op(id))) system.switches.push_back(id);
+  std::vector<Id> roots = system.f();
+  for (const System::Differentiated& expression : system.differentiated) roots.push_back(expression.value);
+  for (const Id id : g.reachable(roots, is_constant)) {
+    if (is_switch(g.op(id)) && g.data(id) != Graph::unwatched) system.switches.push_back(id);
   }
 }
 

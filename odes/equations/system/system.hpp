@@ -57,6 +57,13 @@ struct System {
     bool is_periodic = false;
   };
 
+  /// As in Model, but only those that hold a switch.
+  struct Differentiated {
+    std::size_t line;
+    Id value;
+    bool by_time;
+  };
+
   explicit System(std::size_t most_nodes) : graph(most_nodes) {}
 
   Graph graph;
@@ -70,6 +77,9 @@ struct System {
   std::vector<Column> points;
   Id t_end = none;
   std::vector<Model::Symbol> symbols;
+  std::vector<Differentiated> differentiated;
+  /// Remarks on statements that have no effect.
+  std::vector<std::string> notes;
 
   /// 0 for an ODE.
   int index = 0;
@@ -105,5 +115,7 @@ void find_features(System& system);
 
 /// The equations as text or as LaTeX.
 [[nodiscard]] std::string print(System& system, bool latex);
+/// One expression as text.
+[[nodiscard]] std::string print_term(System& system, Id term);
 
 }  // namespace odes::equations

@@ -1,6 +1,9 @@
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <initializer_list>
 
+#include <odes/equations/error.hpp>
 #include <odes/equations/limits.hpp>
 #include <odes/equations/system/builtins.hpp>
 #include <odes/equations/text/lexer.hpp>
@@ -301,8 +304,35 @@ class Parser {
   Syntax syntax_;
 };
 
+/// XPPAUT's files end in .ode too. Fails at the first line that only they have.
+void refuse_xppaut(const Source& source, Place from, Place to) {
+  const std::string_view text = source.text().substr(0, to);
+  for (Place line = text.find_first_not_of(" \t\n", from); line < to;
+       line = text.find_first_not_of(" \t\n", text.find('\n', line))) {
+    std::string word(text.substr(line, text.find_first_of(" \t\n", line) - line));
+    std::ranges::transform(word, word.begin(), [](unsigned char c) { return std::tolower(c); });
+    const std::size_t next = text.find_first_not_of(" \t", line + word.size());
+    const bool name_follows = next < to && std::isalpha(static_cast<unsigned char>(text[next])) != 0;
+    constexpr std::array starters{"par", "param", "params", "p", "init", "i", "aux", "number", "@"};
+    if (word != "done" && !(name_follows && std::ranges::count(starters, word) > 0 &&
+                            text.find('=', line) < text.find('\n', line)))
+      continue;
+    source.fail(line,
+                "this looks like a file of XPPAUT, whose format differs; write par a=1 as a = 1, init x=1 as "
+                "x(0) = 1, "
+                "dx/dt as x', aux as output and @ total=20 as t_end = 20, and drop done");
+  }
+}
+
 }  // namespace
 
-Syntax parse(const Source& source, Place from, Place to) { return Parser(source, from, to).run(); }
+Syntax parse(const Source& source, Place from, Place to) {
+  try {
+    return Parser(source, from, to).run();
+  } catch (const EquationError&) {
+    refuse_xppaut(source, from, to);
+    throw;
+  }
+}
 
 }  // namespace odes::equations

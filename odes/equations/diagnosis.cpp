@@ -1,0 +1,91 @@
+#include <cmath>
+
+#include <odes/equations/diagnosis.hpp>
+#include <odes/equations/evaluation/evaluator.hpp>
+
+namespace odes::equations {
+
+std::vector<std::string> notes_on_unused(const Source& source, const std::vector<Target>& unused) {
+  constexpr std::size_t most_named = 5;
+  if (unused.empty()) return {};
+  std::string note = "nothing uses ";
+  for (std::size_t k = 0; k < std::min(unused.size(), most_named); ++k) {
+    const std::size_t line = source.line(unused[k].place);
+    note +=
+        (k > 0 ? ", " : "") + unused[k].spelt() + (line > 0 ? " (line " + std::to_string(line) + ")" : "");
+  }
+  if (unused.size() > most_named) note += " and " + std::to_string(unused.size() - most_named) + " more";
+  const bool names_a_start = std::ranges::any_of(unused, [](const Target& target) {
+    return target.name == "t_start" || target.name == "t0" || target.name == "t_0" || target.name == "tstart";
+  });
+  return {note + (names_a_start ? "; a model starts at t = 0" : "")};
+}
+
+std::vector<std::string> notes_on_events(const CompiledModel& model) {
+  const System& system = model.system;
+  if (system.events.empty()) return {};
+  const Evaluator<double> constants(model.constants, model.open_values);
+  std::vector<double> y(system.states.size());
+  for (std::size_t i = 0; i < y.size(); ++i) y[i] = constants.result(i);
+  const auto at_start = [&](const Program& program) {
+    Evaluator<double> value(program, model.open_values);
+    value.run(0, y);
+    return value.result(0);
+  };
+  std::vector<std::string> notes;
+  for (std::size_t k = 0; k < system.events.size(); ++k) {
+    const System::Event& event = system.events[k];
+    const double margin = at_start(model.watch(k));
+    // A path that starts on a boundary, as a ball does on the ground, is not expected to meet it there.
+    const bool is_awaited = !system.graph.has_variable(event.margin) ||
+                            (event.kind == Trigger::Kind::equal && !event.changed.empty());
+    const bool holds = margin == 0 ? event.kind != Trigger::Kind::strict && is_awaited
+                                   : margin > 0 && event.kind != Trigger::Kind::equal;
+    if (holds && at_start(model.guards[k]) != 0) {
+      notes.push_back("the condition on line " + std::to_string(event.line) +
+                      " already holds at the start, where no event fires" +
+                      (event.changed.empty() ? "" : "; put its effect there into the start values"));
+    }
+  }
+  return notes;
+}
+
+std::string non_finite_term(const CompiledModel& model, std::span<const double> symbols, std::size_t entry,
+                            double t, std::span<const double> y) {
+  constexpr std::size_t longest_shown = 80;
+  const Graph& g = model.system.graph;
+  Id term = model.system.states[entry].f;
+  std::vector<Id> nodes = g.reachable({&term, 1});
+  std::erase_if(nodes, [&](Id id) { return g.op(id) == Op::matrix || g.op(id) == Op::solve; });
+  const Program program = model.compile(nodes);
+  Evaluator<double> values(program, symbols);
+  values.run(t, y);
+  const auto value = [&](Id id) {
+    return values.result(static_cast<std::size_t>(std::ranges::lower_bound(nodes, id) - nodes.begin()));
+  };
+  while (!std::isfinite(value(term))) {
+    std::vector<Id> parts(g.operands(term).begin(), g.operands(term).end());
+    if (g.op(term) == Op::select) parts = {parts[0], parts[value(parts[0]) == 0 ? 2 : 1]};
+    if (g.op(term) == Op::component) {  // the right-hand side, and then the matrix
+      const std::span<const Id> side = g.operands(parts[0]), matrix = g.operands(side[0]);
+      parts.assign(side.begin() + 1, side.end());
+      parts.insert(parts.end(), matrix.begin(), matrix.end());
+    }
+    const auto inner = std::ranges::find_if(parts, [&](Id part) { return !std::isfinite(value(part)); });
+    if (inner != parts.end()) {
+      term = *inner;
+      continue;
+    }
+    const std::vector<Id> inside = g.reachable({&term, 1});
+    if (parts.empty() || std::ranges::any_of(inside, [&](Id id) { return g.op(id) == Op::solve; })) break;
+    System copy = model.system;
+    std::string text = print_term(copy, term);
+    if (text.size() > longest_shown)
+      text.replace(text.find_last_of(" *(", longest_shown) + 1, text.size(), "...");
+    if (g.op(term) == Op::divide && value(parts[1]) == 0) return text + " divides by 0";
+    return text + (std::isnan(value(term)) ? " is not defined" : " is infinite");
+  }
+  return {};
+}
+
+}  // namespace odes::equations
