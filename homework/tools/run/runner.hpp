@@ -22,12 +22,12 @@ using Step = odes::Step<double>;
 inline constexpr double most_rows = 2e7;
 
 struct Model : odes::simulation::Model {
-  /// `equations` has a member `template <odes::Real T> System<T> system(Form) const`.
+  /// `source` has a member `template <odes::Real T> System<T> system(Form) const`.
   template <class Equations>
-  void define(const Equations& basic) {
-    in_double = [basic](Form form) { return equations.template system<double>(form); };
-    allow_more_digits<odes::Wide>(
-        *this, [equations](Form form) { return equations.template system<odes::Wide>(form); });
+  void define(const Equations& source) {
+    in_double = [source](Form form) { return source.template system<double>(form); };
+    allow_more_digits<odes::Wide>(*this,
+                                  [source](Form form) { return source.template system<odes::Wide>(form); });
   }
 
   std::string title;
