@@ -44,6 +44,10 @@ class RunEquations {
   /// holds.
   virtual Outcome check_jumps(const T& t, std::span<const T> y) = 0;
 
+  /// Call it where the path seems to slide along a switch. It cannot if f has no jump there, as with max or
+  /// abs, and only noise crosses it. Then f keeps to no branches from now on, and this returns true.
+  virtual bool release_branches(const T& t, std::span<const T> y) = 0;
+
   /// What makes this entry of f NaN or infinite here, such as "y/t divides by 0", if that can be told.
   [[nodiscard]] virtual std::string non_finite_term(std::size_t entry, const T& t,
                                                     std::span<const T> y) const = 0;

@@ -26,6 +26,9 @@ struct TamePart {
   double theta = 1;
   /// If a pole follows, the entry of f that is infinite there.
   std::optional<std::size_t> pole{};
+  /// If that entry changes its sign on the way there, the pole repels the path, which stops short at this
+  /// state.
+  std::vector<double> landing{};
 };
 
 /// The watches are the events of the model's text, and then its switches.
@@ -37,6 +40,11 @@ class Lookout {
   /// make it. Each variable is as uncertain as the last digit of its entry of `sizes`.
   virtual void terms_of_f(double t, std::span<const double> y, std::span<const double> sizes,
                           std::span<double> terms) = 0;
+
+  /// How far f at this state can be from 0 between these times, over its rounding error: the most of any
+  /// entry.
+  [[nodiscard]] virtual double unrest(double t, double t_end, std::span<const double> y,
+                                      std::span<const double> sizes) = 0;
 
   /// Whether there is anything to look for in a step.
   [[nodiscard]] virtual bool has_work() const = 0;

@@ -43,6 +43,8 @@ struct Start {
   T reach;
   /// Whether the run is under way.
   bool again = false;
+  /// Whether it is known to be too stiff here for any explicit step.
+  bool is_stiff = false;
 };
 
 template <Real T>

@@ -147,10 +147,13 @@ class ModelRun final : public detail::RunEquations<T> {
 
   detail::Outcome check_jumps(const T& t, std::span<const T> y) override {
     if (model_.system.differentiated.empty() || !switch_values_) return {};
-    switch_values_->run(t, y);
-    std::vector<double> next(switches_.size());
-    for (std::size_t k = 0; k < next.size(); ++k) next[k] = static_cast<double>(switch_values_->result(k));
-    return bounds_.check_jumps(static_cast<double>(t), detail::in_double(y), next);
+    return bounds_.check_jumps(switching(t, y));
+  }
+
+  bool release_branches(const T& t, std::span<const T> y) override {
+    if (bounds_.f_jumps(switching(t, y))) return false;
+    bounds_.release_branches();
+    return is_released_ = true;
   }
 
   [[nodiscard]] std::string non_finite_term(std::size_t entry, const T& t,
@@ -169,10 +172,20 @@ class ModelRun final : public detail::RunEquations<T> {
     return event < model_.system.events.size() ? model_.system.events[event].line : 0;
   }
 
-  /// The branch of each switch, or null if none has been chosen.
-  [[nodiscard]] const T* held() const { return branches_.empty() ? nullptr : branches_.data(); }
+  /// The branch of each switch, or null if f keeps to none.
+  [[nodiscard]] const T* held() const {
+    return branches_.empty() || is_released_ ? nullptr : branches_.data();
+  }
 
  private:
+  ModelBounds::Switching switching(const T& t, std::span<const T> y) {
+    switch_values_->run(t, y);
+    ModelBounds::Switching point{static_cast<double>(t), detail::in_double(y), {}};
+    for (std::size_t k = 0; k < switches_.size(); ++k)
+      point.next.push_back(static_cast<double>(switch_values_->result(k)));
+    return point;
+  }
+
   struct SwitchMargin {
     T operator()(const T& t, std::span<const T> y) const { return run->margin(k, t, y); }
     ModelRun* run;
@@ -205,6 +218,7 @@ class ModelRun final : public detail::RunEquations<T> {
   std::vector<Event<T>> switches_;
   std::vector<T> branches_;
   std::vector<double> first_masses_;
+  bool is_released_ = false;
 };
 
 /// What a Problem's own callbacks use. They take turns, as threads may share the Problem; each run has a

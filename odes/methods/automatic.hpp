@@ -50,7 +50,10 @@ class detail::AutomaticStepper final : public Stepper<T> {
     active_ = explicit_ ? explicit_.get() : &implicit();
   }
 
-  Outcome start(Point<T>& point, const Start<T>& start) override { return active_->start(point, start); }
+  Outcome start(Point<T>& point, const Start<T>& start) override {
+    if (start.is_stiff && is_explicit()) change_method(point);
+    return active_->start(point, start);
+  }
 
   std::optional<T> foresee(const Point<T>& from) override {
     if (explicit_ && signs_ >= signs_to_switch * implicit_cost_ + extra_signs_) change_method(from);

@@ -22,7 +22,7 @@ std::string Result::doubt() const {
 }
 
 void end_horizon_at_drift(const Course& course, const std::string& name, const Drift& drift, Result& result) {
-  if (!drift.right_until || !course.is_before(*drift.right_until, result.horizon)) return;
+  if (!result.ok() || !drift.right_until || !course.is_before(*drift.right_until, result.horizon)) return;
   result.horizon = *drift.right_until;
   result.has_drifted = true;
   result.horizon_advice.clear();

@@ -349,6 +349,7 @@ LaneRuns::Fate LaneRuns::find_events(std::size_t lane) {
   }
   const detail::Outcome outcome = events.finder.search(events.step);
   const bool acts = events.finder.must_act();
+  if (!model_.system.switches.empty() && run.equations->held() == nullptr) return Fate::given_up;
   if (acts && events.finder.hit_only_switches() && !run.equations->check_jumps(point.t, point.unwrapped).ok())
     return Fate::given_up;
   if (!outcome.ok() || (acts && !events.finder.act(events.step).ok())) return Fate::given_up;

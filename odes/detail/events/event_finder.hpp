@@ -125,6 +125,8 @@ class EventFinder {
     std::size_t which;
     /// A switch of the equations restarts the run, on its other branch, and is not recorded.
     bool is_switch = false;
+    /// Whether it is a switch that only noise crosses.
+    bool is_muted = false;
     /// Its number with the lookout.
     std::optional<std::size_t> bounded{};
     T g = 0;                     // where the run stands
@@ -207,7 +209,12 @@ class EventFinder {
       }
     }
     if (!instant_hits_.add(first.t, h)) return outcome;
-    const Watch& watch = watches_[first.which];
+    Watch& watch = watches_[first.which];
+    if (watch.is_switch && task_.equations->release_branches(first.t, step.y())) {
+      watch.is_muted = true;
+      instant_hits_ = {};
+      return outcome;
+    }
     return chattering(
         watch.is_switch ? "the path slides along a switch" : name(watch) + " fires without pause",
         static_cast<double>(first.t), line(watch));
@@ -279,7 +286,8 @@ class EventFinder {
   }
 
   void find_roots(Watch& watch, CurrentStep<T>& step) {
-    watch.side = watch.on_root ? 0 : sign_of(watch.g);
+    watch.side = watch.on_root || watch.is_muted ? 0 : sign_of(watch.g);
+    if (watch.is_muted) return;
     if (watch.bounded && watch.side != 0 && task_.equations->lookout().side(*watch.bounded) == watch.side) {
       watch.has_only_sign = true;
       return;

@@ -23,6 +23,13 @@ T noise_margin(const T& rtol) {
   return rtol < 64 * epsilon<T>() ? T(1) / 16 : T(16);
 }
 
+enum class Rest {
+  no,
+  yes,
+  /// As well, but a drift that rounding hides could change the state visibly in the time.
+  within_rounding,
+};
+
 /// Keeps a task's absolute tolerances as Options::own_atol asks.
 template <Real T>
 class OwnSizes {
@@ -58,6 +65,29 @@ class OwnSizes {
     if (!is_due && !set_tolerances(from, h)) return;
     measure_noise(from, h);
     set_tolerances(from, h);
+  }
+
+  /// Whether f is only rounding noise up to that time, and so much of it that steps would do harm. It looks
+  /// only now and then, and bounds have no more digits than a double.
+  Rest rest_until(const Point<T>& point, const T& t) {
+    constexpr std::uint64_t steps_per_look = 8;
+    // Once at rest, it is not woken by a nudge of a few last digits.
+    const double leeway = has_rested_ ? 64 : 1;
+    if (!std::is_same_v<T, double> ||
+        (!has_rested_ && task_.stats.accepted % steps_per_look != steps_per_look - 1))
+      return Rest::no;
+    std::vector<T> doubts(sizes_.size());
+    for (std::size_t i = 0; i < doubts.size(); ++i) doubts[i] = abs(point.y[i]) + plain_tolerance(i) / unit_;
+    if (!(task_.equations->lookout().unrest(static_cast<double>(point.t), static_cast<double>(t),
+                                            in_double<T>(point.y), in_double<T>(doubts)) <= leeway))
+      return Rest::no;
+    const std::vector<T> terms = task_.terms_of_f(point.t, point.y, point.y);
+    T drift = 0;  // as a part of the sizes
+    for (std::size_t i = 0; i < terms.size(); ++i)
+      drift =
+          std::max<T>(drift, unit_ * terms[i] * abs(t - point.t) / std::max(sizes_[families_[i]], least_));
+    has_rested_ = has_rested_ || drift > task_.options.rtol;
+    return !has_rested_ ? Rest::no : drift > T(1e-3) ? Rest::within_rounding : Rest::yes;
   }
 
  private:
@@ -119,6 +149,7 @@ class OwnSizes {
   std::vector<T> noise_;  // of f, in units of epsilon
   std::uint64_t next_measurement_ = 0;
   std::uint64_t rejected_ = 0;
+  bool has_rested_ = false;
 };
 
 }  // namespace odes::detail

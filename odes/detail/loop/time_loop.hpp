@@ -183,8 +183,13 @@ class TimeLoop {
       step_.cut(start);
       --task_.stats.accepted;
       ++task_.stats.rejected;
-      if (is_shortest) return unless_ended_by(task_.blaming(*tame.pole, pole(static_cast<double>(start))));
-      if (!unless_ended_by(stepper_->start(step_.end(), {limit, true}))) return false;
+      if (is_shortest && (tame.landing.empty() || landed_at_ == start))
+        return unless_ended_by(task_.blaming(*tame.pole, pole(static_cast<double>(start))));
+      if (is_shortest) {  // in less time than t can show
+        step_.assign(std::vector<T>(tame.landing.begin(), tame.landing.end()));
+        landed_at_ = start;
+      }
+      if (!unless_ended_by(stepper_->start(step_.end(), {limit, true, is_shortest}))) return false;
       controller_->restart(length * T(std::min(tame.theta, 0.98)));
     }
     return false;
@@ -193,6 +198,7 @@ class TimeLoop {
   bool take_step(const T& limit) {
     if (task_.stats.accepted >= last_allowed_step_) return unless_ended_by(failure(Status::too_many_steps));
     if (!controller_) controller_ = make_controller(limit);
+    if (rest_until(limit)) return true;
     if (const std::optional<T> length = stepper_->foresee(step_.end())) controller_->adopt(*length);
     for (;; ++task_.stats.rejected) {
       const Stride<T> stride = controller_->propose(step_.t(), limit);
@@ -217,6 +223,28 @@ class TimeLoop {
     return true;
   }
 
+  /// A stiff model at rest has only rounding errors for its f. Long steps would add them up, and Newton's
+  /// matrix would turn singular, so the state is kept as it is.
+  bool rest_until(const T& limit) {
+    if (!sizes_ || !stepper_->allows_for_noise() || options_.fixed_step || !isfinite(limit)) return false;
+    const Rest rest = sizes_->rest_until(step_.end(), limit);
+    if (rest == Rest::no) return false;
+    if (rest == Rest::within_rounding && record_.outcome.note.empty()) {
+      record_.outcome.note = "from t = " + show(step_.t()) +
+                             " the state is at rest as far as rounding can tell, which would hide a change "
+                             "1e15 times slower than the quickest";
+    }
+    const T longest = options_.max_step.value_or(infinity<T>());
+    return coast(abs(limit - step_.t()) <= longest ? limit : T(step_.t() + task_.direction() * longest),
+                 std::vector<T>(task_.size(), T(0)));
+  }
+
+  bool coast(const T& t, std::vector<T> slope) {
+    step_.coast(t, std::move(slope));
+    ++task_.stats.accepted;
+    return must_restart_ = true;
+  }
+
   /// Where f ends just at an event, as sqrt(h) does at h < 0, no step can pass the event to find it. The path
   /// is then carried on along its tangent, for as long as the tolerances cannot tell.
   bool coast_to_event(const T& limit) {
@@ -231,16 +259,11 @@ class TimeLoop {
           std::max<T>(64 * task_.tolerance(i, abs(from.y[i])), 1024 * shortest_step(from.t) * abs(slope[i]));
       if (length * abs(slope[i]) > excused) length = excused / abs(slope[i]);
     }
-    const T start = from.t, t = start + task_.direction() * length;
-    if (!all_finite<T>(slope) || t == start) return false;
-    step_.coast(t, std::move(slope));
-    if (!events_.would_interrupt(step_.end())) {
-      step_.cut(start);
-      return false;
-    }
-    ++task_.stats.accepted;
-    must_restart_ = true;
-    return true;
+    Point<T> ahead = from;
+    ahead.t += task_.direction() * length;
+    for (std::size_t i = 0; i < slope.size(); ++i) ahead.unwrapped[i] += (ahead.t - from.t) * slope[i];
+    return all_finite<T>(slope) && ahead.t != from.t && events_.would_interrupt(ahead) &&
+           coast(ahead.t, std::move(slope));
   }
 
   /// Shows the step to the events, the rows and the observer, and then lets the events act.
@@ -318,6 +341,7 @@ class TimeLoop {
   StallWatch<T> stall_;
   std::optional<OwnSizes<T>> sizes_;
   std::uint64_t last_allowed_step_;
+  T landed_at_ = not_a_number<T>();
   bool started_ = false;
   bool state_was_set_ = false;
   bool must_restart_ = true;

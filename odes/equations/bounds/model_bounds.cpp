@@ -34,9 +34,9 @@ detail::TamePart ModelBounds::tame_part() {
   std::size_t k = model_.system.events.size() + model_.system.switches.size();
   for (const Feature& feature : model_.system.features) {
     if (is_tame(feature.kind, whole(k++).value)) continue;
-    const detail::TamePart found =
+    detail::TamePart found =
         find_tame_part(path_, feature.kind, part(k - 1), [this]() -> Bounder& { return f(); });
-    if (found.theta < shortest.theta) shortest = found;
+    if (found.theta < shortest.theta) shortest = std::move(found);
   }
   return shortest;
 }
@@ -83,40 +83,58 @@ void ModelBounds::terms_of_f(double t, std::span<const double> y, std::span<cons
     terms[i] = f().result(i).is_smooth() ? f().result(i).noise() / rounding_unit : 0;
 }
 
-detail::Outcome ModelBounds::check_jumps(double t, std::span<const double> y, std::span<const double> next) {
+double ModelBounds::unrest(double t, double t_end, std::span<const double> y, std::span<const double> sizes) {
+  f().run(
+      Bound(Interval::hull(t, t_end)), [&](std::size_t i) { return Bound::rounded(y[i], sizes[i]); },
+      path_.held());
+  double most = 0;
+  for (std::size_t i = 0; i < y.size(); ++i) {
+    const Bound& entry = f().result(i);
+    if (!entry.is_smooth() || entry.value.is_empty()) return INFINITY;
+    if (entry.value.most() > 0) most = std::max(most, entry.value.most() / entry.noise());
+  }
+  return most;
+}
+
+std::vector<bool> ModelBounds::jumps(Bounder& program, const Switching& point, bool by_time) {
   constexpr double clear_of_noise = 1e4;
   const System& system = model_.system;
+  // The switch was found to the last digit of t, and the state is as uncertain as that makes it.
+  const double theta = (point.t - path_.outline.t) / path_.outline.h;
+  const double time = std::abs(point.t / path_.outline.h) + theta;
+  const auto state = [&](std::size_t i) {
+    return Bound::rounded(point.y[i], std::abs(point.y[i]) + std::abs(path_.outline.of(i)[0]) +
+                                          time * path_.state_over(i, theta).slope.most());
+  };
+  std::vector<Bound> branches = path_.branches, before;
+  program.run(Bound::rounded(point.t), state, branches.data());
+  for (std::size_t k = 0; k < program.size(); ++k) before.push_back(program.result(k));
+  for (std::size_t k = 0; k < branches.size(); ++k) {
+    if (std::isfinite(point.next[k]) && (by_time || system.graph.has_variable(system.switches[k])))
+      branches[k] = Bound(point.next[k]);
+  }
+  program.run(Bound::rounded(point.t), state, branches.data());
+  std::vector<bool> found;
+  for (std::size_t k = 0; k < program.size(); ++k) {
+    const Bound& after = program.result(k);
+    found.push_back((after.value - before[k].value).most() >
+                    clear_of_noise * (after.noise() + before[k].noise()));
+  }
+  return found;
+}
+
+detail::Outcome ModelBounds::check_jumps(const Switching& point) {
   Bounder& program =
       differentiated_ ? *differentiated_ : differentiated_.emplace(model_.differentiated, symbols_);
-  // The switch was found to the last digit of t, and the state is as uncertain as that makes it.
-  const double theta = (t - path_.outline.t) / path_.outline.h;
-  const double time = std::abs(t / path_.outline.h) + theta;
-  const auto state = [&](std::size_t i) {
-    return Bound::rounded(y[i], std::abs(y[i]) + std::abs(path_.outline.of(i)[0]) +
-                                    time * path_.state_over(i, theta).slope.most());
-  };
-  program.run(Bound::rounded(t), state, path_.held());
-  std::vector<Bound> before;
-  for (std::size_t k = 0; k < program.size(); ++k) before.push_back(program.result(k));
-  for (const bool by_time : {true, false}) {
-    std::vector<Bound> branches = path_.branches;
-    for (std::size_t k = 0; k < branches.size(); ++k) {
-      if (std::isfinite(next[k]) && (by_time || system.graph.has_variable(system.switches[k])))
-        branches[k] = Bound(next[k]);
-    }
-    program.run(Bound::rounded(t), state, branches.data());
-    for (std::size_t k = 0; k < program.size(); ++k) {
-      const Bound& after = program.result(k);
-      const std::size_t line = system.differentiated[k].line;
-      if (system.differentiated[k].by_time != by_time ||
-          !((after.value - before[k].value).most() > clear_of_noise * (after.noise() + before[k].noise())))
-        continue;
-      return {Status::non_finite,
-              "an expression on line " + std::to_string(line) + " jumps at t = " + detail::show(t) +
-                  ", so the derivative of it that the equations need is infinite",
-              Remedy::check_equations,
-              "smooth the jump, as with tanh, or give its effect in a when statement", line};
-    }
+  const std::vector<bool> at_any = jumps(program, point, true), at_variables = jumps(program, point, false);
+  for (std::size_t k = 0; k < program.size(); ++k) {
+    const auto& [line, value, by_time] = model_.system.differentiated[k];
+    if (!(by_time ? at_any : at_variables)[k]) continue;
+    return {Status::non_finite,
+            "an expression on line " + std::to_string(line) + " jumps at t = " + detail::show(point.t) +
+                ", so the derivative of it that the equations need is infinite",
+            Remedy::check_equations, "smooth the jump, as with tanh, or give its effect in a when statement",
+            line};
   }
   return {};
 }

@@ -15,6 +15,10 @@ class ModelBounds final : public detail::Lookout {
   ModelBounds(const CompiledModel& model, std::vector<double> symbols);
 
   void set_branch(std::size_t k, double branch);
+  void release_branches() { path_.is_released = true; }
+
+  [[nodiscard]] double unrest(double t, double t_end, std::span<const double> y,
+                              std::span<const double> sizes) override;
 
   [[nodiscard]] bool has_work() const override { return !model_.watched.empty(); }
   [[nodiscard]] detail::Outline& outline() override { return path_.outline; }
@@ -26,9 +30,16 @@ class ModelBounds final : public detail::Lookout {
   void terms_of_f(double t, std::span<const double> y, std::span<const double> sizes,
                   std::span<double> terms) override;
 
-  /// For RunEquations::check_jumps, at a point of the last step where the switches take the `next` branches.
-  [[nodiscard]] detail::Outcome check_jumps(double t, std::span<const double> y,
-                                            std::span<const double> next);
+  /// A point of the last step where the switches take the `next` branches.
+  struct Switching {
+    double t;
+    std::vector<double> y, next;
+  };
+  /// For RunEquations::check_jumps.
+  [[nodiscard]] detail::Outcome check_jumps(const Switching& point);
+  [[nodiscard]] bool f_jumps(const Switching& point) {
+    return std::ranges::count(jumps(f(), point, true), true) > 0;
+  }
 
  private:
   [[nodiscard]] int side_of(std::size_t watch, Interval operand) const;
@@ -38,6 +49,8 @@ class ModelBounds final : public detail::Lookout {
   }
   Bounder& part(std::size_t k);
   Bounder& f();
+  /// Whether each result jumps there. Switches of the time alone count only `by_time`.
+  std::vector<bool> jumps(Bounder& program, const Switching& point, bool by_time);
 
   const CompiledModel& model_;
   std::vector<double> symbols_;

@@ -13,7 +13,9 @@ namespace odes::equations {
 struct Path {
   [[nodiscard]] Bound time_over(Interval theta) const;
   [[nodiscard]] Bound state_over(std::size_t i, Interval theta) const;
-  [[nodiscard]] const Bound* held() const { return branches.empty() ? nullptr : branches.data(); }
+  [[nodiscard]] const Bound* held() const {
+    return branches.empty() || is_released ? nullptr : branches.data();
+  }
 
   /// These run the program, and return its first result. At a point, the slope is the noise.
   const Bound& over(Bounder& program, Interval theta) const;
@@ -21,6 +23,7 @@ struct Path {
 
   detail::Outline outline;
   std::vector<Bound> branches;
+  bool is_released = false;
 };
 
 /// A part of a step, with bounds on an expression there.

@@ -50,6 +50,13 @@ class Tangent {
     return program.result(0);
   }
 
+  [[nodiscard]] std::vector<double> state_before(double way) const {
+    std::vector<double> state;
+    state.reserve(y_.size());
+    for (const Bound& y : y_) state.push_back(moved(y, -way));
+    return state;
+  }
+
  private:
   static double moved(const Bound& x, double way) { return x.value.middle() + way * x.slope.middle(); }
 
@@ -58,8 +65,24 @@ class Tangent {
   std::vector<Bound> y_;
 };
 
-/// The entry of f that grows towards the denominator's zero at theta, if one does.
-std::optional<std::size_t> entry_with_pole(const Path& path, double theta, Bounder& denominator, Bounder& f) {
+/// The state between these two ways back at which entry i of f changes its sign, if it does.
+std::vector<double> landing(const Tangent& tangent, Bounder& f, std::size_t i, double near, double far) {
+  const auto is_positive = [&](double way) {
+    tangent.before(f, way);
+    return f.result(i).value.low > 0;
+  };
+  const bool at_pole = is_positive(near);
+  if (is_positive(far) == at_pole) return {};
+  for (int round = 0; round < 64; ++round) {
+    const double middle = std::sqrt(near * far);
+    (is_positive(middle) == at_pole ? near : far) = middle;
+  }
+  return tangent.state_before(far);
+}
+
+/// Finds whether an entry of f grows towards the denominator's zero at theta.
+void look_for_pole(const Path& path, double theta, Bounder& denominator, Bounder& f,
+                   detail::TamePart& found) {
   constexpr double nearest = 1e-40, clear_of_noise = 64, farther = 4096, growth = 1.5;
   Tangent tangent(path, theta);
   tangent.move_to_zero_of(denominator, 1);
@@ -74,9 +97,11 @@ std::optional<std::size_t> entry_with_pole(const Path& path, double theta, Bound
   for (std::size_t i = 0; i < f.size(); ++i) far.push_back(f.result(i).value.most() + f.result(i).noise());
   tangent.before(f, way);
   for (std::size_t i = 0; i < f.size(); ++i) {
-    if (f.result(i).value.most() - 2 * f.result(i).noise() > growth * far[i]) return i;
+    if (!(f.result(i).value.most() - 2 * f.result(i).noise() > growth * far[i])) continue;
+    found.pole = i;
+    found.landing = landing(tangent, f, i, way, 1);
+    return;
   }
-  return {};
 }
 
 }  // namespace
@@ -104,7 +129,7 @@ detail::TamePart find_tame_part(const Path& path, FeatureKind kind, Bounder& ope
     const double now = height(kind, last).low;
     if (has_zero) {
       const bool leaves_it = piece.theta.low == 0 && last.low * first.low >= 0 && last.most() >= first.most();
-      found.pole = leaves_it ? std::nullopt : entry_with_pole(path, piece.theta.middle(), operand, f());
+      if (!leaves_it) look_for_pole(path, piece.theta.middle(), operand, f(), found);
       foot = top = INFINITY;
       if (!found.pole) return Verdict::next;
       found.theta = short_of_a_pole * piece.theta.low;
