@@ -31,6 +31,8 @@ class RunEquations {
   /// Its number for one of the problem's events or of the switches. Nothing for an event that is not the
   /// text's.
   [[nodiscard]] virtual std::optional<std::size_t> watch_of(const Event<T>& event) const = 0;
+  /// See System::has_root_of_variable.
+  [[nodiscard]] virtual bool is_steep_at_zero() const = 0;
   /// The first of the variables that share their size with this one; often itself.
   [[nodiscard]] virtual std::size_t family_of(std::size_t variable) const = 0;
 

@@ -126,6 +126,7 @@ class ModelRun final : public detail::RunEquations<T> {
     return {};
   }
 
+  [[nodiscard]] bool is_steep_at_zero() const override { return model_.system.has_root_of_variable; }
   [[nodiscard]] std::size_t family_of(std::size_t variable) const override {
     return std::min<std::size_t>(model_.system.states[variable].family, variable);
   }

@@ -65,15 +65,15 @@ HorizonWatch::HorizonWatch(const Model& model, const Request& request, const Pla
                   : std::launch::deferred),
       companion_(std::move(companion)),
       judge_(model, 4 * least_push * std::pow(10.0, -double_digits)),
-      newborns_(judge_.size()),
+
       turned_(model.variables.size()),
       horizon_(model.t0) {
   if (model.equations && !std::ranges::all_of(model.equations->columns(), &Equations::Column::conserved))
     outputs_ = model.equations->column_values<double>();
-  if (model.dae) return;  // whose start may be a guess
   std::vector<double> values(start.begin(), start.end());
   add_outputs(model.t0, values);
-  judge_.add_sizes(values);
+  for (const double value : values) newborns_.emplace_back(value == 0);
+  if (!model.dae) judge_.add_sizes(values);  // else the start may be a guess
 }
 
 double HorizonWatch::blur(double t) const { return jump_blur * std::max(std::abs(t), course_.elapsed(t)); }

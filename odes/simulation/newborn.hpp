@@ -6,17 +6,25 @@
 
 namespace odes::simulation {
 
-/// A value that rises from 0 has no right digit at first under a method of low order: x'' = 1 leaves x at 0
-/// in Euler's first step. Until it first has them, or turns back, it is judged by the size to which it rises.
+/// A value that rises from 0 may have no right digit at first: x'' = 1 leaves x at 0 in Euler's first step.
+/// Until it turns back, it is judged by the size to which it rises, as long as its relative error falls
+/// meanwhile.
 class Newborn {
  public:
+  /// One that starts elsewhere is only newborn until it is first right.
+  explicit Newborn(bool starts_at_zero) : starts_at_zero_(starts_at_zero) {}
+
   /// `allowed` is the gap that its size so far permits, and `since` the last time that was judged. Returns
   /// false once an excess can no longer be made good.
   bool add(double since, double value, double peak, double gap, double allowed) {
-    while (!debts_.empty() && debts_.front().gap <= allowed) debts_.pop_front();
+    if (debts_.empty() || gap <= least_excess_ * allowed) {
+      least_excess_ = std::fmax(gap / allowed, 1);
+      while (!debts_.empty() && debts_.front().gap <= allowed) debts_.pop_front();
+    }
     if (gap > allowed && (debts_.empty() || gap > debts_.back().gap))
       debts_.push_back({since, gap_step * gap});
-    is_grown_ = is_grown_ || 2 * std::abs(value) < peak || (debts_.empty() && peak > allowed);
+    is_grown_ =
+        is_grown_ || (debts_.empty() && peak > allowed && (!starts_at_zero_ || 2 * std::abs(value) < peak));
     return debts_.empty() || !is_grown_;
   }
 
@@ -34,8 +42,10 @@ class Newborn {
     double gap;
   };
 
-  std::list<Debt> debts_;
+  bool starts_at_zero_;
   bool is_grown_ = false;
+  std::list<Debt> debts_;
+  double least_excess_ = 1;  // of a gap over what was allowed, since the first debt
 };
 
 }  // namespace odes::simulation

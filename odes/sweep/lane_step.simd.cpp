@@ -32,7 +32,7 @@ Lanes rough_exp2(Lanes x) {
 
 /// As for one run; see tameness.hpp.
 LaneMask is_tame(Feature::Kind kind, const LaneRange& x) {
-  if (kind == Feature::Kind::denominator) return x.radius.v <= (0.94 * abs(x.middle)).v;
+  if (kind >= Feature::Kind::denominator) return x.radius.v <= (0.94 * abs(x.middle)).v;
   const LaneMask is_far = kind == Feature::Kind::transition ? (abs(x.middle) - x.radius).v > transition_range
                                                             : x.high().v < -exponent_range;
   return is_far || x.radius.v < widest_swing / 2;

@@ -40,7 +40,8 @@ class OwnSizes {
         first_(rates_of(task.problem.mass, task.size())),
         margin_(noise_margin(task.options.rtol)),
         sizes_(task.size(), T(0)),
-        noise_(sizes_) {
+        noise_(sizes_),
+        last_(task.problem.t0, task.problem.y0) {
     for (std::size_t i = 0; i < task.size(); ++i) families_.push_back(task.equations->family_of(i));
   }
 
@@ -60,6 +61,7 @@ class OwnSizes {
   /// Before each attempt, with its length; or with 0 if the method allows for noise by itself.
   void prepare(const Point<T>& from, const T& h) {
     take_in(from);
+    if (task_.equations->is_steep_at_zero() && from.t != last_.t) follow_decays(from);
     const bool after_rejection = std::exchange(rejected_, task_.stats.rejected) != task_.stats.rejected;
     const bool is_due = h != 0 && (after_rejection || task_.stats.accepted >= next_measurement_);
     if (!is_due && !set_tolerances(from, h)) return;
@@ -102,6 +104,21 @@ class OwnSizes {
 
   void take_in(const Point<T>& point) {
     for (std::size_t i = 0; i < sizes_.size(); ++i) raise(i, abs(point.y[i]));
+  }
+
+  /// Below its tolerance a variable may take either sign, and Newton's method fails where f is infinitely
+  /// steep. So a steady decay is followed all the way down. One that quickens, to reach 0 in a finite time,
+  /// cannot be.
+  void follow_decays(const Point<T>& point) {
+    constexpr double headroom = 1e6, most_growths = 1e4;
+    const T steps = abs((point.t - task_.problem.t0) / (point.t - last_.t));
+    for (std::size_t i = 0; i < sizes_.size(); ++i) {
+      const T size = abs(point.y[i]), fall = abs(last_.y[i]) - size;
+      if (families_[i] == i && fall > 0 && point.y[i] / last_.y[i] > 0 &&
+          fall * steps < T(most_growths) * size)
+        sizes_[i] = std::min<T>(sizes_[i], T(headroom) * size);
+    }
+    last_ = point;
   }
 
   [[nodiscard]] T plain_tolerance(std::size_t i) const {
@@ -147,6 +164,7 @@ class OwnSizes {
   std::vector<std::size_t> families_;
   std::vector<T> sizes_;  // at the first of each family
   std::vector<T> noise_;  // of f, in units of epsilon
+  Point<T> last_;
   std::uint64_t next_measurement_ = 0;
   std::uint64_t rejected_ = 0;
   bool has_rested_ = false;

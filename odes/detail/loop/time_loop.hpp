@@ -183,16 +183,25 @@ class TimeLoop {
       step_.cut(start);
       --task_.stats.accepted;
       ++task_.stats.rejected;
-      if (is_shortest && (tame.landing.empty() || landed_at_ == start))
-        return unless_ended_by(task_.blaming(*tame.pole, pole(static_cast<double>(start))));
-      if (is_shortest) {  // in less time than t can show
-        step_.assign(std::vector<T>(tame.landing.begin(), tame.landing.end()));
-        landed_at_ = start;
+      if (is_shortest) {
+        if (!get_past(tame, limit))
+          return unless_ended_by(task_.blaming(*tame.pole, pole(static_cast<double>(start))));
+      } else if (unless_ended_by(stepper_->start(step_.end(), {limit, true}))) {
+        controller_->restart(length * T(std::min(tame.theta, 0.98)));
+      } else {
+        break;
       }
-      if (!unless_ended_by(stepper_->start(step_.end(), {limit, true, is_shortest}))) return false;
-      controller_->restart(length * T(std::min(tame.theta, 0.98)));
     }
     return false;
+  }
+
+  /// Something happens here in less time than t can show. If a pole repels the path, it lands beside that; in
+  /// any case an implicit method may get on. Returns false if that is of no use, or has been tried.
+  bool get_past(const TamePart& tame, const T& limit) {
+    if ((tame.pole && tame.landing.empty()) || std::exchange(stuck_at_, step_.t()) == step_.t()) return false;
+    if (tame.pole) step_.assign(std::vector<T>(tame.landing.begin(), tame.landing.end()));
+    controller_->restart(shortest_step(step_.t()));
+    return stepper_->start(step_.end(), {.reach = limit, .again = true, .is_stiff = true}).ok();
   }
 
   bool take_step(const T& limit) {
@@ -213,7 +222,10 @@ class TimeLoop {
       const Verdict verdict = controller_->judge(step_.t(), attempt);
       if (verdict == Verdict::accept) break;
       if (verdict == Verdict::give_up) {
-        if (coast_to_event(limit)) return true;
+        if (const std::optional<Point<T>> ahead = tangent_point(limit)) {
+          if (events_.would_interrupt(*ahead)) return coast(ahead->t, ahead->y);
+          if (sees_a_way_past(*ahead, limit)) continue;
+        }
         return unless_ended_by(
             failure(attempt.status == Status::success ? Status::step_too_small : attempt.status));
       }
@@ -246,11 +258,12 @@ class TimeLoop {
   }
 
   /// Where f ends just at an event, as sqrt(h) does at h < 0, no step can pass the event to find it. The path
-  /// is then carried on along its tangent, for as long as the tolerances cannot tell.
-  bool coast_to_event(const T& limit) {
+  /// is then carried on along its tangent. This is as far along it as the tolerances cannot tell, with the
+  /// slope for its y.
+  std::optional<Point<T>> tangent_point(const T& limit) {
     constexpr double longest = 1e-7;  // of the time so far
     const Point<T>& from = step_.end();
-    if (!task_.problem.mass.is_identity() || task_.stats.accepted == 0 || options_.fixed_step) return false;
+    if (!task_.problem.mass.is_identity() || task_.stats.accepted == 0 || options_.fixed_step) return {};
     std::vector<T> slope(task_.size());
     task_.f(from.t, from.y, slope);
     T length = std::min<T>(T(longest) * abs(from.t - task_.problem.t0), abs(limit - from.t));
@@ -262,8 +275,17 @@ class TimeLoop {
     Point<T> ahead = from;
     ahead.t += task_.direction() * length;
     for (std::size_t i = 0; i < slope.size(); ++i) ahead.unwrapped[i] += (ahead.t - from.t) * slope[i];
-    return all_finite<T>(slope) && ahead.t != from.t && events_.would_interrupt(ahead) &&
-           coast(ahead.t, std::move(slope));
+    if (!all_finite<T>(slope) || ahead.t == from.t) return {};
+    ahead.y = std::move(slope);
+    return ahead;
+  }
+
+  bool sees_a_way_past(const Point<T>& ahead, const T& limit) {
+    if (task_.equations == nullptr || !task_.equations->lookout().has_work()) return false;
+    step_.coast(ahead.t, ahead.y);
+    step_.show_to(task_.equations->lookout());
+    step_.cut(step_.t_start());
+    return get_past(task_.equations->lookout().tame_part(), limit);
   }
 
   /// Shows the step to the events, the rows and the observer, and then lets the events act.
@@ -341,7 +363,7 @@ class TimeLoop {
   StallWatch<T> stall_;
   std::optional<OwnSizes<T>> sizes_;
   std::uint64_t last_allowed_step_;
-  T landed_at_ = not_a_number<T>();
+  T stuck_at_ = not_a_number<T>();
   bool started_ = false;
   bool state_was_set_ = false;
   bool must_restart_ = true;

@@ -12,7 +12,8 @@ Interval clamped(Interval x, double range) {
 /// The logarithm of what the operand does to f, where its humps matter.
 Interval height(FeatureKind kind, Interval operand) {
   if (kind == FeatureKind::transition) return 0;
-  if (kind != FeatureKind::denominator) return clamped(operand, exponent_range);
+  if (kind == FeatureKind::radicand) operand = {std::max(operand.low, 0.0), std::max(operand.high, 0.0)};
+  if (!dips(kind)) return clamped(operand, exponent_range);
   return -denominator_weight * clamped(bound(Op::log, {operand.least(), operand.most()}), exponent_range);
 }
 
@@ -107,7 +108,7 @@ void look_for_pole(const Path& path, double theta, Bounder& denominator, Bounder
 }  // namespace
 
 bool is_tame(FeatureKind kind, Interval operand) {
-  if (kind == FeatureKind::denominator && operand.most() < 32 * operand.least()) return true;  // for speed
+  if (dips(kind) && operand.most() < 32 * operand.least()) return true;  // for speed
   return !(std::max(height(kind, operand).width(), place(kind, operand).width()) > widest_swing);
 }
 

@@ -17,11 +17,16 @@ struct Feature {
     logarithm,
     /// A factor of one. A step may not hold a dip towards 0, nor a zero at which f is infinite.
     denominator,
+    /// Of a root. A step may not hold a dip to 0, past which a series would follow the negative root.
+    radicand,
   };
 
   Id operand;
   Kind kind;
 };
+
+/// Whether it is its dips that matter, and not its humps.
+constexpr bool dips(Feature::Kind kind) { return kind >= Feature::Kind::denominator; }
 
 /// A step may change an exponent by so much, or a denominator by the factor exp(this / denominator_weight).
 /// Every method looks at f often enough inside a step to notice a pulse whose foot is exp(-16) of its top.

@@ -7,7 +7,7 @@ namespace {
 
 class FeatureFinder {
  public:
-  explicit FeatureFinder(System& system) : g_(system.graph), features_(system.features) {
+  explicit FeatureFinder(System& system) : g_(system.graph), system_(system) {
     for (const Id id : g_.reachable(system.f(), [&](Id node) { return g_.is_constant(node); })) look_at(id);
   }
 
@@ -38,9 +38,11 @@ class FeatureFinder {
         return add_factors(g_.add(square(a), square(b)));
       case Op::integer_power:
         if (g_.data(id) < least_high_power) return;
-        return add(g_.multiply(g_.integer(g_.data(id) / 2), g_.make(Op::log, {square(a)})), Kind::logarithm);
+        return add(logarithm(a, g_.integer(g_.data(id))), Kind::logarithm);
       case Op::power:
         return look_at_power(a, b);
+      case Op::sqrt:
+        return add_radicand(a);
       default:
         return;
     }
@@ -48,10 +50,28 @@ class FeatureFinder {
 
   void look_at_power(Id base, Id exponent) {
     const bool is_number = g_.op(exponent) == Op::number;
+    if (g_.is_constant(exponent) && !(is_number && g_.value(exponent) > 1)) add_radicand(base);
     if (is_number && g_.value(exponent) > 0 && g_.value(exponent) < least_high_power) return;
     if (!is_number || g_.value(exponent) < 0) add_factors(base);
-    add(g_.multiply(exponent, g_.make(Op::log, {base})),
-        g_.is_constant(exponent) ? Kind::logarithm : Kind::exponent);
+    add(logarithm(base, exponent), g_.is_constant(exponent) ? Kind::logarithm : Kind::exponent);
+  }
+
+  /// Of the power's absolute value.
+  Id logarithm(Id base, Id exponent) {
+    const Id size = g_.make(Op::log, {g_.integer_power(base, 2)});
+    return g_.multiply(g_.divide(exponent, g_.integer(2)), size);
+  }
+
+  void add_radicand(Id radicand) {
+    add(radicand, Kind::radicand);
+    const auto keeps_zero = [&](Id id) {
+      const Op op = g_.op(id);
+      return op == Op::state || op == Op::select || op == Op::multiply || op == Op::divide ||
+             op == Op::negate;
+    };
+    if (system_.has_root_of_variable) return;
+    for (const Id id : g_.reachable({&radicand, 1}, [&](Id node) { return !keeps_zero(node); }))
+      system_.has_root_of_variable |= g_.op(id) == Op::state;
   }
 
   /// Each is bounded more tightly than their product, and changes its sign where a square would not.
@@ -74,11 +94,11 @@ class FeatureFinder {
 
   void add(Id operand, Kind kind) {
     if (!g_.is_constant(operand) && known_.emplace(operand, kind).second)
-      features_.push_back({operand, kind});
+      system_.features.push_back({operand, kind});
   }
 
   Graph& g_;
-  std::vector<Feature>& features_;
+  System& system_;
   std::set<Id> factors_;
   std::set<std::pair<Id, Kind>> known_;
 };

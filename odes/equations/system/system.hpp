@@ -89,6 +89,8 @@ struct System {
   /// The nodes at which f may jump.
   std::vector<Id> switches;
   std::vector<Feature> features;
+  /// Whether f takes a root of what is 0 with a variable, and so is infinitely steep there.
+  bool has_root_of_variable = false;
   bool has_lagrangian = false;
 
   [[nodiscard]] std::vector<Id> f() const {
