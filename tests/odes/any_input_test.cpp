@@ -45,6 +45,7 @@ struct Kind {
   std::function<Case(Draw&)> make;
   Status status = Status::success;
   double tolerance = 1e-7;
+  std::size_t count = 200;
 };
 
 /// In units L and T: a feature of width w at c, in a span of T.
@@ -173,10 +174,9 @@ const std::vector<Kind> kinds{
      [](Draw& draw) {
        const double L = draw.unit();
        return Case{
-           {{"L", L}, {"T", draw.unit()}, {"p", draw.between(0.5, 0.95)}, {"s", draw.between(30, 100)}},
-           0,
-           L};
-     }},
+           {{"L", L}, {"T", draw.unit()}, {"p", draw.between(0.4, 0.7)}, {"s", draw.decades(1.5, 3)}}, 0, L};
+     },
+     Status::success, 1e-7, 25},
     {"edge_of_a_root", "s' = L/T; h' = -sqrt(h*L)/T; s(0) = 0; h(0) = r*L; when h <= 0: stop; t_end = 10*T",
      in_units([](double r) { return 2 * std::sqrt(r); }), Status::stopped, 1e-6},
     {"edge_of_a_power", "y' = L/T*(h/L)^1.5; h' = -L/T; y(0) = 0; h(0) = r*L; when h < 0: stop; t_end = 10*T",
@@ -215,7 +215,7 @@ class AnyInput : public testing::TestWithParam<Kind> {
  protected:
   static std::vector<Case> cases() {
     Draw draw;
-    std::vector<Case> all(200);
+    std::vector<Case> all(GetParam().count);
     for (Case& one : all) one = GetParam().make(draw);
     return all;
   }

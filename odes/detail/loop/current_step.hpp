@@ -57,6 +57,7 @@ class CurrentStep final : public Step<T> {
     end_ = point_after({h_, t});
   }
   [[nodiscard]] bool has_coasted() const { return !tangent_.empty(); }
+  [[nodiscard]] std::size_t degree() const { return has_coasted() ? 1 : stepper_.degree(); }
 
   /// Moves on to a time that only rounding sets apart from the present one.
   void skip_to(const T& t) { end_.t = t; }
@@ -120,7 +121,7 @@ class CurrentStep final : public Step<T> {
   /// Mathematics of Computation 24, 1970).
   void interpolate(Outline& outline) const {
     constexpr std::size_t highest_degree = 10;  // beyond which rounding would spoil the terms
-    const std::size_t d = outline.degree = std::clamp<std::size_t>(stepper_.degree(), 1, highest_degree);
+    const std::size_t d = outline.degree = std::clamp<std::size_t>(degree(), 1, highest_degree);
     std::array<double, highest_degree + 1> nodes{};
     outline.coefficients.assign(change_.size() * (d + 1), 0);
     for (std::size_t k = 1; k <= d; ++k) {

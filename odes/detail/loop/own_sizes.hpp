@@ -61,7 +61,7 @@ class OwnSizes {
   /// Before each attempt, with its length; or with 0 if the method allows for noise by itself.
   void prepare(const Point<T>& from, const T& h) {
     take_in(from);
-    if (task_.equations->is_steep_at_zero() && from.t != last_.t) follow_decays(from);
+    if (follows_decays_ && from.t != last_.t) follow_decays(from);
     const bool after_rejection = std::exchange(rejected_, task_.stats.rejected) != task_.stats.rejected;
     const bool is_due = h != 0 && (after_rejection || task_.stats.accepted >= next_measurement_);
     if (!is_due && !set_tolerances(from, h)) return;
@@ -114,10 +114,15 @@ class OwnSizes {
     const T steps = abs((point.t - task_.problem.t0) / (point.t - last_.t));
     for (std::size_t i = 0; i < sizes_.size(); ++i) {
       const T size = abs(point.y[i]), fall = abs(last_.y[i]) - size;
+      peaks_[i] = std::max(peaks_[i], sizes_[i]);
       if (families_[i] == i && fall > 0 && point.y[i] / last_.y[i] > 0 &&
           fall * steps < T(most_growths) * size)
         sizes_[i] = std::min<T>(sizes_[i], T(headroom) * size);
+      // Near underflow, what drives it is so far below the usual tolerances that these do no harm.
+      follows_decays_ = follows_decays_ && (sizes_[i] >= least_ || sizes_[i] == peaks_[i]);
     }
+    for (std::size_t i = 0; !follows_decays_ && i < sizes_.size(); ++i)
+      sizes_[i] = std::max(sizes_[i], peaks_[i]);
     last_ = point;
   }
 
@@ -164,6 +169,8 @@ class OwnSizes {
   std::vector<std::size_t> families_;
   std::vector<T> sizes_;  // at the first of each family
   std::vector<T> noise_;  // of f, in units of epsilon
+  bool follows_decays_ = task_.equations->is_steep_at_zero();
+  std::vector<T> peaks_ = sizes_;  // from which the sizes have then fallen
   Point<T> last_;
   std::uint64_t next_measurement_ = 0;
   std::uint64_t rejected_ = 0;

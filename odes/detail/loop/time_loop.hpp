@@ -17,6 +17,7 @@
 #include <odes/detail/loop/own_sizes.hpp>
 #include <odes/detail/loop/row_saver.hpp>
 #include <odes/detail/loop/stall_watch.hpp>
+#include <odes/detail/loop/tangent.hpp>
 #include <odes/detail/recipe.hpp>
 #include <odes/solution.hpp>
 
@@ -81,7 +82,7 @@ class TimeLoop {
   }
 
   [[nodiscard]] const Step<T>& last_step() const { return step_; }
-  [[nodiscard]] std::size_t last_degree() const { return stepper_->degree(); }
+  [[nodiscard]] std::size_t last_degree() const { return step_.degree(); }
   [[nodiscard]] const Stats& stats() const { return task_.stats; }
   [[nodiscard]] Record<T>& record() { return record_; }
 
@@ -178,7 +179,8 @@ class TimeLoop {
       step_.show_to(lookout);
       const TamePart tame = options_.fixed_step || step_.has_coasted() ? TamePart{} : lookout.tame_part();
       const T start = step_.t_start(), length = abs(step_.t() - start);
-      const bool is_shortest = length <= 2 * shortest_step(start);
+      const bool is_shortest =
+          length <= (tame.landing.empty() ? 2 : last_digits_of_an_instant) * shortest_step(start);
       if (tame.theta == 1 || (is_shortest && !tame.pole)) return true;
       step_.cut(start);
       --task_.stats.accepted;
@@ -222,9 +224,10 @@ class TimeLoop {
       const Verdict verdict = controller_->judge(step_.t(), attempt);
       if (verdict == Verdict::accept) break;
       if (verdict == Verdict::give_up) {
-        if (const std::optional<Point<T>> ahead = tangent_point(limit)) {
-          if (events_.would_interrupt(*ahead)) return coast(ahead->t, ahead->y);
-          if (sees_a_way_past(*ahead, limit)) continue;
+        if (const std::optional<Tangent<T>> tangent = harmless_tangent(task_, step_.end(), limit)) {
+          // Where f ends just at an event, as sqrt(h) does at h < 0, no step can pass the event to find it.
+          if (events_.would_interrupt(tangent->end)) return coast(tangent->end.t, tangent->slope);
+          if (sees_a_way_past(*tangent, limit)) continue;
         }
         return unless_ended_by(
             failure(attempt.status == Status::success ? Status::step_too_small : attempt.status));
@@ -257,32 +260,9 @@ class TimeLoop {
     return must_restart_ = true;
   }
 
-  /// Where f ends just at an event, as sqrt(h) does at h < 0, no step can pass the event to find it. The path
-  /// is then carried on along its tangent. This is as far along it as the tolerances cannot tell, with the
-  /// slope for its y.
-  std::optional<Point<T>> tangent_point(const T& limit) {
-    constexpr double longest = 1e-7;  // of the time so far
-    const Point<T>& from = step_.end();
-    if (!task_.problem.mass.is_identity() || task_.stats.accepted == 0 || options_.fixed_step) return {};
-    std::vector<T> slope(task_.size());
-    task_.f(from.t, from.y, slope);
-    T length = std::min<T>(T(longest) * abs(from.t - task_.problem.t0), abs(limit - from.t));
-    for (std::size_t i = 0; i < slope.size(); ++i) {
-      const T excused =
-          std::max<T>(64 * task_.tolerance(i, abs(from.y[i])), 1024 * shortest_step(from.t) * abs(slope[i]));
-      if (length * abs(slope[i]) > excused) length = excused / abs(slope[i]);
-    }
-    Point<T> ahead = from;
-    ahead.t += task_.direction() * length;
-    for (std::size_t i = 0; i < slope.size(); ++i) ahead.unwrapped[i] += (ahead.t - from.t) * slope[i];
-    if (!all_finite<T>(slope) || ahead.t == from.t) return {};
-    ahead.y = std::move(slope);
-    return ahead;
-  }
-
-  bool sees_a_way_past(const Point<T>& ahead, const T& limit) {
+  bool sees_a_way_past(const Tangent<T>& tangent, const T& limit) {
     if (task_.equations == nullptr || !task_.equations->lookout().has_work()) return false;
-    step_.coast(ahead.t, ahead.y);
+    step_.coast(tangent.end.t, tangent.slope);
     step_.show_to(task_.equations->lookout());
     step_.cut(step_.t_start());
     return get_past(task_.equations->lookout().tame_part(), limit);
@@ -320,7 +300,7 @@ class TimeLoop {
 
   bool extend_path() {
     bool finite = true;
-    record_.path.extend(step_.t(), stepper_->degree(), [&](const T& fraction) {
+    record_.path.extend(step_.t(), step_.degree(), [&](const T& fraction) {
       const std::span<const T> y = step_.point_at_fraction(fraction).unwrapped;
       finite = finite && all_finite(y);
       return y;
