@@ -2,7 +2,7 @@
 # What the scripts share. Sourcing it moves to the project's root.
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
-jobs=$(getconf _NPROCESSORS_ONLN)
+jobs=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN) # only nproc follows the CPU affinity
 
 # install_packages JOB...: installs those packages of the jobs in packages.txt that are missing.
 install_packages() {

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <limits>
-#include <thread>
 
 #include <fmt/format.h>
+
+#include <lufac/detail/cores.hpp>
 
 #include "homework/commands/commands.hpp"
 #include "homework/io/output/atomic_file.hpp"
@@ -33,7 +34,7 @@ grading::Grading read_grading(const Arguments& arguments) {
       .command = arguments.text("--command"),
       .extra_files = existing(arguments.all("--with"), false),
       .jobs = arguments.given("--threads") ? arguments.integer("--threads", 1, 256)
-                                           : std::max(1U, std::thread::hardware_concurrency()),
+                                           : lufac::detail::usable_cores(),
       .memory_option = "--memory"};
   if (grading.timeout > 3600) refuse("--timeout is past the limit of 3600 seconds");
   try {
