@@ -1,6 +1,5 @@
 find_package(Boost CONFIG REQUIRED COMPONENTS iostreams filesystem)
 find_package(CLI11 REQUIRED)
-find_package(FastFloat REQUIRED)
 find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(LibArchive REQUIRED)
@@ -21,7 +20,7 @@ target_compile_options(pendula_homework PRIVATE $<$<CONFIG:Release>:-O2>
 target_compile_definitions(pendula_homework PRIVATE PENDULA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pendula_homework
   PUBLIC pendula::wide fmt::fmt nlohmann_json::nlohmann_json Boost::iostreams Threads::Threads
-  PRIVATE Boost::filesystem CLI11::CLI11 FastFloat::fast_float ICU::uc LibArchive::LibArchive
+  PRIVATE Boost::filesystem CLI11::CLI11 ICU::uc LibArchive::LibArchive
           $<TARGET_NAME_IF_EXISTS:pendula_sparse>)
 
 # Files that the program carries: templates, and the source that the report lists. See io/output/html.hpp.

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 #include <boost/algorithm/string/case_conv.hpp>
-#include <fast_float/fast_float.h>
 #include <unicode/unistr.h>
 
 namespace homework::matrix_files {
@@ -17,12 +18,21 @@ std::size_t leading_digits(std::string_view text) {
 }
 
 std::errc convert(std::string_view token, double& value) {
-  const auto [end, error] = fast_float::from_chars(token.data(), token.data() + token.size(), value);
-  if (end != token.data() + token.size()) return std::errc::invalid_argument;
-  // Older releases of the library round a number that is out of range to zero or infinity.
-  const bool lost =
-      (value == 0 || std::isinf(value)) && token.find_first_of("123456789") < token.find_first_of("eE");
-  return lost ? std::errc::result_out_of_range : error;
+#ifdef __cpp_lib_to_chars
+  // Several times as quick as strtod. But libc++ lacks it, and GCC 11's calls subnormal numbers out of range.
+  const auto [stop, error] = std::from_chars(token.data(), token.data() + token.size(), value);
+  if (stop != token.data() + token.size()) return std::errc::invalid_argument;
+  if (error != std::errc::result_out_of_range) return error;
+#endif
+  // strtod would also take hexadecimals, and blanks or a plus sign in front. The program's locale is "C".
+  if (token.empty() || token[0] <= ' ' || token[0] == '+' || token.find_first_of("xX") != std::string::npos)
+    return std::errc::invalid_argument;
+  const std::string text(token);
+  char* end = nullptr;
+  errno = 0;
+  value = std::strtod(text.c_str(), &end);
+  if (end != text.c_str() + text.size()) return std::errc::invalid_argument;
+  return errno == ERANGE && (value == 0 || std::isinf(value)) ? std::errc::result_out_of_range : std::errc{};
 }
 
 icu::UnicodeString unicode(std::string_view text) {
