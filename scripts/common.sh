@@ -4,13 +4,15 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 jobs=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN) # only nproc follows the CPU affinity
 
+# packages_of JOB...: one in each line.
+packages_of() {
+  awk -v jobs=" $* " 'index(jobs, " " $1 " ") { for (i = 2; i <= NF; i++) print $i }' scripts/packages.txt
+}
+
 # install_packages JOB...: installs those packages of the jobs in packages.txt that are missing.
 install_packages() {
-  local wanted=() missing=() as_root=() job package
-  for job in "$@"; do
-    while read -r package; do wanted+=("$package"); done < <(
-      awk -v job="$job" '$1 == job { for (i = 2; i <= NF; i++) print $i }' scripts/packages.txt)
-  done
+  local wanted=() missing=() as_root=() package
+  while read -r package; do wanted+=("$package"); done < <(packages_of "$@")
 
   if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     echo "This system has no apt. Going on, assuming that it has its own versions of: ${wanted[*]}" >&2
@@ -22,14 +24,17 @@ install_packages() {
   present=$(dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' |
     awk '$1 == "installed" { gsub(",", ""); for (i = 2; i <= NF; i++) print $i }')
   for package in "${wanted[@]}"; do
-    grep -qxF -- "$package" <<<"$present" || missing+=("$package")
+    grep -qxF -- "${package%\?}" <<<"$present" && continue
+    # Unlike a name, a pattern may match nothing.
+    [[ $package != *\? ]] || package="?exact-name(${package%\?})"
+    missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
 
   echo "About to install: ${missing[*]}" >&2
   if ((EUID != 0)); then
     if ! command -v sudo >/dev/null; then
-      echo "That needs root, and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      echo "That needs root, and there is no sudo. As root, run: apt-get install ${missing[*]@Q}" >&2
       exit 3
     fi
     as_root=(sudo)
