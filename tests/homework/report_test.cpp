@@ -88,6 +88,17 @@ TEST(Compare, SavesTheConvergenceOfTheChosenMethodsAtTheChosenSteps) {
   EXPECT_NEAR(table.rows[3][3], 1, 0.1);
 }
 
+TEST(Compare, CallsStepsTooLongThatShowAnotherSlopeThanTheOrder) {
+  const Sandbox box;
+  const auto outcome = box.pendula(
+      {"compare", "--no-plot", "--json", "--methods", "euler,heun,rk4", "--steps", "0.02,0.01,0.005"});
+  const nlohmann::json methods = nlohmann::json::parse(outcome.out)["methods"];
+  for (const auto& [k, order] : {std::pair{0, 1}, {1, 2}, {2, 4}}) {
+    EXPECT_NEAR(methods[k]["order"], order, 0.1);
+    EXPECT_EQ(methods[k]["steps_too_long"], order == 1);
+  }
+}
+
 TEST(Homework, ItsSentencesFitARegularAndARestingPendulum) {
   const Sandbox box;
   ASSERT_EQ(box.shell("\"$PENDULA\" homework --l1 1 --m2 0.5 --y0 0.5,0.5,0,0").exit_code, 0);

@@ -15,6 +15,8 @@ constexpr double order_floor = 1e-27;
 constexpr double stiff_order_floor = 1e-19;
 constexpr double cost_floor = 2e-14;
 constexpr double most_short_steps = 1e6;
+/// Slopes that differ by less than this fraction show the same order.
+constexpr double order_tolerance = 0.1;
 
 const char* advice(const Model& model) {
   return model.has_units ? "give a slower start or longer rods" : "give the model a shorter t_end";
@@ -104,6 +106,25 @@ Sweep convergence(const Model& model, const odes::NamedMethod& method, const std
     if (!sweep.add(model, request, truth, truth.floor, 30000) && steps.empty()) break;
   }
   return sweep;
+}
+
+struct Order {
+  double value;
+  /// Whether the user's steps show another slope, or none because the method fails with them.
+  bool steps_too_long = false;
+};
+
+/// Long steps can show a steady slope that is not the order, so those of the user are held against finer
+/// ones.
+Order order_of(const Model& model, const odes::NamedMethod& method, const std::vector<Number>& steps,
+               const Sweep& given, const Truth& truth) {
+  const double slope = given.order(truth.floor);
+  if (steps.empty()) return {slope};
+  const Sweep finer = convergence(model, method, {}, truth);
+  const double order = finer.order(truth.floor);
+  if (std::isnan(order) || std::abs(slope - order) <= order_tolerance * order) return {slope};
+  if (std::isnan(slope)) return {order, given.step.size() < steps.size()};
+  return finer.step.back() < given.step.back() ? Order{order, true} : Order{slope};
 }
 
 /// In double precision, with the tolerance lowered if the method chooses its steps.
@@ -208,6 +229,7 @@ Study study(const Model& model, const Comparison& comparison, const Output& outp
 
   std::vector<Result> runs;
   std::vector<Fields> objects;
+  std::string remarks;
   for (const std::string& name : comparison.methods) {
     const odes::NamedMethod& method = *odes::find_method(name);
     const char* const paint = colour::cycle(runs.size());
@@ -215,10 +237,17 @@ Study study(const Model& model, const Comparison& comparison, const Output& outp
     const Sweep cost = work(model, method, truth);
     const Result& result = runs.emplace_back(long_run(model, method.method, comparison.span, truth,
                                                       horizons.series.emplace_back(Series{.colour = paint})));
-    const double order = fixed.order(truth.floor);
+    const double slope = fixed.order(truth.floor);
+    const auto [order, steps_too_long] = order_of(model, method, comparison.steps, fixed, truth);
+    if (steps_too_long) {
+      remarks +=
+          fmt::format("{}: these steps are too long to show its order{}, so shorter ones measured it.\n",
+                      name, std::isnan(slope) ? "" : fmt::format(" (their slope is {:.1f})", slope));
+    }
     const double drift = result.drifts.empty() ? NAN : result.drifts[0].largest;
-    orders.series.push_back({fmt::format("{}: slope {:.1f}", method.title, order), fixed.step, fixed.error,
-                             Style::line_with_markers, paint});
+    orders.series.push_back(
+        {fmt::format("{}: slope {:.1f}{}", method.title, slope, steps_too_long ? ", steps too long" : ""),
+         fixed.step, fixed.error, Style::line_with_markers, paint});
     costs.series.push_back(
         {std::string(method.title), cost.f_calls, cost.error, Style::line_with_markers, paint});
     write_convergence(sweeps, name, fixed);
@@ -229,7 +258,8 @@ Study study(const Model& model, const Comparison& comparison, const Output& outp
                        {"max_energy_error", drift},
                        {"horizon", result.horizon},
                        {"f_calls", result.stats.f_calls},
-                       {"t_final", result.t_final}});
+                       {"t_final", result.t_final},
+                       {"steps_too_long", steps_too_long}});
     study.summary.say(fmt::format(
         layout, result.method, std::isnan(order) ? "-" : fmt::format("{:.1f}", order),
         std::isnan(drift) ? "-" : fmt::format("{:.1e}", drift), fmt::format("{:.3g}", result.horizon),
@@ -237,6 +267,7 @@ Study study(const Model& model, const Comparison& comparison, const Output& outp
   }
   table.commit();
   sweeps.commit();
+  study.summary.say(remarks);
   study.summary.say(
       fmt::format("Horizons are measured against the true orbit up to t = {:.3g}{}, and estimated beyond.\n",
                   true_span, model.seconds()));
