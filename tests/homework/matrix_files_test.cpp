@@ -128,6 +128,8 @@ TEST(MatrixFiles, NamesThePlaceAndTheCause) {
            {"1;2,5\n3.5;4\n", "decimal mark"},
            {"1\t1,000\n3\t4\n", "--decimal"},
            {"1 1e999\n", "range"},
+           {"1 1e-999\n", "range"},
+           {"1 0x10\n", "not a number"},
            {"1 2+3i\n", "complex"},
            {"[1 - 2]", "expression"},
            {"[1.5-100]", "not a number"},
@@ -166,6 +168,26 @@ TEST(MatrixFiles, ADamagedBannerIsStillABanner) {
   }
   EXPECT_EQ(read("% from the Matrix Market\n#TODO 2 more\n#A,B\n#####\n1,2\n3,4\n"),
             (Matrix{{1, 2}, {3, 4}}));
+}
+
+TEST(MatrixFiles, ABannerInsideACommentIsNoted) {
+  const std::string comment = "% written as MatrixMarket matrix coordinate real general\n";
+  EXPECT_THAT(read_bytes(comment + "2 2 2\n1 1 4\n2 2 9\n", "f", as_matrix).notes,
+              testing::ElementsAre(HasSubstr("%%MatrixMarket")));
+  EXPECT_THAT(read_bytes(comment + "0.5 2\n1 4\n", "f", as_matrix).notes, testing::IsEmpty());
+}
+
+TEST(MatrixFiles, ARowOfTotalsIsNoted) {
+  EXPECT_THAT(read_bytes(",a,b,Total\nx,1,2,3\ny,4,5,9\nTotal,5,7,12\n", "f", as_matrix).notes,
+              testing::Contains(HasSubstr("kept the row 'Total'")));
+}
+
+TEST(MatrixFiles, ASeriesLeavesOutTextAndTotals) {
+  for (const char* const table :
+       {"t,phase,x\n0,up,1.5\n1,down,2.5\n", "t;x;note\n0;1,5;\n1;2,5;a bounce\n", "0 1.5 up\n1 2.5 down\n",
+        "t,x\n0,1.5\n1,2.5\nTotal,4\n", ",t,x,method\n0,0,1.5,RK4\n1,1,2.5,RK4\n"})
+    EXPECT_EQ(read(table, {.series = true}), (Matrix{{0, 1.5}, {1, 2.5}})) << table;
+  EXPECT_THAT(refusal("0,1,2\n1,2,3\n2,oops,4\n", {.series = true}), HasSubstr("'oops' is not a number"));
 }
 
 TEST(MatrixFiles, OctavesRangesIndicesAndMembersAreUnderstood) {

@@ -159,3 +159,15 @@ TEST(Verify, RefusesATableThatLacksAColumn) {
   EXPECT_EQ(run.outcome.exit_code, 2);
   EXPECT_THAT(run.outcome.err, HasSubstr("omega1"));
 }
+
+TEST(VerifyTable, FindsItsColumnsByNameBesideText) {
+  const support::Sandbox box;
+  box.write("m.ode", "x' = 1; y' = 2; x(0) = 0; y(0) = 0");
+  box.write("t.csv",
+            "who,t,phase,y,x\nme,0,start,0,0\nme,1,on,2,1\nme,2,on,4,2\nme,3,end,6,3\nTotal,6,,12,6\n");
+  for (const std::string columns : {"", "--columns t,y,x", "--columns who,t,phase,y,x"}) {
+    const auto outcome = box.shell("\"$PENDULA\" verify t.csv --model m.ode --no-plot --json " + columns);
+    EXPECT_THAT(outcome.out, HasSubstr("true_orbit")) << columns << outcome.err;
+    EXPECT_THAT(outcome.err, HasSubstr("column 3, which holds text"));
+  }
+}

@@ -78,6 +78,8 @@ class Variables {
 // The formats. Each can say whether a line announces it, and can read a whole text.
 
 [[nodiscard]] bool announces_matrix_market(std::string_view line);
+/// Whether a comment or a title speaks of the format, though it is no banner.
+[[nodiscard]] bool mentions_matrix_market(std::string_view line);
 [[nodiscard]] Reading read_matrix_market(Text& text);
 
 /// What Octave's `save` writes by default.

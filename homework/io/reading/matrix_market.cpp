@@ -118,6 +118,12 @@ bool announces_matrix_market(std::string_view line) {
          (has("market") || (has("matrix") && (lower.ends_with(" general") || lower.ends_with("symmetric"))));
 }
 
+bool mentions_matrix_market(std::string_view line) {
+  const std::string lower = lowercase(line);
+  const auto has = [&](std::string_view word) { return lower.find(word) != std::string::npos; };
+  return has(".mtx") || (has("matrix") && (has("market") || has("coordinate")));
+}
+
 Reading read_matrix_market(Text& text) {
   Header header = read_banner(text);
   read_sizes(text, header);

@@ -44,7 +44,8 @@ struct ReadOptions {
   /// Whether the first row, or column, of numbers holds labels.
   std::optional<bool> header{};
   std::optional<bool> row_names{};
-  /// Whether it is a table over time, whose size and whose counting column say nothing of labels.
+  /// Whether it is a table over time, whose size and whose counting column say nothing of labels. Its columns
+  /// of text and its totals are left out.
   bool series = false;
   /// Whether the text is to be passed on, so that its typographic signs and control characters must stay.
   bool verbatim = false;
@@ -61,6 +62,9 @@ struct Reading {
   std::vector<std::string> other_variables{};
   /// The lines above a table's numbers, comments included.
   std::vector<std::string> headings{};
+  /// Where columns of text were left out, in rising order. Those and the matrix's columns are counted, from
+  /// 0.
+  std::vector<std::size_t> text_columns{};
 };
 
 /// Fills a buffer with the next bytes and returns their number, which is 0 only at the end.

@@ -1,199 +1,15 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <map>
 #include <span>
 
 #include <fmt/format.h>
 
 #include "homework/io/reading/formats.hpp"
-#include "homework/io/reading/table_dialect.hpp"
+#include "homework/io/reading/table_layout.hpp"
 #include "homework/io/reading/tokens.hpp"
 
 namespace homework::matrix_files {
 namespace {
-
-/// Which rows and columns of a table are labels.
-struct Layout {
-  /// The line number of the first row of numbers. Above it are titles and column names.
-  std::size_t first_line = 0;
-  /// Empty cells to the left of the table.
-  std::size_t margin = 0;
-  /// Whether each row starts with its name.
-  bool row_names = false;
-  /// Whether a line of column names stands above the numbers, and whether it is one cell shorter than they.
-  bool header = false;
-  bool short_header = false;
-};
-
-struct SampleRow {
-  const Line* line;
-  Cells cells;
-};
-
-/// What most rows of numbers look like.
-struct Shape {
-  std::size_t width = 0;
-  bool labelled = false;
-
-  auto operator<=>(const Shape&) const = default;
-};
-
-bool is_filled(const Cell& cell) { return !cell.text.empty(); }
-
-/// Removes the empty cells that every row of numbers starts with, and returns how many.
-std::size_t remove_margin(std::vector<SampleRow>& rows) {
-  const auto indent = [](const Cells& cells) {
-    return std::ranges::find_if(cells, is_filled) - cells.begin();
-  };
-  std::optional<std::ptrdiff_t> margin;
-  for (const SampleRow& row : rows) {
-    if (std::any_of(row.cells.begin(), row.cells.end(), looks_numeric))
-      margin = std::min(margin.value_or(indent(row.cells)), indent(row.cells));
-  }
-  for (SampleRow& row : rows) {
-    row.cells.erase(row.cells.begin(), row.cells.begin() + std::min(margin.value_or(0), indent(row.cells)));
-  }
-  return static_cast<std::size_t>(margin.value_or(0));
-}
-
-Shape usual_shape(const std::vector<SampleRow>& rows) {
-  std::map<Shape, std::size_t> counts;
-  Shape usual;
-  std::size_t most = 0;
-  for (const SampleRow& row : rows) {
-    if (!looks_like_data(row.cells)) continue;
-    const Shape shape{row.cells.size(), is_label(row.cells[0])};
-    // Of equals the later wins, as titles come first; but a row of plain numbers is never a title.
-    if (++counts[shape] < most + (shape.labelled && !usual.labelled ? 1 : 0)) continue;
-    usual = shape;
-    most = counts[shape];
-  }
-  return usual;
-}
-
-/// A title or column names, as opposed to a row of numbers with a mistake in it.
-bool is_heading(const Cells& cells, const Shape& body) {
-  const auto numbers = static_cast<std::size_t>(std::count_if(cells.begin(), cells.end(), looks_numeric));
-  const auto labels = static_cast<std::size_t>(std::count_if(cells.begin(), cells.end(), is_label));
-  if (numbers == 0)
-    return labels > (body.labelled && cells.size() == body.width && is_filled(cells[0]) ? 1 : 0) ||
-           (body.width > 0 && cells.size() != body.width);
-  if (body.width == 0) return false;
-  if (cells.size() == body.width) return labels > numbers && labels > 2;
-  return is_label(*std::find_if(cells.begin(), cells.end(), is_filled)) &&
-         (!body.labelled || labels > 1 || cells.size() == 2);
-}
-
-/// "Homework 1" has the shape of a row, but is a title if a gap, a heading or a square matrix follows.
-std::size_t count_headings(std::span<const SampleRow> rows, const Shape& body) {
-  std::size_t count = 0;
-  for (std::size_t k = 0; k < rows.size(); ++k) {
-    const bool heading = is_heading(rows[k].cells, body);
-    if (!heading && (body.labelled || !is_label(rows[k].cells[0]))) break;
-    const bool gap = k + 1 < rows.size() && rows[k + 1].line->start.line > rows[k].line->start.line + 1;
-    if (heading || (body.width == 2 && (gap || rows.size() == k + 3))) count = k + 1;
-  }
-  return count;
-}
-
-/// Whether value(0), value(1), ... count up from 0 or from 1.
-bool is_numbering(std::size_t count, const std::function<std::optional<double>(std::size_t)>& value) {
-  const double first = count > 0 && value(0) == 1.0 ? 1 : 0;
-  for (std::size_t k = 0; k < count; ++k) {
-    if (value(k) != first + static_cast<double>(k)) return false;
-  }
-  return count > 0;
-}
-
-bool names_an_index(const Cell& cell) {
-  constexpr std::array<std::string_view, 8> names{"", "index", "idx", "id", "row", "no.", "#", "unnamed: 0"};
-  return std::find(names.begin(), names.end(), lowercase(cell.text)) != names.end();
-}
-
-/// Whether the first row numbers the columns of rows that have names, with a corner cell or without one.
-bool numbers_the_columns(std::span<const SampleRow> rows, const Shape& body) {
-  if (rows.size() < 2) return false;
-  std::span<const Cell> names = rows[0].cells;
-  const bool has_corner = names.size() == body.width;
-  // Above named rows, a name in the corner looks like one more row, unless the rest is square without it.
-  const bool corner_fits =
-      names_an_index(names[0]) || (is_label(names[0]) && (!body.labelled || rows.size() == body.width));
-  if (has_corner ? !corner_fits : names.size() + 1 != body.width) return false;
-  names = names.subspan(has_corner ? 1 : 0);
-  if (body.labelled && (!has_corner || !is_filled(rows[0].cells[0]))) return !is_label(names[0]);
-  const auto name = [&](std::size_t j) { return to_number(names[j].text, '.'); };
-  const auto row_name = [&](std::size_t i) { return to_number(rows[i + 1].cells[0].text); };
-  if (!is_numbering(names.size(), name)) return false;
-  // pandas keeps the rows' old numbers when they are sorted or filtered.
-  if (has_corner && name(0) == 0.0 && names.size() > 1) return true;
-  return body.labelled || (is_numbering(rows.size() - 1, row_name) &&
-                           (has_corner || name(0) == row_name(0)) && (has_corner || rows.size() > 2));
-}
-
-void note_headings(Text& text, std::span<const SampleRow> headings) {
-  if (headings.empty()) return;
-  const Line& first = *headings.front().line;
-  text.note(headings.size() == 1 ? fmt::format("took line {} ({}) as a header, not as numbers",
-                                               first.start.line, excerpt(trimmed(first.text)))
-                                 : fmt::format("took lines {} to {} as titles and headers, not as numbers",
-                                               first.start.line, headings.back().line->start.line));
-}
-
-/// The labels that show in the sample: text, and numbers in places where no entry can be.
-Layout find_layout(Text& text, const Dialect& dialect) {
-  const ReadOptions& options = text.options();
-  std::vector<SampleRow> sample;
-  for (const Line& line : text.sample()) {
-    Cells cells = split_cells(line.text, dialect.delimiter);
-    if (!cells.empty() && !declared_delimiter(line.text)) sample.push_back({&line, std::move(cells)});
-  }
-  Layout layout;
-  layout.margin = remove_margin(sample);
-  const Shape body = usual_shape(sample);
-
-  const std::span<const SampleRow> rows = sample;
-  std::size_t first = count_headings(rows, body);
-  const bool numbered = options.header.value_or(true) && numbers_the_columns(rows.subspan(first), body);
-  if (first < rows.size() && (numbered || (options.header.value_or(false) && first == 0))) ++first;
-  if (first == rows.size() && first > 0) {
-    text.fail(rows[0].line->start, fmt::format("no row of numbers found, only text such as {}",
-                                               excerpt(trimmed(rows[0].line->text))));
-  }
-  if (rows.empty()) return layout;
-  note_headings(text, rows.first(first));
-
-  layout.first_line = rows[first].line->start.line;
-  layout.header = first > 0;
-  // R quotes row names, and no numbers.
-  const bool quoted_names =
-      std::all_of(rows.begin() + static_cast<std::ptrdiff_t>(first), rows.end(), [](const SampleRow& row) {
-        return row.cells[0].quoted && to_count(row.cells[0].text) && !row.cells.back().quoted;
-      });
-  bool named = body.labelled || numbered || quoted_names;
-  for (const SampleRow& heading : rows.first(first)) {
-    const Cells& names = heading.cells;
-    const Cell& start = rows[first].cells[0];
-    const bool has_column_names = names.size() > 1 && std::all_of(names.begin() + 1, names.end(), is_filled);
-    const Line& line = *rows[first].line;
-    if (has_column_names && body.width > 0 && names.size() > body.width && dialect.delimiter != ' ' &&
-        line.text.ends_with(dialect.delimiter)) {
-      text.fail(line.end(), "an empty cell: the column {} has no values", excerpt(names.back().text));
-    }
-    const bool is_short = names.size() + 1 == body.width;
-    const bool whole_number = to_count(start.text).has_value();
-    // A row of units or group names may start with an empty cell too, so the first full row decides.
-    if (has_column_names && names.size() == body.width) {
-      named |= names_an_index(names[0]) && (whole_number || !looks_numeric(start));
-      layout.short_header = false;
-      break;
-    }
-    layout.short_header = is_short;
-  }
-  layout.row_names = options.row_names.value_or(named);
-  if (layout.row_names) text.note("took the first column as row names");
-  return layout;
-}
 
 /// The matrix without those labels that only its size gives away, such as pandas's header 0,1,2.
 /// `typed_as_labels` says that the first row has no decimal marks, and every later number has one.
@@ -259,6 +75,46 @@ std::span<const Cell> entries_of(const Text& text, const Line& line, std::span<c
   return cells.subspan(std::min(cells.size(), layout.margin + (layout.row_names ? 1 : 0)));
 }
 
+/// A series has no use for a row such as "Total". In a matrix it may as well be an equation.
+bool leaves_out_summary(Text& text, const Cells& cells, const Layout& layout) {
+  const std::string_view label = cells[std::min(layout.margin, cells.size() - 1)].text;
+  if (!names_a_summary(label)) return false;
+  text.note(text.options().series
+                ? fmt::format("left out the row {}", excerpt(label))
+                : fmt::format("kept the row {}; delete it if it only sums up the others", excerpt(label)));
+  return text.options().series;
+}
+
+/// As Reading counts them. Words to the right of the table's rows belong to a title.
+std::vector<std::size_t> text_columns_of(Text& text, const Dialect& dialect, const Layout& layout) {
+  std::vector<std::size_t> columns;
+  if (dialect.text_columns.empty()) return columns;
+  std::size_t width = 0;
+  for (const Line& line : text.sample()) {
+    if (line.start.line >= layout.first_line)
+      width = std::max(width, split_cells(line.text, dialect.delimiter).size());
+  }
+  const std::size_t labels = layout.margin + (layout.row_names ? 1 : 0);
+  for (const std::size_t column : dialect.text_columns) {
+    if (column >= width) break;
+    text.note(fmt::format("left out column {}, which holds text", column + 1));
+    if (column >= labels) columns.push_back(column - labels);
+  }
+  return columns;
+}
+
+/// Without its banner, a Matrix Market file looks like a table whose first row is the sizes.
+void note_lost_banner(Text& text, const std::vector<std::string>& headings, const Rows& rows) {
+  const auto is_size = [](double x) { return x >= 1 && x == std::floor(x); };
+  if (rows.width < 2 || rows.width > 3 ||
+      !std::ranges::all_of(std::span(rows.values).first(rows.width), is_size))
+    return;
+  if (std::ranges::none_of(headings, mentions_matrix_market)) return;
+  text.note(
+      "read the numbers as a plain table; if they are sizes and entries in the Matrix Market format, start "
+      "the file with a line such as '%%MatrixMarket matrix coordinate real general'");
+}
+
 }  // namespace
 
 Reading read_table(Text& text) {
@@ -268,12 +124,13 @@ Reading read_table(Text& text) {
   for (const Line& line : text.sample()) {
     if (line.start.line < layout.first_line) headings.push_back(line.text);
   }
+  std::vector<std::size_t> text_columns = text_columns_of(text, dialect, layout);
   Rows rows;
   bool typed_as_labels = true;
   for (Line line; text.next_content(line);) {
     if (line.start.line < layout.first_line || declared_delimiter(line.text)) continue;
-    const Cells cells = split_cells(line.text, dialect.delimiter);
-    if (cells.empty()) continue;
+    const Cells cells = dialect.cells(line.text);
+    if (cells.empty() || leaves_out_summary(text, cells, layout)) continue;
     const std::span<const Cell> entries = entries_of(text, line, cells, layout);
     // One row and one column may yet turn out to be labels.
     if (std::max(rows.count, entries.size()) > text.options().max_size + 1) {
@@ -297,11 +154,13 @@ Reading read_table(Text& text) {
     rows.end_row(text, line.start);
   }
   if (rows.count == 0) text.fail("the input is empty: it holds no numbers; a 0 x 0 matrix is written []");
+  note_lost_banner(text, headings, rows);
 
   Reading reading{.matrix = text.options().series
                                 ? rows.matrix()
                                 : without_numeric_labels(text, dialect, layout, rows, typed_as_labels),
-                  .headings = std::move(headings)};
+                  .headings = std::move(headings),
+                  .text_columns = std::move(text_columns)};
   // Only whole numbers between commas make it likely that "6,5" in the next file is two of them.
   const auto is_whole = [](double x) { return x == std::floor(x); };
   if (dialect.decimal == ',' || (dialect.delimiter == ',' && std::ranges::all_of(rows.values, is_whole)))

@@ -1,6 +1,7 @@
 #include "homework/io/reading/table_dialect.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <string>
 
@@ -15,6 +16,23 @@ constexpr auto npos = std::string_view::npos;
 
 char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
 
+/// In a series, the columns with more words than numbers, in the rows that could hold a time and a value.
+Dialect splitting_at(const Text& text, char delimiter) {
+  Dialect dialect{delimiter};
+  if (!text.options().series) return dialect;
+  std::map<std::size_t, int> surplus_words;
+  for (const Line& line : text.sample()) {
+    const Cells cells = split_cells(line.text, delimiter);
+    if (std::ranges::count_if(cells, looks_numeric) < 2) continue;
+    for (std::size_t j = 1; j < cells.size(); ++j)
+      surplus_words[j] += is_label(cells[j]) ? 1 : looks_numeric(cells[j]) ? -1 : 0;
+  }
+  for (const auto& [column, surplus] : surplus_words) {
+    if (surplus > 0) dialect.text_columns.insert(column);
+  }
+  return dialect;
+}
+
 /// How well a delimiter explains the sample.
 struct Fit {
   std::size_t data_lines = 0;
@@ -23,9 +41,10 @@ struct Fit {
 
 Fit fit_of(const Text& text, char delimiter) {
   Fit fit;
+  const Dialect dialect = splitting_at(text, delimiter);
   for (const Line& line : text.sample()) {
     if (delimiter != ' ' && line.text.find(delimiter) == npos) continue;
-    const Cells cells = split_cells(line.text, delimiter);
+    const Cells cells = dialect.cells(line.text);
     if (!looks_like_data(cells)) continue;
     ++fit.data_lines;
     fit.widths.insert(cells.size());
@@ -104,11 +123,11 @@ struct MarkUse {
   Position where;
 };
 
-MarkUse use_of(const Text& text, char delimiter, char mark) {
+MarkUse use_of(const Text& text, const Dialect& dialect, char mark) {
   MarkUse use;
   for (const Line& line : text.sample()) {
     if (line.text.find(mark) == npos) continue;
-    const Cells cells = split_cells(line.text, delimiter);
+    const Cells cells = dialect.cells(line.text);
     if (!looks_like_data(cells)) continue;
     for (const Cell& cell : cells) {
       if (cell.text.find(mark) == npos || is_label(cell)) continue;
@@ -120,6 +139,15 @@ MarkUse use_of(const Text& text, char delimiter, char mark) {
 }
 
 }  // namespace
+
+Cells Dialect::cells(std::string_view line) const {
+  Cells all = split_cells(line, delimiter);
+  for (auto column = text_columns.rbegin(); column != text_columns.rend(); ++column) {
+    if (*column < all.size()) all.erase(all.begin() + static_cast<std::ptrdiff_t>(*column));
+  }
+  while (!all.empty() && all.back().text.empty()) all.pop_back();
+  return all;
+}
 
 std::optional<double> Dialect::number(std::string_view cell) const {
   if (!thousands || !has_thousands(cell, other_mark(decimal))) return to_number(cell, decimal);
@@ -157,19 +185,20 @@ std::optional<char> declared_delimiter(std::string_view line) {
 
 Dialect find_dialect(Text& text) {
   const char delimiter = find_delimiter(text);
+  const Dialect split = splitting_at(text, delimiter);
   // Semicolons come from the locales that write decimal commas.
   const char usual = delimiter == ';' ? ',' : '.';
   const char unusual = other_mark(usual);
-  const MarkUse usual_use = use_of(text, delimiter, usual);
-  const MarkUse unusual_use = use_of(text, delimiter, unusual);
+  const MarkUse usual_use = use_of(text, split, usual);
+  const MarkUse unusual_use = use_of(text, split, unusual);
   const std::optional<char> told = text.options().decimal;
 
-  if (usual_use.as_decimal) return {delimiter, usual, told == usual};
-  if (unusual_use.as_decimal) return {delimiter, unusual, told == unusual};
+  if (usual_use.as_decimal) return {delimiter, usual, told == usual, split.text_columns};
+  if (unusual_use.as_decimal) return {delimiter, unusual, told == unusual, split.text_columns};
   if (unusual_use.doubtful.empty() && (!usual_use.doubtful.empty() || !told)) {
-    return {delimiter, usual, false};
+    return {delimiter, usual, false, split.text_columns};
   }
-  if (told) return {delimiter, *told, true};
+  if (told) return {delimiter, *told, true, split.text_columns};
   const OptionWords& words = text.options().words;
   text.fail(unusual_use.where, "{} is ambiguous: '{}' may be a decimal mark or a thousands separator{}",
             excerpt(unusual_use.doubtful), unusual,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string_view>
 
 #include "homework/io/reading/records.hpp"
@@ -15,7 +16,12 @@ struct Dialect {
   char decimal = '.';
   /// Whether the other mark may separate thousands, which only the user can say.
   bool thousands = false;
+  /// The places of the cells that hold text beside a series' numbers. The first cell is left to be a row's
+  /// name.
+  std::set<std::size_t> text_columns{};
 
+  /// Without those of the text columns.
+  [[nodiscard]] Cells cells(std::string_view line) const;
   [[nodiscard]] std::optional<double> number(std::string_view cell) const;
 };
 

@@ -118,6 +118,15 @@ bool is_missing_value(std::string_view token) {
   return is_like_sheet_error(token) || std::ranges::find(spellings, lowercase(token)) != spellings.end();
 }
 
+bool names_a_summary(std::string_view label) {
+  constexpr std::array<std::string_view, 12> words{"total",  "totals", "subtotal", "grand total",
+                                                   "totale", "sum",    "summe",    "gesamt",
+                                                   "somme",  "mean",   "average",  "avg"};
+  if (label.empty() || !is_letter(label[0])) return false;
+  if (label.ends_with(':')) label.remove_suffix(1);
+  return std::ranges::find(words, lowercase(label)) != words.end();
+}
+
 std::optional<double> to_number(std::string_view token, char decimal) {
   double value = 0;
   if (decimal == '.' && convert(token, value) == std::errc{}) return value;

@@ -26,6 +26,8 @@ constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' &&
 [[nodiscard]] bool is_remark(std::string_view line);
 /// Whether a program writes this in place of a value that it lacks, as in NA or #DIV/0!.
 [[nodiscard]] bool is_missing_value(std::string_view token);
+/// Whether a row with this label may sum up the others, as "Total" or "Mean:".
+[[nodiscard]] bool names_a_summary(std::string_view label);
 
 /// The whole token as a number, correctly rounded. NaN, Inf and Fortran's exponents count as numbers; a value
 /// beyond the range of double does not.

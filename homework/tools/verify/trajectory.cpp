@@ -79,12 +79,23 @@ std::size_t count_known(const Names& wanted, const Names& names) {
   return wanted.size() - static_cast<std::size_t>(std::ranges::count(places_of(wanted, names), absent));
 }
 
+/// Without those of the columns of text and of the rows' names, if they have any.
+Names names_of_numbers(Names names, const Reading& reading) {
+  const std::size_t width = reading.matrix.cols() + reading.text_columns.size();
+  if (names.size() == width + 1) names.erase(names.begin());
+  if (names.size() != width) return names;
+  Names kept;
+  for (std::size_t j = 0; j < width; ++j) {
+    if (!std::ranges::binary_search(reading.text_columns, j)) kept.push_back(names[j]);
+  }
+  return kept;
+}
+
 /// From the line above the numbers that names the most. Empty if none names anything.
 Names column_names(const Reading& reading, const Names& wanted) {
   Names best;
   for (const std::string& line : reading.headings) {
-    Names names = names_in(line);
-    if (names.size() == reading.matrix.cols() + 1) names.erase(names.begin());  // that of the rows' names
+    const Names names = names_of_numbers(names_in(line), reading);
     if (names.size() == reading.matrix.cols() && count_known(wanted, names) > count_known(wanted, best))
       best = names;
   }
@@ -229,6 +240,7 @@ Trajectory read_trajectory(const TableSource& source, const Model& model) {
   Trajectory trajectory{.columns_option = source.columns_option};
   const Reading reading = read(source.table, source.options, state_names, trajectory);
   Names names = source.columns.empty() ? column_names(reading, wanted) : source.columns;
+  if (!reading.text_columns.empty() && source.times.empty()) names = names_of_numbers(names, reading);
   Matrix A = reading.matrix;
 
   if (const std::string times = place_of_times(source, reading, n); !times.empty()) {
