@@ -9,6 +9,8 @@
 
 #include "homework/commands/commands.hpp"
 #include "homework/io/output/atomic_file.hpp"
+#include "homework/io/reading/inputs.hpp"
+#include "homework/tools/grade/submission.hpp"
 
 namespace homework {
 namespace {
@@ -22,6 +24,19 @@ std::vector<fs::path> existing(const std::vector<std::string>& names, bool may_b
       refuse("there is no {} '{}'", may_be_folders ? "folder or file" : "file", name);
   }
   return {names.begin(), names.end()};
+}
+
+/// A folder `out` inside the submission holds earlier grades, which are not the student's work.
+void remember_submission(const fs::path& path, const fs::path& out) {
+  if (!fs::is_directory(path)) return remember_input(path);
+  try {
+    const fs::path grades = fs::relative(fs::absolute(out), path) / "";
+    for (const fs::path& name : grading::files_in(path)) {
+      if (!name.native().starts_with(grades.native())) remember_input(path / name);
+    }
+  } catch (const fs::filesystem_error&) {
+    return;  // the submission's notes will say that it cannot be read
+  }
 }
 
 grading::Grading read_grading(const Arguments& arguments) {
@@ -57,6 +72,9 @@ ExitCode execute_grade(const Arguments& arguments) {
   if (!results.empty() && paths.size() > 1)
     refuse("--gradescope holds the result of one submission, but several are given");
   grading::Grading grading = read_grading(arguments);
+  for (const fs::path& path : paths) remember_submission(path, out);
+  for (const fs::path& file : grading.extra_files) remember_input(file);
+  for (const fs::path& file : {out / "grades.csv", out / "summary.html", results}) check_output(file);
 
   make_folder(out);
   if (results.has_parent_path()) make_folder(results.parent_path());

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <optional>
 
+#include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -14,11 +16,40 @@ namespace {
 
 constexpr std::uint64_t most_shards = 100'000;
 
+GridAxis read_axis(const std::string& range, const std::string& numbers) {
+  std::vector<std::string> parts;
+  boost::split(parts, numbers, [](char c) { return c == ':'; });
+  const bool log = parts.size() == 4 && parts[3] == "log";
+  if (parts.size() != 3 && !log)
+    refuse("--vary needs NAME=FROM:TO:COUNT, perhaps with :log, as rho=20:30:101, not '{}'", range);
+  const GridAxis axis{exact_number("--vary", parts[0]).value(), exact_number("--vary", parts[1]).value(),
+                      parse_integer("the COUNT in --vary NAME=FROM:TO:COUNT", parts[2], 1, most_runs), log};
+  if (axis.count == 1 && axis.from != axis.to)
+    refuse("--vary {}: one value cannot hold both ends; the last number is a count", range);
+  if (log && !(axis.from > 0 && axis.to > 0))
+    refuse("--vary {}: a range by logarithms needs positive ends", range);
+  return axis;
+}
+
+Cases grid_cases(const std::vector<std::string>& ranges) {
+  Cases cases;
+  for (const std::string& range : ranges) {
+    const std::string compact = plain(boost::erase_all_copy(range, " "));
+    const std::size_t sign = compact.find('=');
+    cases.axes.push_back(read_axis(range, sign == std::string::npos ? "" : compact.substr(sign + 1)));
+    cases.names.push_back(compact.substr(0, sign));
+    cases.count *= cases.axes.back().count;
+    if (cases.count > most_runs)
+      refuse("the grid is past the limit of {} runs; lower the counts of --vary", most_runs);
+  }
+  return cases;
+}
+
 Sweep read_sweep(const Arguments& arguments) {
   if (arguments.given("--vary") == arguments.given("--cases"))
     refuse("give either --vary NAME=FROM:TO:COUNT or --cases TABLE");
   const TextModel model = read_model(arguments, "MODEL");
-  Cases cases = arguments.given("--vary") ? grid_cases(arguments.all("--vary"), "--vary")
+  Cases cases = arguments.given("--vary") ? grid_cases(arguments.all("--vary"))
                                           : table_cases(arguments.text("--cases"), model);
   std::optional<double> nudge;
   if (arguments.given("--nudge")) nudge = arguments.positive("--nudge");

@@ -173,6 +173,14 @@ TEST(Animation, ShowsSeveralStarts) {
   EXPECT_EQ(count(box.read("a.gif"), "with linespoints"), 3U * 6U);
 }
 
+TEST(Animation, TooLongAFilmIsToldItsSlowdown) {
+  const Sandbox box;
+  box.write("m.ode", "a' = 1e-5; a(0) = 0; x = cos(a); y = sin(a); t_end = 200000");
+  EXPECT_THAT(box.pendula({"run", "m.ode", "--animate", "a.gif"}).err, HasSubstr("--slowdown 0.0001 shows"));
+  EXPECT_THAT(box.pendula({"double-pendulum", "--t-end", "4000", "--animate", "a.gif"}).err,
+              HasSubstr("lower --t-end"));
+}
+
 TEST(Animation, AFailedEncoderIsNoticedEvenIfOurParentIgnoresChildren) {
   const Sandbox box;
   const auto outcome = box.shell(

@@ -72,7 +72,7 @@ TEST_F(SweepCommand, PassesATablesTextThrough) {
     EXPECT_EQ(rows("still.ode --cases t.csv"), expected);
   }
   for (const auto& [table, cause] : std::vector<std::pair<std::string, std::string>>{
-           {"name,K\nA,1", "no line names"},
+           {"name,kk\nA,1", "no line names"},
            {"k,x\n1,2", "name the column x(0)"},
            {"k,status\n1,2", "two columns"},
            {"k,k\n1,2", "varied twice"},
@@ -95,6 +95,54 @@ TEST_F(SweepCommand, ReadsBlanksAsDelimitersAndKeepsTypographyInTexts) {
     EXPECT_EQ(rows("still.ode --cases - <t.csv"),
               "run,k,status,t_final,x,name\n0,-2,success,1,-2,O’Neil–Ray\n");
   }
+}
+
+TEST_F(SweepCommand, ReadsTheTablesThatOtherProgramsWrite) {
+  box.write("line.ode", "k = 1; c = 0; x' = 0; x(0) = k + 10*c; t_end = 1");
+  const std::string two = "run,k,c,status,t_final,x\n0,1,2,success,1,21\n1,3,4,success,1,43\n";
+  const std::string named = "run,k,c,status,t_final,x,\n0,1,2,success,1,21,1\n1,3,4,success,1,43,2\n";
+  const std::string one = "run,k,status,t_final,x\n0,1.5,success,1,1.5\n1,2.5,success,1,2.5\n";
+  for (const auto& [table, expected] : std::vector<std::pair<std::string, std::string>>{
+           {"# k,c\n1.0e+00,2.0e+00\n3.0e+00,4.0e+00\n", two},
+           {"# vary c\n# k,c\n1 2\n3 4\n", two},
+           {"% k c\n1 2\n3 4\n", two},
+           {"# c,k\nk,c\n1,2\n3,4\n", two},
+           {"K,C\n1,2\n3,4\n", two},
+           {"k,C\n1,2\n3,4\nTotal\n", two},
+           {"k|c\n1|2\n3|4\n", two},
+           {"| k | c |\n|---|--:|\n| 1 | 2 |\n| 3 | 4 |\n",
+            "run,k,c,status,t_final,x,\n0,1,2,success,1,21,\n1,3,4,success,1,43,\n"},
+           {"\"k\" \"c\"\n\"1\" 1 2\n\"2\" 3 4\n", named},
+           {"\"k\",\"c\"\n\"1\",1,2\n\"2\",3,4\n", named},
+           {",k,c\n1,1,2\n2,3,4\nTotal,4,6\n", named},
+           {"k\n1,5\n2,5\n", one},
+           {"# k\n1.5\n2.5\n", one},
+           {"# k,grade\n1,C\n", "run,k,status,t_final,x,grade\n0,1,success,1,1,C\n"},
+           {"k,C\n1,Sum\n", "run,k,status,t_final,x,C\n0,1,success,1,1,Sum\n"},
+           {"K,k\n7,1\n", "run,k,status,t_final,x,K\n0,1,success,1,1,7\n"}}) {
+    box.write("t.csv", table);
+    EXPECT_EQ(rows("line.ode --cases t.csv"), expected) << table;
+  }
+  box.write("t.csv", "name,K\nAnn,1\nTotal,1\n");
+  EXPECT_THAT(sweep("line.ode --cases t.csv --no-plot").err,
+              testing::AllOf(HasSubstr("took the column 'K' as k"), HasSubstr("left out the row 'Total'")));
+  box.write("t.csv", "k\n1,500\n2,500\n");
+  expect_refusal("line.ode --cases t.csv", "ambiguous");
+}
+
+TEST_F(SweepCommand, NoTwoColumnsHaveOneName) {
+  box.write(
+      "m.ode",
+      "run = 1; status' = 0; status_' = 0; line' = 1; t_final' = 0; agrees' = 0; t_end = 1\n"
+      "status(0) = run; status_(0) = 4; line(0) = 0; t_final(0) = 5; agrees(0) = 6; when line > 0.5: mark");
+  EXPECT_EQ(
+      rows("m.ode --vary run=3:3:1 --nudge"),
+      "run,run_,status,t_final,status__,status_,line,t_final_,agrees_,agrees\n0,3,success,1,3,4,1,5,6,1\n");
+  EXPECT_EQ(support::Table(box.path("figures/marks.csv")).header,
+            "run,run_,t,line,status,status_,line_,t_final,agrees");
+  ASSERT_EQ(box.pendula({"run", "m.ode", "--no-plot"}).exit_code, 0);
+  EXPECT_EQ(support::Table(box.path("figures/events.csv")).header,
+            "t,line,status,status_,line_,t_final,agrees");
 }
 
 TEST_F(SweepCommand, RefusesWhatItCannotHonourAndWritesNothing) {
@@ -193,6 +241,44 @@ TEST_F(SweepCommand, MergesShardsIntoTheSameBytesOrSaysWhatIsWrong) {
   expect_refusal(same + "--merge s --out joined", "damaged at run 7");
   expect_same_results("whole", "joined");
 }
+
+TEST_F(SweepCommand, DoesNotSealAnAlteredShardAgain) {
+  const std::string same = "spring.ode --vary k=1:9:4 --no-plot ";
+  const std::string first = same + "--shard 1/2 --out s/1 ";
+  ASSERT_EQ(sweep(same + "--out whole").exit_code, 0);
+  ASSERT_EQ(sweep(same + "--shard 2/2 --out s/2").exit_code, 0);
+  for (const std::string edit :
+       {"sed -i s/success,10/success,11/ s/1/sweep.csv", "sed -i 2d s/1/marks.csv"}) {
+    ASSERT_EQ(sweep(first).exit_code, 0);
+    EXPECT_THAT(sweep(first + "--resume --json").out, HasSubstr("\"resumed\":2"));
+    box.shell(edit);
+    expect_refusal(first + "--resume", "have changed");
+    expect_refusal(same + "--merge s --out joined", "have changed");
+    // As after a crash before the last file got its name. The altered rows are made again.
+    box.shell("mv s/1/sweep.info s/1/sweep.info.part");
+    ASSERT_EQ(sweep(first + "--resume").exit_code, 0);
+    ASSERT_EQ(sweep(same + "--merge s --out joined").exit_code, 0);
+    expect_same_results("whole", "joined");
+  }
+  box.shell("cd s/1; mv sweep.info sweep.info.part; mv sweep.csv sweep.csv.part");
+  EXPECT_THAT(sweep(first + "--resume --json").out, HasSubstr("\"resumed\":2"));
+}
+
+#ifdef __linux__
+TEST_F(SweepCommand, StartsAThreadForEachCoreThatItMayUse) {
+  const auto threads = [&](const std::string& option) {
+    return box
+        .shell(
+            "rm -rf figures; core=$(awk '/Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status); "
+            "taskset -c $core \"$PENDULA\" sweep still.ode --vary k=0:1:100000000 --no-plot " +
+            option +
+            " & until grep -qs success figures/sweep.csv.part || ! kill -0 $!; do sleep 0.02; done; "
+            "ls /proc/$!/task | wc -l; kill $!; wait")
+        .out;
+  };
+  EXPECT_EQ(std::stoi(threads("")), std::stoi(threads("--threads 1")));
+}
+#endif
 
 TEST_F(SweepCommand, TheManualsCommandForGnuParallelWorks) {
   const support::Outcome outcome = box.shell(

@@ -9,6 +9,7 @@
 
 #include <odes/method_list.hpp>
 
+#include "homework/io/output/atomic_file.hpp"
 #include "homework/io/reading/read.hpp"
 #include "homework/io/reading/tokens.hpp"
 
@@ -18,6 +19,7 @@ namespace {
 constexpr std::size_t longest_list = 1'000'000;
 constexpr double largest_start = 1e9;
 constexpr double longest_film = 3600;
+constexpr double usual_film = 20;
 
 /// FROM:TO or FROM:STEP:TO, as in MATLAB.
 void append_range(const std::string& name, const std::string& range, std::vector<Number>& numbers) {
@@ -257,8 +259,13 @@ std::optional<Animation> read_film(const Arguments& arguments, double t_end, dou
   if (type != ".gif" && type != ".mp4")
     refuse("--animate needs a file that ends in .gif or .mp4, not '{}'", path.string());
   if (t_end == 0) refuse("--animate has nothing to show in a span of 0 s");
-  if (t_end * slowdown > longest_film)
-    refuse("a film of {:g} s is past the limit of {:g} s; lower --t-end", t_end * slowdown, longest_film);
+  if (t_end * slowdown > longest_film) {
+    refuse("a film of {:g} s is past the limit of {:g} s; {}", t_end * slowdown, longest_film,
+           arguments.offers("--slowdown") ? fmt::format("--slowdown {:.2g} shows the whole run in {:g} s",
+                                                        usual_film / t_end, usual_film)
+                                          : "lower --t-end");
+  }
+  check_output(path);
   return Animation(path, type == ".mp4", slowdown);
 }
 

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "homework/errors.hpp"
+#include "homework/io/reading/inputs.hpp"
 
 namespace homework {
 namespace {
@@ -50,9 +51,28 @@ int inherited_descriptor(const struct stat& file) {
   return -1;
 }
 
+[[noreturn]] void fail_to_write(const std::filesystem::path& path, int error) {
+  throw EnvironmentError(fmt::format("cannot write '{}': {}", path.string(), std::strerror(error)));
+}
+
 }  // namespace
 
+void check_output(const std::filesystem::path& path) {
+  if (const auto input = input_at(path)) {
+    refuse("writing '{}' would replace the input '{}'; send the results elsewhere, or rename the input",
+           path.string(), input->string());
+  }
+  struct stat file {};
+  if (::stat(path.c_str(), &file) != 0) return;
+  if (S_ISDIR(file.st_mode)) fail_to_write(path, EISDIR);
+  if (!S_ISREG(file.st_mode) || inherited_descriptor(file) >= 0) return;
+  // Renaming over a file needs no right to write it, and root has that right even to a read-only one.
+  if ((file.st_mode & 0222) == 0) fail_to_write(path, EACCES);
+  if (::access(path.c_str(), W_OK) != 0) fail_to_write(path, errno);
+}
+
 AtomicFile::AtomicFile(std::filesystem::path destination) : destination_(std::move(destination)) {
+  check_output(destination_);
   struct stat existing {};
   const bool exists = ::stat(destination_.c_str(), &existing) == 0;
   const int inherited = exists ? inherited_descriptor(existing) : -1;
@@ -62,9 +82,6 @@ AtomicFile::AtomicFile(std::filesystem::path destination) : destination_(std::mo
     if (descriptor_ < 0) fail();
     return;
   }
-  // Renaming over a file needs no right to write it, and root has that right even to a read-only one.
-  errno = EACCES;
-  if (exists && ((existing.st_mode & 0222) == 0 || ::access(destination_.c_str(), W_OK) != 0)) fail();
 
   static std::atomic<unsigned> serial = 0;
   target_ = exists ? std::filesystem::canonical(destination_) : destination_;
@@ -101,9 +118,7 @@ void AtomicFile::commit() {
   if (!temporary_.empty() && ::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
 }
 
-void AtomicFile::fail() const {
-  throw EnvironmentError(fmt::format("cannot write '{}': {}", destination_.string(), std::strerror(errno)));
-}
+void AtomicFile::fail() const { fail_to_write(destination_, errno); }
 
 bool write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {

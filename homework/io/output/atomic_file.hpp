@@ -6,6 +6,10 @@
 
 namespace homework {
 
+/// Throws UsageError if the file is one of the command's inputs, and EnvironmentError if it is read-only.
+/// AtomicFile asks this itself. Ask earlier where work, or another file, would be lost by then.
+void check_output(const std::filesystem::path& path);
+
 /// A file that appears whole or not at all. It is written under a temporary name beside its destination and
 /// renamed by commit(); until then an older file of that name is untouched. A device, a pipe, or an
 /// inherited descriptor is written directly. Failures, as with a read-only file, throw EnvironmentError.

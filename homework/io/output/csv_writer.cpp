@@ -2,7 +2,9 @@
 
 #include <array>
 #include <charconv>
+#include <set>
 
+#include <boost/algorithm/string/join.hpp>
 #include <boost/algorithm/string/replace.hpp>
 
 namespace homework {
@@ -11,6 +13,22 @@ std::string csv_cell(std::string text) {
   if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
   if (text.find_first_of(",;\"\r\n") == std::string::npos) return text;
   return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
+}
+
+std::string csv_header(std::vector<std::string> names) {
+  for (std::string& name : names) name = csv_cell(name);
+  return boost::join(names, ",");
+}
+
+std::vector<std::string> names_beside(const std::vector<std::string>& own, std::vector<std::string> names) {
+  const std::set<std::string> given(names.begin(), names.end());
+  std::set<std::string> taken(own.begin(), own.end());
+  for (std::string& name : names) {
+    if (taken.insert(name).second) continue;
+    // A name that was free keeps its meaning, wherever it stands.
+    while (given.contains(name) || !taken.insert(name).second) name += '_';
+  }
+  return names;
 }
 
 AtomicFile& CsvWriter::open() {

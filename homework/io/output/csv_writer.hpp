@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "homework/io/output/atomic_file.hpp"
 
@@ -15,11 +16,20 @@ namespace homework {
 /// Quoted as in RFC 4180. An apostrophe keeps a spreadsheet from taking the text for a formula.
 [[nodiscard]] std::string csv_cell(std::string text);
 
+/// The names as cells, with commas between.
+[[nodiscard]] std::string csv_header(std::vector<std::string> names);
+
+/// A model's `names`, fit to stand beside a table's `own` columns: one that is taken gets a final _.
+[[nodiscard]] std::vector<std::string> names_beside(const std::vector<std::string>& own,
+                                                    std::vector<std::string> names);
+
 /// Streams a table to disk. Its folder is made at the first row, and the file appears at commit().
 class CsvWriter {
  public:
   /// `header` is the column names, with commas between.
-  CsvWriter(std::filesystem::path path, std::string_view header) : path_(std::move(path)), header_(header) {}
+  CsvWriter(std::filesystem::path path, std::string_view header) : path_(std::move(path)), header_(header) {
+    check_output(path_);
+  }
 
   /// Opens the file now, if it is not open yet.
   AtomicFile& open();

@@ -13,6 +13,7 @@
 #include <unicode/ucnv.h>
 
 #include "homework/errors.hpp"
+#include "homework/io/reading/inputs.hpp"
 
 namespace homework::matrix_files {
 namespace {
@@ -95,6 +96,7 @@ struct Layers {
 ByteSource file_source(const std::string& path, std::string_view hint) {
   std::FILE* const opened = path == "-" ? stdin : std::fopen(path.c_str(), "rb");
   if (opened == nullptr) refuse("cannot open '{}': {}{}", path, std::strerror(errno), hint);
+  remember_input(path == "-" ? "/dev/stdin" : path);
   const std::shared_ptr<std::FILE> file(opened,
                                         [](std::FILE* own) { return own == stdin ? 0 : std::fclose(own); });
   return [file, name = name_of_file(path)](char* buffer, std::size_t size) -> std::size_t {

@@ -8,6 +8,7 @@
 namespace homework::matrix_files {
 
 /// "-" is standard input. If the file cannot be opened, `hint` ends the message of the UsageError.
+/// From now on no output can replace the file.
 [[nodiscard]] ByteSource file_source(const std::string& path, std::string_view hint = "");
 [[nodiscard]] inline std::string name_of_file(const std::string& path) {
   return path == "-" ? "standard input" : path;

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "homework/errors.hpp"
+#include "homework/io/reading/inputs.hpp"
 #include "homework/tools/grade/criteria.hpp"
 
 namespace homework::grading {
@@ -46,6 +47,7 @@ void set_points(const std::string& routine, const nlohmann::json& value, std::ve
 void apply_rubric(const std::filesystem::path& file, std::vector<Criterion>& criteria) {
   std::ifstream stream(file);
   if (!stream || std::filesystem::is_directory(file)) refuse("cannot read '{}'", file.string());
+  remember_input(file);
   try {
     const nlohmann::json rubric = nlohmann::json::parse(stream, nullptr, true, /*ignore_comments=*/true);
     if (!rubric.is_object()) throw UsageError(R"(the file must hold an object such as {"LUfac": 30})");

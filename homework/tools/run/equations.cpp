@@ -287,11 +287,11 @@ Study study(const TextModel& text, Request request, const Plots& plots, const Ou
   if (output.plot) request.observers.push_back(tracer(text, model, choice, trace));
   if (film != nullptr) request.observers.push_back(film_observer(text, end_of(model, request), *film));
 
+  CsvWriter events(output.folder / "events.csv",
+                   "t,line," + csv_header(names_beside({"t", "line"}, text.equations.names())));
   Study study = simulate(model, request, output);
   add_measures(text, model, study);
   if (!study.result.complete) return study;
-  CsvWriter events(output.folder / "events.csv",
-                   fmt::format("t,line,{}", fmt::join(text.equations.names(), ",")));
   for (const Hit& hit : study.result.events) write_cells(events, hit, hit.line);
   events.commit();
   if (trace.t.empty()) return study;

@@ -47,7 +47,7 @@ void write_cells(CsvWriter& csv, Cells cells, std::optional<std::size_t> line) {
 }
 
 Study simulate(const Model& model, Request request, const Output& output) {
-  CsvWriter csv(output.folder / "trajectory.csv", fmt::format("t,{}", fmt::join(model.columns, ",")));
+  CsvWriter csv(output.folder / "trajectory.csv", "t," + csv_header(names_beside({"t"}, model.columns)));
   request.on_row = [&](Cells row) { write_cells(csv, std::move(row)); };
   request.most_rows = most_rows;
   // A folder that cannot be written shows at the first step, even if the first row comes much later.

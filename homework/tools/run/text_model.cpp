@@ -1,11 +1,7 @@
 #include "homework/tools/run/text_model.hpp"
 
 #include <array>
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
 #include <filesystem>
-#include <memory>
 #include <set>
 
 #include <fmt/format.h>
@@ -27,25 +23,6 @@ using Setting = odes::Equations::Setting;
 
 const std::string examples_folder = "homework/tools/run/examples/";
 constexpr std::size_t most_values_described = 20;
-
-/// It stops a little past the library's limit, which the library then names.
-std::string read_text(std::FILE* file, const std::string& name) {
-  const auto raw = [&](char* buffer, std::size_t size) -> std::size_t {
-    if (std::feof(file) != 0) return 0;  // a terminal would wait for a second end of file
-    const std::size_t count = std::fread(buffer, 1, size, file);
-    if (std::ferror(file) != 0)
-      throw UsageError(fmt::format("cannot read {}: {}", name, std::strerror(errno)));
-    return count;
-  };
-  const matrix_files::ByteSource source = matrix_files::text_source(raw, name);
-  std::string text;
-  std::array<char, 1 << 14> buffer{};
-  for (std::size_t count = 1; count > 0 && text.size() <= odes::equations::most_bytes;) {
-    count = source(buffer.data(), buffer.size());
-    text.append(buffer.data(), count);
-  }
-  return text;
-}
 
 /// What was set comes first, and as it was typed.
 std::string describe(const Fields& values, const std::vector<Setting>& settings) {
@@ -83,10 +60,16 @@ std::vector<std::string> example_names() {
 }
 
 std::string file_text(const std::string& path, const std::string& hint) {
-  if (path == "-") return read_text(stdin, "standard input");
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
-  if (!file) throw UsageError(fmt::format("cannot open '{}': {}{}", path, std::strerror(errno), hint));
-  return read_text(file.get(), path);
+  const matrix_files::ByteSource source =
+      matrix_files::text_source(matrix_files::file_source(path, hint), matrix_files::name_of_file(path));
+  std::string text;
+  std::array<char, 1 << 14> buffer{};
+  // It stops a little past the library's limit, which the library then names.
+  for (std::size_t count = 1; count > 0 && text.size() <= odes::equations::most_bytes;) {
+    count = source(buffer.data(), buffer.size());
+    text.append(buffer.data(), count);
+  }
+  return text;
 }
 
 std::string model_text(const std::string& source) {

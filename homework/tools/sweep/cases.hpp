@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "homework/tools/run/text_model.hpp"
@@ -40,8 +39,9 @@ struct Cases {
   std::vector<std::string> texts{};
 };
 
-/// Each range is NAME=FROM:TO:COUNT, perhaps with :log. Messages call it a value of `option`.
-[[nodiscard]] Cases grid_cases(const std::vector<std::string>& ranges, std::string_view option);
+/// A name or a number without blanks and typographic signs.
+[[nodiscard]] std::string plain(std::string text);
+
 /// The columns that name a parameter or a start of the model vary it.
 [[nodiscard]] Cases table_cases(const std::string& path, const TextModel& model);
 

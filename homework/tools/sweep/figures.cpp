@@ -25,7 +25,8 @@ double number_in(const std::string& cell) { return matrix_files::to_number(cell)
 std::size_t find_column(std::string_view option, const std::string& name, const Record& columns,
                         std::size_t first, std::size_t end) {
   const std::span<const std::string> offered = std::span(columns).subspan(first, end - first);
-  const auto found = std::find(offered.begin(), offered.end(), name);
+  auto found = std::find(offered.begin(), offered.end(), name);
+  if (found == offered.end()) found = std::find(offered.begin(), offered.end(), name + '_');  // names_beside
   if (found != offered.end()) return first + static_cast<std::size_t>(found - offered.begin());
   refuse("{}: there is no column '{}'; choose from {}", option, name,
          fmt::join(offered.first(std::min<std::size_t>(offered.size(), 20)), ", "));

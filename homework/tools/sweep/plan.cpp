@@ -35,8 +35,20 @@ void append_numbers(std::string& row, std::span<const double> numbers) {
     row.append(cell.data(), std::to_chars(&cell[1], &cell.back(), std::isnan(number) ? NAN : number).ptr);
 }
 
-void append_names(std::vector<std::string>& names, const std::vector<std::string>& more) {
-  names.insert(names.end(), more.begin(), more.end());
+using Names = std::vector<std::string>;
+
+/// `run`, the varied names, `middle`, the model's `values` and `last`. Ours keep their names in a clash.
+Names columns_of(const Cases& cases, const Names& middle, const Names& values, const Names& last) {
+  Names own = middle;
+  own.emplace_back("run");
+  own.insert(own.end(), last.begin(), last.end());
+  Names names = cases.names;
+  names.insert(names.end(), values.begin(), values.end());
+  names = names_beside(own, names);
+  names.insert(names.begin() + std::ssize(cases.names), middle.begin(), middle.end());
+  names.insert(names.begin(), "run");
+  names.insert(names.end(), last.begin(), last.end());
+  return names;
 }
 
 /// The method, rtol, atol and step. They are format version 1 of sweep.info, and decide nothing.
@@ -87,21 +99,14 @@ Sweep::Sweep(TextModel text_model, Cases varied, const Request& request, std::op
     is_mark.push_back(!event.action && event.stop_after == 0);
     options.keep_events = options.keep_events || is_mark.back();
   }
-  columns = {"run"};
-  append_names(columns, cases.names);
-  if (options.keep_events) {
-    append_names(mark_columns = columns, {"t", "line"});
-    append_names(mark_columns, model.equations.names());
-  }
-  append_names(columns, {"status", "t_final"});
-  append_names(columns, one_run.columns);
-  if (nudge) columns.emplace_back("agrees");
+  if (options.keep_events) mark_columns = columns_of(cases, {"t", "line"}, model.equations.names(), {});
+  columns = columns_of(cases, {"status", "t_final"}, one_run.columns, nudge ? Names{"agrees"} : Names{});
   for (const std::string& name : cases.text_names) {
     if (std::find(columns.begin(), columns.end(), name) != columns.end() && !name.empty())
-      throw UsageError(
-          fmt::format("the results would have two columns named '{}'; rename the table's", name));
+      refuse("the results would have two columns named '{}'; rename the table's", name);
     columns.push_back(name);
   }
+  columns = names_beside({}, columns);  // several of the table's may have no name
 }
 
 void Sweep::write(const odes::SweepRun& run, std::uint64_t number, std::string& rows,

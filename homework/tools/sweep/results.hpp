@@ -26,7 +26,8 @@ struct FolderWords {
 };
 
 /// Makes the shard's runs that the folder lacks, and returns how many it had. `must_resume` refuses a folder
-/// that holds another sweep, which is otherwise replaced. On a signal the finished rows are saved first.
+/// that holds another sweep or altered results, which are otherwise replaced. On a signal the finished rows
+/// are saved first.
 std::uint64_t run_into(const std::filesystem::path& folder, const Sweep& sweep, Shard shard, bool must_resume,
                        const FolderWords& words);
 
