@@ -26,8 +26,7 @@ class Sweep {
         count_(count),
         jobs_per_run_(task.options.nudge ? 2 : 1),
         uses_lanes_(LaneRuns::can_serve(task)) {
-    const unsigned wanted =
-        task.options.threads > 0 ? task.options.threads : lufac::detail::usable_cores();
+    const unsigned wanted = task.options.threads > 0 ? task.options.threads : lufac::detail::usable_cores();
     const std::uint64_t jobs = std::min<std::uint64_t>(count, 1 << 30) * jobs_per_run_;
     thread_count_ = std::min<std::size_t>(std::max(wanted, 1U), jobs);
     share_ = jobs == 0 ? 0 : (jobs + thread_count_ - 1) / thread_count_;

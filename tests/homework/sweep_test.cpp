@@ -140,6 +140,9 @@ TEST_F(SweepCommand, NoTwoColumnsHaveOneName) {
       "run,run_,status,t_final,status__,status_,line,t_final_,agrees_,agrees\n0,3,success,1,3,4,1,5,6,1\n");
   EXPECT_EQ(support::Table(box.path("figures/marks.csv")).header,
             "run,run_,t,line,status,status_,line_,t_final,agrees");
+  // Release 1.1 wrote the same names without our underscores.
+  box.shell("cd figures; for f in *; do mv $f $f.part; done; sed -i 1s/run_/run/ *.csv.part");
+  EXPECT_THAT(sweep("m.ode --vary run=3:3:1 --nudge --no-plot --json").out, HasSubstr("\"resumed\":1"));
   ASSERT_EQ(box.pendula({"run", "m.ode", "--no-plot"}).exit_code, 0);
   EXPECT_EQ(support::Table(box.path("figures/events.csv")).header,
             "t,line,status,status_,line_,t_final,agrees");

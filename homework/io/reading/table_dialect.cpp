@@ -142,8 +142,10 @@ MarkUse use_of(const Text& text, const Dialect& dialect, char mark) {
 
 Cells Dialect::cells(std::string_view line) const {
   Cells all = split_cells(line, delimiter);
-  for (auto column = text_columns.rbegin(); column != text_columns.rend(); ++column) {
-    if (*column < all.size()) all.erase(all.begin() + static_cast<std::ptrdiff_t>(*column));
+  std::size_t removed = 0;
+  for (const std::size_t column : text_columns) {
+    if (column - removed < all.size())
+      all.erase(all.begin() + static_cast<std::ptrdiff_t>(column - removed++));
   }
   while (!all.empty() && all.back().text.empty()) all.pop_back();
   return all;

@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 #include <span>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -21,8 +22,6 @@ struct SampleRow {
 struct Shape {
   std::size_t width = 0;
   bool labelled = false;
-
-  auto operator<=>(const Shape&) const = default;
 };
 
 bool is_filled(const Cell& cell) { return !cell.text.empty(); }
@@ -44,16 +43,17 @@ std::size_t remove_margin(std::vector<SampleRow>& rows) {
 }
 
 Shape usual_shape(const std::vector<SampleRow>& rows) {
-  std::map<Shape, std::size_t> counts;
+  std::map<std::pair<std::size_t, bool>, std::size_t> counts;
   Shape usual;
   std::size_t most = 0;
   for (const SampleRow& row : rows) {
     if (!looks_like_data(row.cells)) continue;
     const Shape shape{row.cells.size(), is_label(row.cells[0])};
+    const std::size_t count = ++counts[{shape.width, shape.labelled}];
     // Of equals the later wins, as titles come first; but a row of plain numbers is never a title.
-    if (++counts[shape] < most + (shape.labelled && !usual.labelled ? 1 : 0)) continue;
+    if (count < most + (shape.labelled && !usual.labelled ? 1 : 0)) continue;
     usual = shape;
-    most = counts[shape];
+    most = count;
   }
   return usual;
 }
