@@ -5,12 +5,16 @@
 #include <cmath>
 #include <cstddef>
 #include <span>
+#include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include <bindings/function_run.hpp>
 #include <bindings/runs.hpp>
 
-#include "events.hpp"
+#include "non_negative.hpp"
+#include "problem.hpp"
 #include "values.hpp"
 
 namespace bindings::octave {
@@ -32,41 +36,6 @@ inline constexpr odes::Terms octave_terms{.t_end = "the end of tspan",
                                           .stiff_method = "the Method 'radau'",
                                           .series_method = "the Method 'taylor'",
                                           .terminal_event = "a terminal event"};
-
-/// A sparse matrix comes as columns of row, column and value, counted from 1.
-template <class Visit>
-void for_each_entry(const mxArray* entries, Visit visit) {
-  const std::span<const double> list = numbers(entries);
-  for (std::size_t k = 0; k + 2 < list.size(); k += 3) {
-    visit(static_cast<std::size_t>(list[k]) - 1, static_cast<std::size_t>(list[k + 1]) - 1, list[k + 2]);
-  }
-}
-
-inline odes::Problem<double> problem_of_functions(const mxArray* request) {
-  odes::Problem<double> problem{.events = read_events(request)};
-  problem.f = [f = field(request, "f")](double t, std::span<const double> y, std::span<double> dy) {
-    const Value result = call(f, t, y);
-    const std::span<const double> slope = numbers(result.get());
-    if (slope.size() != dy.size()) throw std::invalid_argument("f must return one number for each variable");
-    std::copy(slope.begin(), slope.end(), dy.begin());
-  };
-  if (const mxArray* const jacobian = field(request, "jacobian"); !mxIsEmpty(jacobian)) {
-    problem.jacobian = [jacobian](double t, std::span<const double> y, odes::JacobianRef<double> J) {
-      for_each_entry(call(jacobian, t, y).get(),
-                     [&](std::size_t i, std::size_t j, double x) { J(i, j) = x; });
-    };
-  }
-  if (numbers(field(request, "has_mass"))[0] != 0) {
-    std::vector<odes::Mass<double>::Entry> mass;
-    for_each_entry(field(request, "mass"), [&](std::size_t i, std::size_t j, double x) {
-      mass.push_back({i, j, x});
-    });
-    problem.mass = odes::Mass<double>::sparse(numbers(field(request, "y0")).size(), std::move(mass));
-  }
-  for (const double index : numbers(field(request, "index")))
-    problem.index.push_back(static_cast<int>(index));
-  return problem;
-}
 
 /// Adds the times and the first n columns, as two fields.
 template <class Row>
@@ -99,7 +68,9 @@ inline Record record_of(odes::simulation::Result run, std::vector<Cells> rows, s
   for (const odes::simulation::Hit& hit : run.events) which.push_back(static_cast<double>(hit.which + 1));
   Record result;
   result.add("status", string(std::string(odes::name(run.status))));
-  result.add("message", string(run.message)).add("stats", from_stats(run.stats));
+  result.add("message", string(run.message))
+      .add("note", string(run.note))
+      .add("stats", from_stats(run.stats));
   add_rows(result, "x", "y", rows, n);
   add_rows(result, "xe", "ye", run.events, n);
   result.add("ie", matrix(which, 1));
@@ -138,9 +109,10 @@ inline Value solve_functions(const mxArray* given) {
   const odes::simulation::Request request = read_request(given, rows);
   const std::vector<double> span = to_vector(field(given, "tspan"));
   odes::Problem<double> problem = problem_of_functions(given);
-  problem.t0 = span.front();
-  problem.t_end = span.back();
-  problem.y0 = to_vector(field(given, "y0"));
+  const std::size_t n = problem.y0.size();
+  const std::size_t users_events = problem.events.size();
+  if (!std::isfinite(problem.t_end) && std::ranges::none_of(problem.events, &odes::Event<double>::stop_after))
+    throw std::invalid_argument(odes::detail::endless_refusal(request.terms).message());
   odes::Options<double> options{.rtol = request.rtol.value_or(0),
                                 .atol = request.atol,
                                 .first_step = request.first_step,
@@ -148,26 +120,34 @@ inline Value solve_functions(const mxArray* given) {
                                 .save_at = span.size() > 2 ? span : std::vector<double>(),
                                 .save = false,
                                 .terms = request.terms};
+  NonNegative bounds(numbers(field(given, "non_negative")), options.atol);
+  ListedJacobian::Lister jacobian = jacobian_of(given);
+  bounds.restrain(problem, jacobian);
+  if (jacobian) problem.jacobian = ListedJacobian(std::move(jacobian));
   options.on_row = [&](const odes::Row<double>& row) {
-    rows.push_back({row.t, {row.y.begin(), row.y.end()}});
+    if (rows.empty() || rows.back().t != row.t) rows.push_back({row.t, {row.y.begin(), row.y.end()}});
   };
-  // `solve` refuses an endless run that nothing can stop, but would take any observer for a way to stop it.
-  if (std::isfinite(problem.t_end) || std::ranges::any_of(problem.events, &odes::Event<double>::stop_after)) {
-    options.observer = [&](const odes::Step<double>& step) {
-      request.observers[0](step);
-      return odes::Action::proceed;
-    };
+  options.observer = [&](const odes::Step<double>& step) {
+    request.observers[0](step);
+    bounds.release(step.t(), step.y());
+    return odes::Action::proceed;
+  };
+
+  FunctionRun run(std::move(problem), request.method.value_or(odes::Automatic{}), std::move(options));
+  while (run.step()) {
   }
-  const odes::Solution<double> solution =
-      odes::solve(problem, request.method.value_or(odes::Automatic{}), options);
-  odes::simulation::Result run{
-      .status = solution.status(),
-      .message = solution.message(),
-      .stats = solution.stats(),
-      .last = {solution.t_final(), {solution.y_final().begin(), solution.y_final().end()}}};
-  for (const odes::EventHit<double>& hit : solution.events())
-    run.events.push_back({{hit.t, hit.y}, hit.which});
-  return record_of(run, std::move(rows), problem.y0.size()).take();
+  const odes::Integrator<double>& end = run.integrator();
+  odes::simulation::Result result{.status = end.status(),
+                                  .message = end.message(),
+                                  .stats = run.stats(),
+                                  .last = {end.t(), bounds.raised(end.y())}};
+  result.stats.f_calls += bounds.f_calls();
+  if (end.ok()) result.note = run.note([](std::size_t i) { return "y(" + std::to_string(i + 1) + ")"; });
+  for (const odes::EventHit<double>& hit : run.events()) {
+    if (hit.which < users_events) result.events.push_back({{hit.t, bounds.raised(hit.y)}, hit.which});
+  }
+  for (Cells& row : rows) row.y = bounds.raised(row.y);
+  return record_of(result, std::move(rows), n).take();
 }
 
 inline Value solve_model(const mxArray* given) {

@@ -22,9 +22,11 @@ inline void check_signals() {
   if (PyErr_CheckSignals() != 0) throw py::error_already_set();
 }
 
-/// Python words its advice for a Model, which has no Jacobian or indices to give.
-inline odes::Terms model_terms() {
+/// Python words its advice for a Model, which has no Jacobian or indices to give. A user whose tolerance is
+/// `by_digits` has given no rtol or atol to change.
+inline odes::Terms model_terms(bool by_digits) {
   odes::Terms terms = python_terms;
+  if (by_digits) terms.rtol = terms.atol = {};
   terms.first_step = terms.index = terms.jacobian = terms.band = {};
   terms.stiff_method = "method=\"radau\"";
   terms.series_method = "method=\"taylor\"";
@@ -44,7 +46,7 @@ void append(std::vector<T>& table, const odes::simulation::Cells& cells) {
 
 /// T is the type of the arrays.
 template <class T>
-py::dict solve(const odes::Equations& equations, Request request) {
+py::dict solve(const odes::Equations& equations, Request request, bool by_digits) {
   namespace simulation = odes::simulation;
   std::vector<T> rows, hits, last;
   odes::Simulation run;
@@ -56,10 +58,11 @@ py::dict solve(const odes::Equations& equations, Request request) {
       simulation::allow_more_digits<long double>(
           model, [&](simulation::Form /*form*/) { return simulation::system_of<long double>(equations); });
     }
-    request.terms = model_terms();
+    request.terms = model_terms(by_digits);
     request.progress = polling(check_signals);
     run = odes::simulate(model, request);
   }
+  if (by_digits) run.horizon_advice = "more digits";
   std::vector<std::size_t> lines;
   for (const simulation::Cells& row : run.rows) append(rows, row);
   for (const simulation::Hit& hit : run.events) {
@@ -78,7 +81,7 @@ py::dict solve(const odes::Equations& equations, Request request) {
 /// `table` has a row for each run, with a value for each open name.
 inline py::dict sweep(const odes::Equations& model, const Array<double>& table, const std::string& method,
                       std::optional<double> t_end, std::optional<double> rtol, std::optional<double> atol,
-                      unsigned threads) {
+                      bool by_digits, unsigned threads) {
   odes::SweepOptions options{.method = method_named(method),
                              .rtol = rtol,
                              .atol = atol,
@@ -89,7 +92,7 @@ inline py::dict sweep(const odes::Equations& model, const Array<double>& table, 
                                    poll();
                                    return odes::Action::proceed;
                                  },
-                             .terms = model_terms()};
+                             .terms = model_terms(by_digits)};
   options.terms.max_step = options.terms.max_steps = {};
   const auto given = table.unchecked<2>();
   const auto values = [&](std::uint64_t number, std::span<double> row) {
@@ -98,7 +101,11 @@ inline py::dict sweep(const odes::Equations& model, const Array<double>& table, 
   std::vector<double> finals;
   std::vector<std::size_t> stopped;
   std::vector<std::tuple<std::uint64_t, std::string_view, std::string>> failures;
-  const auto keep = [&](odes::SweepRun&& run) {
+  std::vector<std::pair<std::uint64_t, std::string>> notes;
+  const auto keep = [&](auto&& run) {
+    if constexpr (requires { run.note; }) {
+      if (!run.note.empty()) notes.emplace_back(run.number, std::move(run.note));
+    }
     finals.push_back(run.t_final);
     finals.insert(finals.end(), run.y_final.begin(), run.y_final.end());
     finals.insert(finals.end(), run.columns.begin(), run.columns.end());
@@ -112,7 +119,7 @@ inline py::dict sweep(const odes::Equations& model, const Array<double>& table, 
   }
   using namespace py::literals;
   return py::dict("finals"_a = to_array<double>(finals), "stopped"_a = to_array<std::size_t>(stopped),
-                  "failures"_a = failures);
+                  "failures"_a = failures, "notes"_a = notes);
 }
 
 inline void define_models(py::module_& module) {

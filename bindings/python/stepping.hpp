@@ -4,11 +4,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
+#include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
 
-#include <odes/sparse.hpp>
+#include <bindings/function_run.hpp>
 
 #include "request.hpp"
 #include "values.hpp"
@@ -18,10 +19,12 @@ namespace bindings::python {
 /// The rows, columns and values of a matrix's entries.
 using Entries = std::tuple<Array<std::size_t>, Array<std::size_t>, Array<double>>;
 
-template <class Visit>
-void for_each_entry(const Entries& entries, Visit visit) {
+inline std::vector<Entry> list_of(const Entries& entries) {
   const auto& [rows, cols, values] = entries;
-  for (py::ssize_t k = 0; k < values.size(); ++k) visit(rows.at(k), cols.at(k), values.at(k));
+  std::vector<Entry> list;
+  list.reserve(to_span(values).size());
+  for (py::ssize_t k = 0; k < values.size(); ++k) list.push_back({rows.at(k), cols.at(k), values.at(k)});
+  return list;
 }
 
 /// Reads the usual results of f without NumPy's help, which would cost as much as a small f itself.
@@ -54,20 +57,20 @@ inline auto right_side(py::object f, py::object as_slope) {
   };
 }
 
-/// `jacobian` returns Entries, or a whole matrix.
-inline auto jacobian_from(py::object jacobian) {
+inline auto dense_jacobian(py::object jacobian) {
   return [jacobian = std::move(jacobian)](double t, std::span<const double> y, odes::JacobianRef<double> J) {
-    const py::object result = jacobian(t, to_array(y));
-    if (py::isinstance<py::tuple>(result)) {
-      for_each_entry(result.cast<Entries>(), [&](std::size_t i, std::size_t j, double x) { J(i, j) += x; });
-      return;
-    }
-    const auto matrix = result.cast<Array<double>>();
+    const auto matrix = jacobian(t, to_array(y)).cast<Array<double>>();
     const auto entry = matrix.unchecked<2>();
     for (py::ssize_t i = 0; i < entry.shape(0); ++i) {
       for (py::ssize_t j = 0; j < entry.shape(1); ++j) J(i, j) = entry(i, j);
     }
   };
+}
+
+inline ListedJacobian sparse_jacobian(py::object jacobian) {
+  return ListedJacobian([jacobian = std::move(jacobian)](double t, std::span<const double> y) {
+    return list_of(jacobian(t, to_array(y)).cast<Entries>());
+  });
 }
 
 inline void define_stepping(py::module_& module) {
@@ -88,26 +91,17 @@ inline void define_stepping(py::module_& module) {
              problem.f(t, to_span(y), {slope.mutable_data(), to_span(y).size()});
              return slope;
            })
-      .def("offer_pattern",
-           [](Problem& problem, const Entries& entries) {
-             std::vector<odes::detail::Place> places;
-             for_each_entry(entries,
-                            [&](std::size_t i, std::size_t j, double /*x*/) { places.emplace_back(i, j); });
-             odes::detail::offer_pattern(problem, places);
-           })
-      .def("set_jacobian",
-           [](Problem& problem, py::object f) { problem.jacobian = jacobian_from(std::move(f)); })
-      .def("set_band",
-           [](Problem& problem, std::size_t lower, std::size_t upper) {
-             problem.band = lufac::Band{lower, upper};
-           })
+      .def("set_pattern", [](Problem& problem,
+                             const Entries& entries) { use_pattern(problem, places_of(list_of(entries))); })
+      .def("set_dense_jacobian",
+           [](Problem& problem, py::object f) { problem.jacobian = dense_jacobian(std::move(f)); })
+      .def("set_sparse_jacobian",
+           [](Problem& problem, py::object f) { problem.jacobian = sparse_jacobian(std::move(f)); })
       .def("set_mass", [](Problem& problem, const Entries& entries) {
-        std::vector<odes::Mass<double>::Entry> mass;
-        for_each_entry(entries, [&](std::size_t i, std::size_t j, double x) { mass.push_back({i, j, x}); });
-        problem.mass = odes::Mass<double>::sparse(problem.y0.size(), std::move(mass));
+        problem.mass = odes::Mass<double>::sparse(problem.y0.size(), list_of(entries));
       });
 
-  using Run = odes::Integrator<double>;
+  using Run = FunctionRun;
   py::class_<Run>(module, "Integrator")
       .def(py::init(
           [](const Problem& problem, const Request& request, const std::vector<double>& breakpoints) {
@@ -123,19 +117,25 @@ inline void define_stepping(py::module_& module) {
           }))
       .def("step",
            [](Run& run) -> py::object {
-             if (!run.step() && !run.ok()) return py::none();
-             const odes::Stats& work = run.stats();
-             return py::make_tuple(run.t(), to_array(run.y()), work.f_calls, work.jacobians,
+             const bool has_moved = run.step();
+             const odes::Integrator<double>& now = run.integrator();
+             if (!has_moved && !now.ok()) return py::none();
+             const odes::Stats work = run.stats();
+             return py::make_tuple(now.t(), to_array(now.y()), work.f_calls, work.jacobians,
                                    work.factorizations);
            })
-      .def("status", [](const Run& run) { return odes::name(run.status()); })
-      .def("message", &Run::message)
+      .def("status", [](const Run& run) { return odes::name(run.integrator().status()); })
+      .def("message", [](const Run& run) { return run.integrator().message(); })
+      .def("note",
+           [](const Run& run, std::size_t parts) {
+             return run.note([](std::size_t i) { return "y[" + std::to_string(i) + "]"; }, parts);
+           })
       .def("stats", [](const Run& run) { return to_dict(run.stats()); })
-      .def("last_degree", &Run::last_degree)
+      .def("last_degree", [](const Run& run) { return run.integrator().last_degree(); })
       .def("states_at", [](const Run& run, const std::vector<double>& times) {
         std::vector<double> states;
         for (const double t : times) {
-          const std::vector<double> y = run.last_step().at(t);
+          const std::vector<double> y = run.integrator().last_step().at(t);
           states.insert(states.end(), y.begin(), y.end());
         }
         return to_array<double>(states);

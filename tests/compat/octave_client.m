@@ -34,3 +34,11 @@ sol = pendula.ode(file, [], [], odeset('RelTol', 0.1, 'AbsTol', 0.1));
 delete(file);
 [~, identifier] = lastwarn();
 assert(sol.horizon < 1000 && strcmp(identifier, 'pendula:horizon'));
+
+options = odeset('NonNegative', 1, 'JPattern', speye(2), 'Stats', 'on');
+printed = evalc('sol = pendula.ode(@(t, y) [-1; -1], [0 0.3 2], [1 1], options);');
+assert(sol.y(:, end), [0; -1], 1e-5);
+assert(numel(sol.x) == sol.stats.nsteps + 1 && ~isempty(strfind(printed, 'successful steps')));
+sol = pendula.ode(@(t, y) -y, [0 1], [1 1e-9], odeset('Jacobian', @(t, y) -speye(2)));
+[~, identifier] = lastwarn();
+assert(abs(sol.y(1, end) - exp(-1)) < 1e-3 && strcmp(identifier, 'pendula:note'));

@@ -56,3 +56,15 @@ with warnings.catch_warnings(record=True) as caught:
     warnings.simplefilter("always")
     pendula.Model("x'' = -x; x(0) = 1; x'(0) = 0").solve(1000, rtol=0.1, atol=0.1)
 assert [warning.category for warning in caught] == [pendula.HorizonWarning]
+
+from scipy import sparse
+
+with warnings.catch_warnings(record=True) as caught:
+    warnings.simplefilter("always")
+    s = solve_ivp(lambda t, y: -y, (0, 1), [1, 1e-9], method=pendula.RadauIIA, jac=lambda t, y: -sparse.identity(2))
+assert abs(s.y[0, -1] - math.exp(-1)) < 1e-3 and [warning.category for warning in caught] == [RuntimeWarning]
+try:
+    pendula.Model("sir.ode")
+    raise AssertionError("a path is no model")
+except pendula.EquationError as error:
+    assert "Model.load" in str(error)

@@ -6,8 +6,9 @@ function varargout = ode(f, tspan, y0, options, varargin)
 %   sol = pendula.ode(...)
 %
 %   solves M y' = f(t, y, p1, p2, ...) from y0. With tspan = [t0, t_end] there are rows at and between the
-%   steps; with more times, exactly at those. sol has the steps as sol.x and sol.y, and xe, ye, ie and stats.
-%   A run that fails is an error, which gives the cause and the time.
+%   steps; with more times, exactly at those. For any tspan, sol has the steps as sol.x and sol.y, and xe, ye, ie
+%   and stats. A run that fails is an error, which gives the cause and the time. The warning pendula:note tells
+%   of a variable that never rose above AbsTol, and so may be wholly wrong.
 %
 %   The options are those of odeset:
 %     RelTol, AbsTol   1e-3 and 1e-6. AbsTol may have a value for each variable
@@ -16,7 +17,10 @@ function varargout = ode(f, tspan, y0, options, varargin)
 %     Refine           rows for each step: 4
 %     Mass             a constant matrix, which may be singular; or a function M(t, y), which may not.
 %                      With MStateDependence 'none' it is M(t)
-%     Jacobian         df/dy: a matrix, or a function of t and y
+%     Jacobian         df/dy: a matrix, or a function of t and y. If it is sparse, so are the factors
+%     JPattern         a matrix that is nonzero wherever df/dy may be
+%     NonNegative      the numbers of the variables that stop at 0 instead of falling below it
+%     Stats            'on' prints the work
 %     Events           [value, isterminal, direction] = events(t, y)
 %   and these, which are set as in options.Index = [1 1 2 2 3]:
 %     Index            each variable's index in a DAE: 1, 2 or 3
@@ -42,32 +46,36 @@ function varargout = ode(f, tspan, y0, options, varargin)
   steps = diff(request.tspan);
   if isscalar(tspan) || ~(all(steps > 0) || all(steps < 0))
     pendula.internal.refuse('tspan must have two or more times, which rise or fall throughout');
+  elseif nargout < 2 && ~isempty(tspan)
+    request.tspan = request.tspan([1, end]);
   end
 
-  defaults = struct('RelTol', 1e-3, 'AbsTol', 1e-6, 'MaxStep', [], 'InitialStep', [], 'Refine', 4, 'Method', 'auto');
+  defaults = struct('RelTol', 1e-3, 'AbsTol', 1e-6, 'MaxStep', [], 'InitialStep', [], 'Refine', 4, 'Method', 'auto', ...
+                    'Stats', 'off');
   if ischar(f) && (isfile(f) || ~isvarname(f)) && ~is_function_name(f)
     command = 'model';
     [defaults.RelTol, defaults.AbsTol, defaults.Parameters, defaults.Horizon] = deal([], [], struct(), 'on');
     options = pendula.internal.read_options(options, defaults);
     request = describe_model(request, f, options.Parameters, varargin);
-    request.horizon = double(any(cellfun(@(on) isequal(options.Horizon, on), {'on', true})));
-    if ~request.horizon && ~any(cellfun(@(off) isequal(options.Horizon, off), {'off', false}))
-      pendula.internal.refuse('Horizon must be ''on'' or ''off''');
-    end
+    request.horizon = double(is_on('Horizon', options.Horizon));
   else
     command = 'ode';
     if isempty(tspan) || isempty(y0)
       pendula.internal.refuse('a function needs tspan and y0');
     end
     defaults.MaxStep = abs(request.tspan(end) - request.tspan(1)) / 10;
-    for name = {'Mass', 'MassSingular', 'MStateDependence', 'Jacobian', 'Events', 'Index'}
+    for name = {'Mass', 'MassSingular', 'MStateDependence', 'Jacobian', 'JPattern', 'NonNegative', 'Events', 'Index'}
       defaults.(name{1}) = [];
     end
     options = pendula.internal.read_options(options, defaults);
     request = pendula.internal.describe_functions(request, f, options, varargin);
   end
 
+  prints_work = is_on('Stats', options.Stats);
   result = pendula.internal.call_gateway(command, describe_run(request, options, nargout > 1));
+  if prints_work, print_work(result.stats); end
+  if ~isempty(result.note), warning('pendula:note', 'pendula.ode: %s', result.note); end
+  result = rmfield(result, 'note');
   if ~any(strcmp(result.status, {'success', 'stopped'}))
     error(['pendula:' result.status], 'pendula.ode: %s', result.message);
   elseif isfield(result, 'doubt')
@@ -80,6 +88,23 @@ function varargout = ode(f, tspan, y0, options, varargin)
     result.solver = 'pendula.ode';
     varargout = {result};
   end
+end
+
+function yes = is_on(name, value)
+  if ischar(value), value = lower(value); end
+  yes = isequal(value, 'on') || isequal(value, true);
+  if ~(yes || isequal(value, 'off') || isequal(value, false))
+    pendula.internal.refuse('%s must be ''on'' or ''off''', name);
+  end
+end
+
+% The first three lines are those of ode45.
+function print_work(stats)
+  fprintf('Number of successful steps: %d\n', stats.nsteps);
+  fprintf('Number of failed attempts:  %d\n', stats.nfailed);
+  fprintf('Number of function calls:   %d\n', stats.nfevals);
+  fprintf('Number of Jacobians:        %d\n', stats.npds);
+  fprintf('Number of factorizations:   %d\n', stats.ndecomps);
 end
 
 function yes = is_function_name(name)
@@ -109,6 +134,9 @@ function request = describe_model(request, file, parameters, extra)
 end
 
 function request = describe_run(request, options, refines)
+  if ~ischar(options.Method)
+    pendula.internal.refuse('Method must be a name, such as ''radau''');
+  end
   request.method = options.Method;
   request.rtol = one_number('RelTol', options.RelTol);
   request.atol = full(pendula.internal.real_numbers('AbsTol', options.AbsTol));

@@ -105,6 +105,8 @@ class _Solver(OdeSolver):  # type: ignore[misc]
             self._warn_if_start_moved()
         self.t, y, self.nfev, self.njev, self.nlu = reached
         self.y = self._system.state(y)
+        if self.t == self.t_bound and (note := self._run.note(2 if self._system.is_complex else 1)):
+            warnings.warn(note, RuntimeWarning, stacklevel=4)
         return True, None
 
     def _count_work(self) -> None:
@@ -158,15 +160,15 @@ class _StiffSolver(_Solver):
         mass = mass_matrix if mass is None else mass
 
         self._start_may_move = mass is not None
-        entries = None if mass is None else self._system.add_mass(problem, mass)
+        if mass is not None:
+            self._system.add_mass(problem, mass)
         if index is not None:
             self._system.add_index(problem, index)
-        if jac is not None:
-            self._system.add_jacobian(problem, jac)
-        if jac_sparsity is None and issparse(jac):
-            jac_sparsity = jac
+        first = None if jac is None else self._system.add_jacobian(problem, jac, self.t)
         if jac_sparsity is not None:
-            self._system.add_pattern(problem, jac_sparsity, entries)
+            self._system.add_pattern(problem, "jac_sparsity", jac_sparsity)
+        elif issparse(first):
+            self._system.add_pattern(problem, "jac", first)
         return list(unknown)
 
 
@@ -179,7 +181,8 @@ class DormandPrince5(_Solver):
     ----------
     rtol, atol : float or array_like
         Each step's error is held near ``atol + rtol * abs(y)``; by default 1e-3 and 1e-6. Of several values of
-        rtol, the smallest is used.
+        rtol, the smallest is used. A run that reaches the end of its span gives a RuntimeWarning if a variable
+        has changed, but has never risen above its atol.
     first_step, max_step, vectorized
         As for SciPy's methods.
     max_steps : int
@@ -210,7 +213,8 @@ class RadauIIA(_StiffSolver):
     Parameters
     ----------
     jac : array_like, sparse matrix or callable
-        The derivative of fun by y, as for SciPy's Radau. Without it, differences are taken.
+        The derivative of fun by y, as for SciPy's Radau. Without it, differences are taken. One that is
+        sparse at the start needs no jac_sparsity, and may gain entries later.
     jac_sparsity : array_like or sparse matrix
         Where jac may be nonzero. The band that holds those places is used, or a sparse matrix
         if that is quicker and the package was built with SuiteSparse.

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import warnings
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -47,6 +48,11 @@ def _tolerance(rtol: float | None, digits: int | str | None) -> float | None:
     return max(10.0**-digits, float(np.finfo(_number_type(digits)).eps))
 
 
+def _is_by_digits(digits: int | str | None, rtol: float | None, atol: ArrayLike | None) -> bool:
+    """Whether the digits are the only tolerance that was given, and so the one that advice must name."""
+    return rtol is None and atol is None and _tolerance(None, digits) is not None
+
+
 def _decimals(name: str, values: ArrayLike, number_type: Any) -> NDArray[Any]:
     """Each number as it is written, so that 0.1 is a tenth in every precision."""
     doubles = np.atleast_1d(reals(name, values))
@@ -60,6 +66,10 @@ def _decimals(name: str, values: ArrayLike, number_type: Any) -> NDArray[Any]:
 def _times(name: str, values: ArrayLike, number_type: Any) -> list[float | str]:
     times = _decimals(name, values, number_type)
     return list(times.tolist()) if number_type is np.float64 else [str(t) if np.isfinite(t) else float(t) for t in times]
+
+
+def _is_path(text: str) -> bool:
+    return os.path.isfile(text) or re.fullmatch(r"[^=#%\n]*\.(ode|txt)", text.strip(), re.IGNORECASE) is not None
 
 
 def _settings(settings: Settings | None) -> list[tuple[str, str]]:
@@ -115,7 +125,12 @@ class Model:
         if not isinstance(text, str):
             raise TypeError("a Model is made from a str; for a file, use Model.load(name)")
         self.text = text
-        self._equations = _core.Equations(text, [], [])
+        try:
+            self._equations = _core.Equations(text, [], [])
+        except EquationError:
+            if not _is_path(text):
+                raise
+            raise EquationError(f"{text!r} is a path, not a model's text; use Model.load({text!r})", 1, 1) from None
         self.names = self._equations.names()
         self.outputs = self._equations.outputs()
         self.parameters = self._equations.parameters()
@@ -180,7 +195,8 @@ class Model:
         method : {"auto", "dopri5", "dopri8", "radau", "taylor"}
         digits : int or "auto"
             The digits to which each step is held, or as many as make the run true to its end. A number above 16
-            gives arrays of longdouble. More than that has, 19 on x86-64, and "auto" need MPFR at the build.
+            gives arrays of longdouble. Up to the digits of that type, 19 on x86-64, it is a tolerance: rtol is
+            ``10**-digits`` unless given. More digits, and "auto", are the program's --digits, and need MPFR.
         rtol, atol : float
             Each step's error is held near ``atol + rtol * abs(y)``; atol may have one value per variable. With
             neither, the steps are right to rounding, or to 1e-10 if the model is stiff.
@@ -191,6 +207,30 @@ class Model:
         budget : float
             The seconds that ``digits="auto"`` may take.
         """
+        solution, note, doubt = self._solve(
+            t_end, at, set, method, digits, rtol, atol, max_step, max_steps, horizon=horizon, budget=budget
+        )
+        if note:
+            warnings.warn(note, RuntimeWarning, stacklevel=2)
+        if solution.ok and doubt:
+            warnings.warn(doubt, HorizonWarning, stacklevel=2)
+        return solution
+
+    def _solve(
+        self,
+        t_end: float | None,
+        at: ArrayLike | None,
+        set: Settings | None,
+        method: str,
+        digits: int | Literal["auto"] | None,
+        rtol: float | None,
+        atol: ArrayLike | None,
+        max_step: float | None = None,
+        max_steps: int | None = None,
+        horizon: bool = False,
+        budget: float | None = None,
+    ) -> tuple[Solution, str, str]:
+        """With the library's note on the run, and its doubt if the run passed its horizon."""
         number_type = _number_type(digits)
         asked = request(method, _tolerance(rtol, digits), atol, None, max_step, max_steps)
         asked.find_horizon, asked.find_digits = bool(horizon), digits == "auto"
@@ -207,18 +247,15 @@ class Model:
         if t_end is not None:
             asked.end_at(*_times("t_end", [t_end], number_type))
         equations = _core.Equations(self.text, _settings(set), []) if set else self._equations
-        run = equations.solve(asked) if number_type is np.float64 else equations.solve_extended(asked)
+        solve = equations.solve if number_type is np.float64 else equations.solve_extended
+        run = solve(asked, _is_by_digits(digits, rtol, atol))
         if run["status"] == "invalid_input":
             raise ValueError(run["message"])
-        if run["note"]:
-            warnings.warn(run["note"], RuntimeWarning, stacklevel=2)
-        if run["ok"] and run["doubt"]:
-            warnings.warn(run["doubt"], HorizonWarning, stacklevel=2)
 
         names = equations.names()  # a setting of 0 can remove a derivative
         table = run["rows"].reshape(-1, 1 + len(names) + len(self.outputs)).T
         hits = run["hits"].reshape(-1, 1 + len(names))
-        return Solution(
+        solution = Solution(
             t=table[0],
             y=table[1 : 1 + len(names)],
             columns=dict(zip(["t", *names, *self.outputs], table)),
@@ -229,6 +266,7 @@ class Model:
             line=run["line"] or None,
             **{key: run[key] for key in ("ok", "status", "message", "stats", "horizon", "method", "remedy")},
         )
+        return solution, run["note"], run["doubt"]
 
     def sweep(
         self,
@@ -271,7 +309,8 @@ class Model:
 
         if number_type is np.float64:
             table = np.stack(list(runs.values()), axis=1).astype(float, order="C", copy=False)
-            ends = equations.sweep(table, method, t_end, _tolerance(rtol, digits), atol, threads or 0)
+            by_digits = _is_by_digits(digits, rtol, atol)
+            ends = equations.sweep(table, method, t_end, _tolerance(rtol, digits), atol, by_digits, threads or 0)
         else:
             options = {"t_end": t_end, "method": method, "digits": digits, "rtol": rtol, "atol": atol}
             ends = self._solve_each(runs, names, set or {}, options, threads)
@@ -283,6 +322,10 @@ class Model:
             ok[number], status[number], messages[number] = False, name, message
         if np.all(status == "invalid_input"):
             raise ValueError(messages[0])
+        if notes := ends["notes"]:
+            number, note = notes[0]
+            others = f" (one of {len(notes)} runs with a note)" if len(notes) > 1 else ""
+            warnings.warn(f"run {number}{others}: {note}", RuntimeWarning, stacklevel=2)
         finals = ends["finals"].reshape(len(status), len(names)).T
         return Sweep(ok, {**runs, "status": status, **dict(zip(names, finals))}, messages, shape)
 
@@ -296,19 +339,20 @@ class Model:
     ) -> dict[str, Any]:
         """What the library's sweep gives, in a precision that it lacks."""
 
-        def end_of(*values: float) -> tuple[bool, str, str, list[float]]:
+        def end_of(*values: float) -> tuple[bool, str, str, str, list[float]]:
             try:
-                s = self.solve(set={**settings, **dict(zip(runs, values))}, horizon=False, **options)
+                s, note, _ = self._solve(at=None, set={**settings, **dict(zip(runs, values))}, **options)
             except ValueError as error:
-                return False, "invalid_input", str(error), [0] + [np.nan] * (len(names) - 1)
+                return False, "invalid_input", str(error), "", [0] + [np.nan] * (len(names) - 1)
             final = {name: column[-1] for name, column in s.columns.items() if len(column) > 0}
             final.update(zip(s.columns, [s.t_final, *s.y_final]), t_final=s.t_final)
-            return s.ok, s.status, s.message, [final.get(name, np.nan) for name in names]
+            return s.ok, s.status, s.message, note, [final.get(name, np.nan) for name in names]
 
         with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
             ends = list(pool.map(end_of, *runs.values()))
         return {
             "finals": np.array([final for *_, final in ends]),
             "stopped": [k for k, (_, status, *_) in enumerate(ends) if status == "stopped"],
-            "failures": [(k, status, message) for k, (ok, status, message, _) in enumerate(ends) if not ok],
+            "failures": [(k, status, message) for k, (ok, status, message, *_) in enumerate(ends) if not ok],
+            "notes": [(k, note) for k, (*_, note, _) in enumerate(ends) if note],
         }

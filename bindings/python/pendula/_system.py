@@ -46,11 +46,15 @@ class System:
         slope[:] = values.ravel()
         return slope.view(float)
 
-    def matrix(self, name: str, value: Any) -> Any:
-        """A real matrix, dense or sparse."""
+    def square(self, name: str, value: Any) -> Any:
         matrix = value if sparse.issparse(value) else np.atleast_2d(numbers(name, value))
         if matrix.shape != (self.n, self.n):
             raise ValueError(f"{name} must have the shape {(self.n, self.n)}, not {matrix.shape}")
+        return matrix
+
+    def matrix(self, name: str, value: Any) -> Any:
+        """A real matrix, dense or sparse."""
+        matrix = self.square(name, value)
         if self.is_complex:
             return sparse.kron(matrix.real, [[1, 0], [0, 1]]) + sparse.kron(matrix.imag, [[0, -1], [1, 0]])
         if matrix.dtype.kind == "c":
@@ -65,24 +69,28 @@ class System:
         start = np.ascontiguousarray(y0).view(float).tolist()
         return _core.Problem(adapted if vectorized or self.is_complex else fun, self.slope, t0, start, t_end)
 
-    def add_jacobian(self, problem: _core.Problem, jac: Any) -> None:
-        def converted(value: Any) -> Floats | Entries:
-            matrix = self.matrix("jac", value)
-            return _entries(matrix) if sparse.issparse(matrix) else np.ascontiguousarray(matrix, float)
+    def add_jacobian(self, problem: _core.Problem, jac: Any, t0: float) -> Any:
+        """Returns its value at the start, which decides whether it is kept dense or sparse."""
+        first = jac(t0, self.state(np.array(problem.y0))) if callable(jac) else jac
 
-        if callable(jac):
-            problem.set_jacobian(lambda t, y: converted(jac(t, self.state(y))))
+        def converted(convert: Callable[[Any], Any]) -> Function:
+            if callable(jac):
+                return lambda t, y: convert(self.matrix("jac", jac(t, self.state(y))))
+            constant = convert(self.matrix("jac", jac))
+            return lambda t, y: constant
+
+        if sparse.issparse(first):
+            problem.set_sparse_jacobian(converted(_entries))
         else:
-            constant = converted(jac)
-            problem.set_jacobian(lambda t, y: constant)
+            problem.set_dense_jacobian(converted(lambda matrix: reals("jac", matrix)))
+        return first
 
-    def add_mass(self, problem: _core.Problem, mass: Any) -> Entries:
+    def add_mass(self, problem: _core.Problem, mass: Any) -> None:
         if callable(mass):
             raise TypeError("mass must be a constant matrix; a Model may have one that varies")
         is_diagonal = not sparse.issparse(mass) and np.ndim(mass) == 1
-        entries = _entries(self.matrix("mass", sparse.diags(1.0 * numbers("mass", mass)) if is_diagonal else mass))
-        problem.set_mass(entries)
-        return entries
+        matrix = sparse.diags(1.0 * numbers("mass", mass)) if is_diagonal else mass
+        problem.set_mass(_entries(self.matrix("mass", matrix)))
 
     def add_index(self, problem: _core.Problem, index: ArrayLike) -> None:
         values = reals("index", index)
@@ -90,16 +98,8 @@ class System:
             raise ValueError(f"index must be 1, 2 or 3 for each of the {self.n} variables")
         problem.index = self.per_part(values).astype(int).tolist()
 
-    def add_pattern(self, problem: _core.Problem, pattern: Any, mass: Entries | None) -> None:
-        """The narrowest band that holds the pattern and the mass matrix, or else a sparse matrix."""
-        rows, cols, values = _entries(self.matrix("jac_sparsity", pattern))
-        below = rows.astype(int) - cols.astype(int)
-        if self.is_complex:  # each entry stands for a full block
-            below = np.concatenate([below - 1, below + 1])
-        if mass is not None:
-            below = np.concatenate([below, mass[0].astype(int) - mass[1].astype(int)])
-        lower, upper = int(below.max(initial=0)), -int(below.min(initial=0))
-        if 2 * lower + upper < self.n:  # or else the band's factors would be no smaller than dense ones
-            problem.set_band(lower, upper)
-        if not self.is_complex:
-            problem.offer_pattern((rows, cols, values))
+    def add_pattern(self, problem: _core.Problem, name: str, pattern: Any) -> None:
+        """Call it after add_mass. A zero that a sparse matrix stores counts as a place."""
+        listed = sparse.coo_matrix(self.square(name, pattern))
+        places = sparse.coo_matrix((np.ones(listed.nnz), (listed.row, listed.col)), listed.shape)
+        problem.set_pattern(_entries(sparse.kron(places, np.ones((2, 2))) if self.is_complex else places))

@@ -86,7 +86,6 @@
 %!error <real numbers> pendula.ode(@(t, y) sqrt(-y), [0, 1], 1)
 %!error <real numbers> pendula.ode(spring, [0, 1], [1i, 0])
 %!error <tspan> pendula.ode(spring, [0, 2, 1], [1, 0])
-%!error <NonNegative cannot> pendula.ode(spring, [0, 1], [1, 0], odeset('NonNegative', 1))
 %!error <NormControl cannot> pendula.ode(spring, [0, 1], [1, 0], odeset('NormControl', 'on'))
 %!error <AbsTol> pendula.ode(spring, [0, 1], [1, 0], odeset('AbsTol', [1, 1, 1]))
 %!error <2 x 2> pendula.ode(spring, [0, 1], [1, 0], odeset('Mass', 1))

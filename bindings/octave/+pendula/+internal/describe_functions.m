@@ -1,5 +1,6 @@
 function request = describe_functions(request, f, options, extra)
-% Adds f, the mass matrix, the Jacobian and the events to the request. EXTRA follows t and y in each call.
+% Adds f, the mass matrix, the Jacobian, the bounds and the events to the request.
+% EXTRA follows t and y in each call.
   t0 = request.tspan(1);
   y0 = request.y0;
   n = numel(y0);
@@ -14,13 +15,15 @@ function request = describe_functions(request, f, options, extra)
   end
   request.f = @(t, y) guarded_slope(f, t, y);
 
-  request.jacobian = [];
-  if is_function(options.Jacobian)
-    jacobian = with_extra(options.Jacobian, extra);
-    request.jacobian = @(t, y) guarded(@() entries('the Jacobian', jacobian(t, y), n));
-  elseif ~isempty(options.Jacobian)
-    constant = entries('the Jacobian', options.Jacobian, n);
-    request.jacobian = @(t, y) deal(constant, []);
+  request = with_jacobian(request, options, extra);
+
+  request.non_negative = full(pendula.internal.real_numbers('NonNegative', options.NonNegative(:)));
+  if islogical(options.NonNegative) || ~all(ismember(request.non_negative, 1:n))
+    pendula.internal.refuse('NonNegative must list variables by their numbers, from 1 to %d', n);
+  elseif any(y0(request.non_negative) < 0)
+    pendula.internal.refuse('y0 is negative in a variable that NonNegative lists');
+  elseif request.has_mass && ~isempty(request.non_negative)
+    pendula.internal.refuse('NonNegative cannot go with a constant Mass; if that is not singular, give it as a function');
   end
 
   request.index = full(pendula.internal.real_numbers('Index', options.Index));
@@ -35,6 +38,29 @@ function request = describe_functions(request, f, options, extra)
     request.terminal = kinds(:, 1);
     request.direction = kinds(:, 2);
     request.events = @(t, y) guarded(@() event_values(event_function, t, y, kinds));
+  end
+end
+
+% The pattern is JPattern, or else that of a Jacobian which is sparse at the start.
+function request = with_jacobian(request, options, extra)
+  n = numel(request.y0);
+  first = options.Jacobian;
+  request.jacobian = [];
+  if is_function(options.Jacobian)
+    jacobian = with_extra(options.Jacobian, extra);
+    first = jacobian(request.tspan(1), request.y0);
+    request.jacobian = @(t, y) guarded(@() entries('the Jacobian', jacobian(t, y), n));
+  elseif ~isempty(options.Jacobian)
+    constant = entries('the Jacobian', options.Jacobian, n);
+    request.jacobian = @(t, y) deal(constant, []);
+  end
+
+  request.has_pattern = double(~isempty(options.JPattern) || issparse(first));
+  request.pattern = [];
+  if ~isempty(options.JPattern)
+    request.pattern = entries('JPattern', options.JPattern, n);
+  elseif issparse(first)
+    request.pattern = entries('the Jacobian', first, n);
   end
 end
 
@@ -110,8 +136,8 @@ function f = with_mass_function(f, options, extra, t0, y0)
   if strcmpi(options.MStateDependence, 'none')
     mass = @(t, y) mass(t);
   end
-  if ~isempty(options.Jacobian)
-    pendula.internal.refuse('a Jacobian cannot go with a Mass that is a function');
+  if ~isempty(options.Jacobian) || ~isempty(options.JPattern)
+    pendula.internal.refuse('JPattern or a Jacobian cannot go with a Mass that is a function');
   end
   M = mass(t0, y0);
   entries('Mass', M, numel(y0));

@@ -7,7 +7,7 @@ function options = read_options(given, options)
   end
   known = fieldnames(options);
   hints = {'JConstant', 'Vectorized'};  % they allow a shortcut, and do not change the problem
-  switches = {'BDF', 'NormControl', 'Stats'};
+  switches = {'BDF', 'NormControl'};
   for name = fieldnames(given)'
     value = given.(name{1});
     match = strcmpi(name{1}, known);
