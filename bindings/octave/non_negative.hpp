@@ -16,8 +16,8 @@ namespace bindings::octave {
 /// Keeps variables from falling below zero: there, y' = max(f, 0).
 ///
 /// An implicit method finds no step across that jump of y'. So a variable falls freely, while f sees it as
-/// zero, until an event finds it one absolute tolerance below. It is then put back, and held for as long as f
-/// pushes it down. Noise within the tolerance thus costs nothing, and `raised` takes it out of the results.
+/// zero, until an event finds it one absolute tolerance below. It is then held just under zero until f pushes
+/// it up. Noise within the tolerance thus causes no event, and `raised` takes it out of the results.
 class NonNegative {
  public:
   /// The variables count from 1.
@@ -55,11 +55,15 @@ class NonNegative {
     };
   }
 
-  /// Call it at the end of each step. It leaves y' there as it is, so the run needs no restart.
-  void release(double t, std::span<const double> y) {
-    if (std::ranges::find(is_held_, true) == is_held_.end()) return;
-    const std::vector<double> slope = free_slope(t, y);
-    for (const auto& [i, slack] : bounds_) is_held_[i] = is_held_[i] && y[i] <= slack && is_down(slope[i]);
+  /// Call it at the end of each step. It also holds a variable that has come to rest below zero by itself, as
+  /// Newton's iteration converges badly on the corner that f has there.
+  void review(double t, std::span<const double> y) {
+    std::vector<double> slope;
+    for (const Bound& bound : bounds_) {
+      const std::size_t i = bound.i;
+      if (y[i] < 0 && slope.empty()) slope = free_slope(t, y);
+      is_held_[i] = y[i] < 0 && (slope[i] == 0 || (is_held_[i] && is_down(slope[i])));
+    }
   }
 
   [[nodiscard]] std::vector<double> raised(std::span<const double> y) const {
@@ -79,6 +83,8 @@ class NonNegative {
 
   /// With no absolute tolerance, a variable at zero must still lie above the event's root.
   static constexpr double least_slack = 1e-150;
+  /// In tolerances: too little to matter, and too much for rounding to lift a held variable above zero.
+  static constexpr double resting_depth = 0.01;
 
   [[nodiscard]] bool is_down(double slope) const { return direction_ * slope < 0; }
 
@@ -90,10 +96,10 @@ class NonNegative {
 
   void hold(double t, std::span<double> y) {
     const std::vector<double> slope = free_slope(t, y);
-    for (const Bound& bound : bounds_) {
-      if (y[bound.i] > 0) continue;
-      y[bound.i] = 0;
-      is_held_[bound.i] = is_down(slope[bound.i]);
+    for (const auto& [i, slack] : bounds_) {
+      if (y[i] >= 0) continue;
+      is_held_[i] = is_down(slope[i]);
+      y[i] = is_held_[i] ? -resting_depth * slack : 0;
     }
   }
 

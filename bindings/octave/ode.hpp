@@ -129,7 +129,7 @@ inline Value solve_functions(const mxArray* given) {
   };
   options.observer = [&](const odes::Step<double>& step) {
     request.observers[0](step);
-    bounds.release(step.t(), step.y());
+    bounds.review(step.t(), step.y());
     return odes::Action::proceed;
   };
 

@@ -62,6 +62,7 @@
 %! for jacobian = {[], @(t, y) 1e6 * (1 - t - 2 * y)}
 %!   [t, y] = pendula.ode(@(t, y) 1e6 * (1 - t - y) * y, [0, 2], 1, odeset('NonNegative', 1, 'Jacobian', jacobian{1}));
 %!   assert(y, max(1 - t, 0), 5e-3);
+%!   assert(numel(t) < 2000);
 %! end
 %!test  # Each of many variables stops at its own time, and the user's events keep their numbers.
 %! options = odeset(tight, 'NonNegative', 1:50, 'Events', @(t, y) deal(y(50) - 10, 1, 0));
@@ -75,8 +76,9 @@
 %!error <nothing ends the run> pendula.ode(@(t, y) -y, [0, Inf], 1, odeset('NonNegative', 1))
 
 %!test  # Stats
-%! options = odeset('Stats', 'on', 'InitialStep', 0.25, 'MaxStep', 0.25);
-%! assert(regexp(evalc('pendula.ode(@(t, y) 1, [0, 2], 0, options);'), '^Number of successful steps: 8\n'), 1);
+%! options = odeset('Stats', 'on');
+%! printed = evalc('sol = pendula.ode(@(t, y) 1, [0, 2], 0, options);');
+%! assert(sscanf(printed, 'Number of successful steps: %d'), numel(sol.x) - 1);
 %! assert(regexp(evalc('with_model(decay, [], [], options);'), '^Number of successful steps: \d+\n'), 1);
 %! assert(evalc('pendula.ode(@(t, y) 1, [0, 2], 0);'), '');
 %!error <'on' or 'off'> pendula.ode(@(t, y) 1, [0, 1], 0, struct('Stats', 'yes'))

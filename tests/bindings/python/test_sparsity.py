@@ -1,4 +1,4 @@
-"""Sparse Jacobians. The sizes are such that dense factors would not fit in any memory, or the test counts calls."""
+"""Sparse Jacobians, whose pattern is taken at the start and may grow."""
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -18,7 +18,7 @@ def rod(n):
 
 @pytest.mark.parametrize("factor", [1, 1 + 1j])
 def test_a_function_may_return_a_band(factor):
-    A, mode, rate = rod(200_000)  # dense, it would take 320 GB
+    A, mode, rate = rod(100_000)  # dense, it would take 80 GB
     A = factor * A
     s = solve_ivp(lambda t, y: A @ y, (0, 1 / rate), factor * mode, RadauIIA, jac=lambda t, y: A, t_eval=[1 / rate])
     assert_allclose(s.y[:, 0], factor * mode * np.exp(-factor), atol=1e-3)
@@ -55,15 +55,18 @@ def test_entries_may_appear_later(method, far, form):
 
 
 def test_a_pattern_may_keep_growing():
-    """y[k]' = -y[k] + max(t - k, 0)^2 * (y[0] - y[k]), whose entry (k, 0) appears at t = k."""
-    k = np.arange(400) / 10
+    """Each variable in turn is tied to the first, so an entry appears in column 0 at each t = k."""
+    n = 400
+    k, rows = np.arange(n) / 10, np.arange(n)
+
+    def tie(t):
+        return 1e3 * np.maximum(t - k, 0) ** 2
 
     def jac(t, y):
-        J = np.diag(-1 - 1e3 * np.maximum(t - k, 0) ** 2)
-        J[:, 0] += 1e3 * np.maximum(t - k, 0) ** 2
-        return sparse.csc_matrix(J)
+        tied = rows[k < t]
+        return sparse.diags(-1 - tie(t)) + sparse.coo_matrix((tie(t)[tied], (tied, 0 * tied)), (n, n))
 
-    s = solve_ivp(lambda t, y: jac(t, y) @ y, (0, 3), 1 + k, RadauIIA, jac=jac, rtol=1e-6, atol=1e-8)
+    s = solve_ivp(lambda t, y: tie(t) * (y[0] - y) - y, (0, 3), 1 + k, RadauIIA, jac=jac, rtol=1e-6, atol=1e-8)
     assert_allclose(s.y[:, -1], np.exp(-3) * (1 + k * np.exp(-1e3 * np.maximum(3 - k, 0) ** 3 / 3)), atol=1e-5)
 
 
