@@ -60,7 +60,7 @@ inline Value from_stats(const odes::Stats& stats) {
       .take();
 }
 
-inline Record record_of(odes::simulation::Result run, std::vector<Cells> rows, std::size_t n) {
+inline Record record_of(const odes::simulation::Result& run, std::vector<Cells> rows, std::size_t n) {
   if (run.status == odes::Status::stopped && (rows.empty() || rows.back().t != run.last.t))
     rows.push_back(run.last);
   std::vector<double> which;
