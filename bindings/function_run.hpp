@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <odes/integrator.hpp>
-#include <odes/method_list.hpp>
+#include <odes/simulation/request.hpp>
 
 #include "sparsity.hpp"
 
@@ -67,22 +67,13 @@ class FunctionRun {
   /// A variable takes `parts` entries of y: two if it is complex.
   [[nodiscard]] std::string note(const std::function<std::string(std::size_t)>& name,
                                  std::size_t parts = 1) const {
-    std::string first;
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < least_.size(); i += parts) {
-      double size = 0;
-      bool has_changed = false;
-      for (std::size_t k = i; k < i + parts; ++k) {
-        size = std::max({size, -least_[k], greatest_[k]});
-        has_changed = has_changed || least_[k] != greatest_[k];
-      }
-      if (!has_changed || size > options_.atol[i] || ++count > 1) continue;
-      first = odes::detail::words({name(i / parts), " never rises above ", options_.terms.atol,
-                                   ", but only to ", odes::detail::show(size, 2)});
+    std::vector<double> sizes(least_.size());
+    for (std::size_t k = 0; k < sizes.size(); ++k) {
+      double& size = sizes[k - k % parts];
+      if (least_[k] != greatest_[k]) size = std::max({size, -least_[k], greatest_[k]});
     }
-    if (count == 0) return {};
-    const std::string others = count == 1 ? "" : " (one of " + std::to_string(count) + " such variables)";
-    return odes::detail::words({first, others, ", so it may be wholly wrong; lower ", options_.terms.atol});
+    return odes::simulation::note_on_atol(sizes, options_.atol.values(), options_.terms,
+                                          [&](std::size_t i) { return name(i / parts); });
   }
 
  private:

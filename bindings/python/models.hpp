@@ -62,7 +62,7 @@ py::dict solve(const odes::Equations& equations, Request request, bool by_digits
     request.progress = polling(check_signals);
     run = odes::simulate(model, request);
   }
-  if (by_digits) run.horizon_advice = "more digits";
+  if (by_digits && run.ok() && !run.has_drifted) run.horizon_advice = "more digits";
   std::vector<std::size_t> lines;
   for (const simulation::Cells& row : run.rows) append(rows, row);
   for (const simulation::Hit& hit : run.events) {
@@ -102,10 +102,9 @@ inline py::dict sweep(const odes::Equations& model, const Array<double>& table, 
   std::vector<std::size_t> stopped;
   std::vector<std::tuple<std::uint64_t, std::string_view, std::string>> failures;
   std::vector<std::pair<std::uint64_t, std::string>> notes;
-  const auto keep = [&](auto&& run) {
-    if constexpr (requires { run.note; }) {
-      if (!run.note.empty()) notes.emplace_back(run.number, std::move(run.note));
-    }
+  for (std::string& note : equations.notes()) notes.emplace_back(0, std::move(note));
+  const auto keep = [&](odes::SweepRun&& run) {
+    if (!run.note.empty()) notes.emplace_back(run.number, std::move(run.note));
     finals.push_back(run.t_final);
     finals.insert(finals.end(), run.y_final.begin(), run.y_final.end());
     finals.insert(finals.end(), run.columns.begin(), run.columns.end());

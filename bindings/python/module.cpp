@@ -2,6 +2,8 @@
 #include <complex>
 #include <string>
 
+#include <lufac/detail/cores.hpp>
+
 #include "lu.hpp"
 #include "models.hpp"
 #include "stepping.hpp"
@@ -26,6 +28,7 @@ PYBIND11_MODULE(_core, module) {
   check_numpy();
   module.attr("knows_numpy_2") = knows_numpy_2;
   module.attr("version") = PENDULA_VERSION;
+  module.def("usable_cores", lufac::detail::usable_cores);
 
   define_lu<double>(module);
   define_lu<float>(module);

@@ -68,6 +68,7 @@ Sweep read_sweep(const Arguments& arguments) {
     sweep.options.threads = static_cast<unsigned>(arguments.integer("--threads", 1, 1024));
   if (!request.t_end && !sweep.model.equations.has_t_end())
     print_note(fmt::format("the model gives no t_end, so the runs end at {}", span));
+  for (const std::string& note : sweep.model.equations.notes()) print_note(note);
   return sweep;
 }
 

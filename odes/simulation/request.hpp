@@ -114,9 +114,8 @@ struct Request {
 class Refusal : public std::invalid_argument {
  public:
   explicit Refusal(const detail::Outcome& why) : std::invalid_argument(why.message()), outcome(why) {}
-  Refusal(const Request& request, std::string cause, std::string advice = "")
-      : Refusal(
-            detail::refusal(std::move(cause), request.advice.empty() ? std::move(advice) : request.advice)) {}
+  Refusal(const Request& request, std::string cause, const std::string& advice = "")
+      : Refusal(detail::refusal(std::move(cause), request.advice.empty() ? advice : request.advice)) {}
 
   detail::Outcome outcome;
 };
@@ -180,9 +179,11 @@ void allow_more_digits(Model& model, SystemMaker<T> make) {
 /// be too many.
 [[nodiscard]] Result run(const Model& model, const Request& request);
 
-/// A remark on the variables that the request's absolute tolerance leaves uncontrolled, as their largest
-/// `sizes` lie below it; or else nothing.
-[[nodiscard]] std::string note_on_atol(const Model& model, const Request& request, State sizes);
+/// A remark on the variables that an absolute tolerance leaves uncontrolled, as their largest `sizes` lie
+/// below it; or else nothing. A size of 0 stands for a variable that is exact.
+[[nodiscard]] std::string note_on_atol(State sizes, State atol, const Terms& terms,
+                                       const std::function<std::string(std::size_t)>& name);
+[[nodiscard]] std::string note_on_atol(const Model& model, const Request& request, std::vector<double> sizes);
 
 /// Puts how a run has ended into its result.
 void record_outcome(const Model& model, const Request& request, detail::Outcome outcome, Result& result);

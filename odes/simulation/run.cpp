@@ -32,27 +32,34 @@ void end_horizon_at_drift(const Course& course, const std::string& name, const D
                      "; ");
 }
 
-std::string note_on_atol(const Model& model, const Request& request, State sizes) {
+std::string note_on_atol(State sizes, State atol, const Terms& terms,
+                         const std::function<std::string(std::size_t)>& name) {
   std::vector<std::size_t> small;
   for (std::size_t i = 0; i < sizes.size(); ++i) {
-    const Variable& variable = model.variables[i];
-    // Zero may well be exact, and so is a variable that only events change.
-    if (sizes[i] > 0 && sizes[i] <= request.atol[request.atol.size() == 1 ? 0 : i] && !variable.discrete &&
-        variable.judged != Variable::Judged::not_at_all)
-      small.push_back(i);
+    if (sizes[i] > 0 && sizes[i] <= atol[atol.size() == 1 ? 0 : i]) small.push_back(i);
   }
   if (small.empty()) return {};
   const std::string others =
-      small.size() == 1 ? "" : ", nor do " + std::to_string(small.size() - 1) + " more variables";
-  return detail::words({model.columns[small[0]], " never rises above ", request.terms.atol, ", but only to ",
+      small.size() == 1 ? "" : " (one of " + std::to_string(small.size()) + " such variables)";
+  return detail::words({name(small[0]), " never rises above ", terms.atol, ", but only to ",
                         detail::show(sizes[small[0]], 2), others, ", so it may be wholly wrong; lower ",
-                        request.terms.atol, " or leave it out"});
+                        terms.atol});
+}
+
+std::string note_on_atol(const Model& model, const Request& request, std::vector<double> sizes) {
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    if (model.variables[i].discrete || model.variables[i].judged == Variable::Judged::not_at_all)
+      sizes[i] = 0;
+  }
+  const std::string note =
+      note_on_atol(sizes, request.atol, request.terms, [&](std::size_t i) { return model.columns[i]; });
+  return note.empty() ? note : note + " or leave it out";
 }
 
 void add_notes(const Model& model, const Request& request, State sizes, Result& result) {
   if (!model.equations) return;
   std::vector<std::string> notes = model.equations->notes();
-  notes.push_back(note_on_atol(model, request, sizes));
+  notes.push_back(note_on_atol(model, request, {sizes.begin(), sizes.end()}));
   for (const std::string& note : notes) result.note = detail::listed({result.note, note}, "; ");
 }
 

@@ -119,9 +119,10 @@ TEST(RunHorizon, IsNeverLateWhereTinyValuesGrowOrAPulseHides) {
                                           [](double t) { return std::exp(t * t / 2 - 20 * t); }),
               20)
         << options;
-    EXPECT_GT(expect_right_to_the_horizon("x' = x*(1 - x); x(0) = 1e-25; t_end = 70", options, 1,
-                                          [](double t) { return 1 / (1 + 1e25 * std::exp(-t)); }),
-              10)
+    EXPECT_GT(
+        expect_right_to_the_horizon("x' = x*(1 - x); x(0) = 1e-25; t_end = 70", options, 1,
+                                    [](double t) { return 1 / (1 + 1e25 * std::exp(-t)); }),
+        std::string_view(options).find("--atol") == std::string_view::npos ? 69 : 0.1)  // by its own size
         << options;
     EXPECT_GT(expect_right_to_the_horizon("a'' = -sin(a + pi); a(0) = 0; a'(0) = 0; t_end = 50", options, 1,
                                           [](double) { return 0.0; }),

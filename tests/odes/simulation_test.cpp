@@ -40,18 +40,19 @@ TEST(Plan, ChoosesAsTheManualSays) {
     Request request;
     const char* description;
     Control control;
+    /// The part of each variable's own size, unless the request gives atol.
     double atol;
   };
   using enum Nature;
   constexpr Control rounding = Control::rounding, tolerances = Control::tolerances;
   const std::vector<Choice> table{
       {swing, unknown, {}, "Automatic, with Taylor", rounding, 1},
-      {swing, unknown, {.rtol = 1e-6}, "Automatic, rtol = 1e-06", tolerances, 1e-10},
-      {swing, unknown, {.rtol = 1e-13}, "Automatic, rtol = 1e-13", tolerances, 1e-13},
+      {swing, unknown, {.rtol = 1e-6}, "Automatic, rtol = 1e-06", tolerances, 1e-12},
+      {swing, unknown, {.rtol = 1e-13}, "Automatic, rtol = 1e-13", tolerances, 1e-16},
       {swing, unknown, {.atol = {1e-3}}, "Automatic, rtol = 1e-10, atol = 0.001", tolerances, 1e-3},
       {swing, unknown, {.digits = 50}, "Automatic, with Taylor, 50 digits", rounding, 1},
       {swing, unknown, {.method = odes::Taylor{}}, "Taylor", rounding, 1},
-      {swing, unknown, {.method = odes::DormandPrince5{}}, "Dormand-Prince, rtol = 1e-10", tolerances, 1e-10},
+      {swing, unknown, {.method = odes::DormandPrince5{}}, "Dormand-Prince, rtol = 1e-10", tolerances, 1e-16},
       {swing, unknown, {.method = odes::RK4{}}, "RK4, h = 0.001", Control::none, 0},
       {swing, unknown, {.t_end = 0.08, .method = odes::RK4{}}, "RK4, h = 1e-05", Control::none, 0},
       {swing,
@@ -60,13 +61,13 @@ TEST(Plan, ChoosesAsTheManualSays) {
        "Gauss-Legendre, 8 stages, rtol = 2e-16",
        rounding,
        2e-16},
-      {relaxing, unknown, {}, "Automatic, rtol = 1e-10", tolerances, 1e-10},
-      {relaxing, unknown, {.digits = 24}, "Radau IIA, rtol = 1e-18, 24 digits", tolerances, 1e-18},
-      {relaxing, unknown, {.digits = 60}, "Radau IIA, rtol = 1e-22, 60 digits", tolerances, 1e-22},
-      {constrained, unknown, {}, "Automatic, rtol = 1e-10", tolerances, 1e-10},
-      {swing, Nature::stiff, {}, "Radau IIA, rtol = 1e-10", tolerances, 1e-10},
-      {swing, hamiltonian, {}, "Gauss-Legendre, 8 stages, h = 0.04 or less", rounding, 1e-300},
-      {swing, hamiltonian, {.digits = 40}, "Taylor, 40 digits", rounding, 1e-100},
+      {relaxing, unknown, {}, "Automatic, rtol = 1e-10", tolerances, 1e-16},
+      {relaxing, unknown, {.digits = 24}, "Radau IIA, rtol = 1e-18, 24 digits", tolerances, 1e-24},
+      {relaxing, unknown, {.digits = 60}, "Radau IIA, rtol = 1e-22, 60 digits", tolerances, 1e-28},
+      {constrained, unknown, {}, "Automatic, rtol = 1e-10", tolerances, 1e-16},
+      {swing, Nature::stiff, {}, "Radau IIA, rtol = 1e-10", tolerances, 1e-16},
+      {swing, hamiltonian, {}, "Gauss-Legendre, 8 stages, h = 0.04 or less", rounding, 2e-16},
+      {swing, hamiltonian, {.digits = 40}, "Taylor, 40 digits", rounding, 1},
       {swing,
        hamiltonian,
        {.step = 0.01, .digits = 40},
@@ -77,7 +78,8 @@ TEST(Plan, ChoosesAsTheManualSays) {
     const Plan plan = Plan::of(plannable(choice.text, choice.nature), choice.request);
     EXPECT_EQ(plan.description, choice.description);
     EXPECT_EQ(plan.control, choice.control) << choice.description;
-    EXPECT_DOUBLE_EQ(plan.atol.empty() ? 0 : plan.atol[0], choice.atol) << choice.description;
+    const std::vector<double>& atol = plan.atol.empty() ? plan.own_atol : plan.atol;
+    EXPECT_DOUBLE_EQ(atol.empty() ? 0 : atol[0], choice.atol) << choice.description;
   }
 }
 

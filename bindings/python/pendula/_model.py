@@ -348,7 +348,7 @@ class Model:
             final.update(zip(s.columns, [s.t_final, *s.y_final]), t_final=s.t_final)
             return s.ok, s.status, s.message, note, [final.get(name, np.nan) for name in names]
 
-        with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
+        with ThreadPoolExecutor(threads or _core.usable_cores()) as pool:
             ends = list(pool.map(end_of, *runs.values()))
         return {
             "finals": np.array([final for *_, final in ends]),

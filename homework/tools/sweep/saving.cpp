@@ -89,8 +89,8 @@ std::uint64_t make_runs(const Sweep& sweep, std::uint64_t first, std::uint64_t e
                         std::optional<GrowingFile>& marks_file) {
   const Interruptions interruptions;
   Progress progress("sweep");
-  std::string rows, marks;
-  std::uint64_t next = first;
+  std::string rows, marks, note;
+  std::uint64_t next = first, noted = 0;
   odes::SweepOptions options = sweep.options;
   options.poll = [&] {
     // Resuming takes a saved row as proof that its marks are saved, so they must reach the disk first.
@@ -105,7 +105,12 @@ std::uint64_t make_runs(const Sweep& sweep, std::uint64_t first, std::uint64_t e
   const std::uint64_t made = odes::sweep(
       sweep.model.equations, end - first,
       [&](std::uint64_t number, std::span<double> values) { sweep.cases.values(first + number, values); },
-      [&](odes::SweepRun&& run) { sweep.write(run, next++, rows, marks); }, options);
+      [&](odes::SweepRun&& run) {
+        if (!run.note.empty() && noted++ == 0) note = fmt::format("in run {}, {}", next, run.note);
+        sweep.write(run, next++, rows, marks);
+      },
+      options);
+  if (noted > 0) print_note(noted == 1 ? note : fmt::format("{} ({} runs are like this)", note, noted));
   return first + made;
 }
 

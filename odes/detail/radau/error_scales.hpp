@@ -119,7 +119,7 @@ class ErrorScales {
     if (task_.options.own_atol) {
       const std::vector<T> terms = task_.terms_of_f(t_beside, y, y);
       for (std::size_t i = 0; i < n_; ++i)
-        later_f_[i] = std::max<T>(later_f_[i], epsilon<T>() * terms[i] / 4);
+        later_f_[i] = std::max<T>(later_f_[i], epsilon<T>() * std::max<T>(terms[i] / 4, abs(f[i])));
     }
     bool matters = false;
     for (const bool scrambled : {false, true}) {  // with one pattern of signs, effects could cancel

@@ -32,6 +32,7 @@ class RadauStepper final : public Stepper<T> {
   Outcome start(Point<T>& point, const Start<T>& start) override {
     stages_.forget();
     last_h_ = overhang_ = 0;
+    if (start.is_stiff) matrices_.judge(false, 1);  // its Jacobian is from before
     Outcome outcome = task_.first_slope(point, stages_.start_f());
     if (!outcome.ok() || !is_dae()) return outcome;
     matrices_.drop_factors();

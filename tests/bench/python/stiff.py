@@ -1,5 +1,6 @@
 """Times SciPy's Radau, RadauIIA with the same Python f, and a Model, at equal digits on the stiff ODEs."""
 import time
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -56,8 +57,9 @@ def times_at_digits(solve, truth):
 
 
 def main():
+    warnings.simplefilter("ignore")  # the loosest tolerances pass their horizons
     print(f"Milliseconds, and the time of SciPy {scipy.__version__} over ours")
-    print(f"{'':10} digits   Radau      RadauIIA           Model")
+    print(f"{'':10} digits   Radau      RadauIIA           Model    with horizon")
     for f, y0, scale in PROBLEMS:
         name = f.__name__
         end, *truth = np.loadtxt(DATA / "reference" / f"{name}.csv", delimiter=",", skiprows=1, ndmin=2)[-1]
@@ -67,7 +69,10 @@ def main():
         def by(method):
             return lambda rtol: solve_ivp(f, (0, end), y0, method, rtol=rtol, atol=scale * rtol).y[:, -1]
 
-        solvers = by("Radau"), by(pendula.RadauIIA), lambda rtol: model.solve(end, rtol=rtol, atol=scale * rtol).y_final
+        def by_model(horizon):
+            return lambda rtol: model.solve(end, rtol=rtol, atol=scale * rtol, horizon=horizon).y_final
+
+        solvers = by("Radau"), by(pendula.RadauIIA), by_model(False), by_model(True)
         for digits, peer, *ours in zip(DIGITS, *(times_at_digits(solve, truth) for solve in solvers)):
             print(f"{name:10} {digits:6} {1e3 * peer:7.1f}", *(f"{1e3 * t:7.3f} {peer / t:6.1f}x" for t in ours))
 
