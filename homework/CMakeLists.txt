@@ -27,7 +27,7 @@ target_link_libraries(pendula_homework
 file(GLOB_RECURSE built_in_files CONFIGURE_DEPENDS *.css *.html *.m *.py)
 list(APPEND built_in_files ${PROJECT_SOURCE_DIR}/lufac/textbook.hpp)
 list(APPEND built_in_files ${PROJECT_SOURCE_DIR}/odes/methods/rk4.hpp ${PROJECT_SOURCE_DIR}/odes/models/double_pendulum.hpp)
-file(GLOB examples CONFIGURE_DEPENDS tools/run/examples/*.ode)
+file(GLOB examples CONFIGURE_DEPENDS tools/run/examples/*.ode tools/run/examples/*.csv)
 list(APPEND built_in_files ${examples})
 set(entries "")
 foreach(path IN LISTS built_in_files)

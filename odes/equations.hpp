@@ -23,6 +23,10 @@ class Equations {
   /// Replaces the expression of a parameter, or of a start such as "x(0)".
   using Setting = equations::Setting;
 
+  using DataFile = equations::DataFile;
+  using DataColumn = equations::DataColumn;
+  using Data = equations::Data;
+
   struct Parameter {
     std::string name;
     double value;
@@ -46,10 +50,18 @@ class Equations {
   /// no need to parse again.
   static Equations parse(std::string_view text, const std::vector<Setting>& settings = {},
                          const std::vector<std::string>& open = {});
+  /// The same for a model with `data` statements. The caller reads each of data_files(text).
+  static Equations parse(std::string_view text, const std::vector<Setting>& settings,
+                         const std::vector<std::string>& open, Data data);
+  /// Throws EquationError.
+  [[nodiscard]] static std::vector<DataFile> data_files(std::string_view text) {
+    return equations::data_files(text);
+  }
+  [[nodiscard]] const Data& data() const { return model_->data; }
 
   /// It has f, f_batch, the Jacobian with its band, the periods of angles, a DAE's mass matrix and indices,
-  /// the events, and t_end, which is 10 if the model gives none. `open_values`, if not empty, has one for
-  /// each open name.
+  /// the events, t0, and t_end, which is t0 + 10 if the model gives none. `open_values`, if not empty, has
+  /// one for each open name.
   template <Real T>
   [[nodiscard]] Problem<T> problem(std::span<const T> open_values = {}) const {
     return equations::make_problem(instance(open_values));
@@ -62,6 +74,10 @@ class Equations {
 
   /// Of y's entries: each variable and its lower derivatives, as "x", "x'", in the order of the starts.
   [[nodiscard]] std::vector<std::string> names() const;
+  /// What settings call the start of one of those: "x(0)", or "x(1)" in a model that starts at 1.
+  [[nodiscard]] std::string start_name(const std::string& name) const {
+    return name + "(" + model_->system.start_label + ")";
+  }
   [[nodiscard]] bool is_angle(std::size_t i) const { return model_->system.states.at(i).is_angle; }
   [[nodiscard]] bool is_algebraic(std::size_t i) const { return model_->system.states.at(i).is_algebraic; }
   /// Whether its equation is x' = 0, so that only events change it.

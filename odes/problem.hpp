@@ -101,7 +101,7 @@ struct Problem {
   /// Events that belong to the equations, such as impacts. They are numbered after those of the options.
   std::vector<Event<T>> events{};
 
-  /// Set by use_sparse, in <odes/sparse.hpp>.
+  /// Set by use_sparse, in <odes/sparse.hpp>, and by Equations where another order narrows the band.
   std::shared_ptr<const detail::Sparsity<T>> sparsity{};
 };
 

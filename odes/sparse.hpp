@@ -17,12 +17,13 @@ void use_sparse(Problem<double>& problem, std::vector<std::pair<std::size_t, std
 
 namespace detail {
 
+inline constexpr std::size_t least_sparse_band = 64;
+
 /// Whether a band is so wide that a sparse matrix may beat our own LU. Never without pendula::sparse.
 inline bool may_gain_by_sparse([[maybe_unused]] const Problem<double>& problem) {
 #ifdef PENDULA_HAS_SPARSE
   constexpr std::size_t least_size = 300;
-  constexpr std::size_t least_band = 64;
-  return problem.y0.size() >= least_size && (!problem.band || problem.band->lower >= least_band);
+  return problem.y0.size() >= least_size && (!problem.band || problem.band->lower >= least_sparse_band);
 #else
   return false;
 #endif
@@ -41,6 +42,8 @@ inline void offer_pattern([[maybe_unused]] Problem<double>& problem,
 /// The same for a problem from these equations, whose pattern is found only if it may serve.
 inline void offer_pattern(Problem<double>& problem, const Equations& equations) {
   if (!may_gain_by_sparse(problem)) return;
+  const std::optional<lufac::Band> reordered = equations.compiled().reordered_band();
+  if (reordered && reordered->lower < least_sparse_band) return;
   if (const auto pattern = equations.jacobian_pattern()) offer_pattern(problem, *pattern);
 }
 

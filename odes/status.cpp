@@ -5,9 +5,10 @@
 namespace odes {
 
 std::string_view name(Status status) {
-  static constexpr std::array<std::string_view, 10> names{
+  static constexpr std::array<std::string_view, 11> names{
       "success",        "stopped",        "invalid_input",   "non_finite",         "step_too_small",
-      "too_many_steps", "no_convergence", "singular_matrix", "inconsistent_start", "chattering"};
+      "too_many_steps", "no_convergence", "singular_matrix", "inconsistent_start", "chattering",
+      "outside_table"};
   return names.at(static_cast<std::size_t>(status));
 }
 

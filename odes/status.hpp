@@ -15,7 +15,8 @@ enum class Status {
   no_convergence,
   singular_matrix,
   inconsistent_start,
-  chattering,  ///< events pile up, or the path slides along a jump of f
+  chattering,     ///< events pile up, or the path slides along a jump of f
+  outside_table,  ///< a model's interp1 is asked for a point that its table does not reach
 };
 
 /// The kind of change that may cure a failure, so that a program can give the advice in its own terms.

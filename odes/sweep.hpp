@@ -10,6 +10,7 @@
 
 #include <odes/equations.hpp>
 #include <odes/method_list.hpp>
+#include <odes/sparse.hpp>
 
 namespace odes {
 
@@ -33,6 +34,9 @@ struct SweepOptions {
   std::function<Action()> poll{};
   /// What messages call these options.
   Terms terms{.max_step = "", .max_steps = ""};
+  /// Gives each run's problem its sparse factors. The caller compiles it, as only the caller may have linked
+  /// pendula::sparse.
+  void (*offer_sparse)(Problem<double>& problem, const Equations& model) = detail::offer_pattern;
 };
 
 /// How one run ended. It depends on its own values alone, not on the other runs or the threads.

@@ -13,6 +13,7 @@ namespace {
 
 Value obey(const std::string& command, const mxArray* request) {
   if (command == "ode") return solve_functions(request);
+  if (command == "data_files") return data_files(request);
   if (command == "model") return solve_model(request);
   const bool is_complex = mxIsComplex(field(request, "A")) || mxIsComplex(field(request, "b"));
   return is_complex ? lu_routine<std::complex<double>>(command, request)
@@ -20,7 +21,7 @@ Value obey(const std::string& command, const mxArray* request) {
 }
 
 Value failure(const std::string& command, const std::string& identifier, const std::string& message) {
-  const std::string function = command == "model" ? "ode" : command;
+  const std::string function = command == "model" || command == "data_files" ? "ode" : command;
   Value error = Record()
                     .add("identifier", string("pendula:" + identifier))
                     .add("message", string("pendula." + function + ": " + message))

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <bindings/data_table.hpp>
 #include <bindings/function_run.hpp>
 #include <bindings/runs.hpp>
 
@@ -150,13 +151,27 @@ inline Value solve_functions(const mxArray* given) {
   return record_of(result, std::move(rows), n).take();
 }
 
+inline Value data_files(const mxArray* given) {
+  std::vector<std::string> paths;
+  for (const auto& file : odes::Equations::data_files(text(field(given, "model"))))
+    paths.push_back(file.path);
+  return Record().add("paths", strings(paths)).take();
+}
+
 inline Value solve_model(const mxArray* given) {
   const mxArray* const pairs = field(given, "settings");
   std::vector<odes::Equations::Setting> settings;
   for (mwIndex k = 0; k + 1 < static_cast<mwIndex>(mxGetNumberOfElements(pairs)); k += 2) {
     settings.push_back({text(mxGetCell(pairs, k)), text(mxGetCell(pairs, k + 1))});
   }
-  const odes::Equations equations = odes::Equations::parse(text(field(given, "model")), settings);
+  const mxArray* const files = field(given, "files");
+  odes::Equations::Data data;
+  for (mwIndex k = 0; k + 1 < static_cast<mwIndex>(mxGetNumberOfElements(files)); k += 2) {
+    const std::string path = text(mxGetCell(files, k));
+    data[path] = data_columns(text(mxGetCell(files, k + 1)), path);
+  }
+  const odes::Equations equations =
+      odes::Equations::parse(text(field(given, "model")), settings, {}, std::move(data));
   odes::simulation::Model model = odes::simulation::model_of(equations);
   const std::size_t n = model.variables.size();
   if (const std::vector<double> y0 = to_vector(field(given, "y0")); !y0.empty()) {
@@ -169,6 +184,9 @@ inline Value solve_model(const mxArray* given) {
       system.problem.y0 = y0;
       return system;
     };
+  } else if (!mxIsEmpty(field(given, "tspan")) && numbers(field(given, "tspan"))[0] != model.t0) {
+    throw std::invalid_argument("the model's start is at t = " + odes::detail::show(model.t0) +
+                                "; begin tspan there, or give y0");
   }
   std::vector<Cells> rows;
   odes::simulation::Request request = read_request(given, rows);

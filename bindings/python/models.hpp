@@ -3,6 +3,7 @@
 
 #include <exception>
 #include <limits>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include <bindings/data_table.hpp>
 #include <odes/sweep.hpp>
 
 #include "request.hpp"
@@ -134,13 +136,25 @@ inline void define_models(py::module_& module) {
 
   using odes::Equations;
   using Settings = std::vector<std::pair<std::string, std::string>>;
+  using Files = std::map<std::string, std::string>;
   py::class_<Equations>(module, "Equations")
-      .def(py::init([](const std::string& text, const Settings& pairs, const std::vector<std::string>& open) {
-        const py::gil_scoped_release release;
-        std::vector<Equations::Setting> settings;
-        for (const auto& [name, expression] : pairs) settings.push_back({name, expression});
-        return Equations::parse(text, settings, open);
-      }))
+      .def(py::init([](const std::string& text, const Settings& pairs, const std::vector<std::string>& open,
+                       const Files& files) {
+             const py::gil_scoped_release release;
+             std::vector<Equations::Setting> settings;
+             for (const auto& [name, expression] : pairs) settings.push_back({name, expression});
+             Equations::Data data;
+             for (const auto& [path, bytes] : files) data[path] = data_columns(bytes, path);
+             return Equations::parse(text, settings, open, std::move(data));
+           }),
+           "text"_a, "settings"_a, "open"_a, "files"_a = Files())
+      .def_static("data_files",
+                  [](const std::string& text) {
+                    std::vector<std::string> paths;
+                    for (const Equations::DataFile& file : Equations::data_files(text))
+                      paths.push_back(file.path);
+                    return paths;
+                  })
       .def("names", &Equations::names)
       .def("index", &Equations::index)
       .def("outputs",

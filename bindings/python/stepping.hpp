@@ -84,6 +84,7 @@ inline void define_stepping(py::module_& module) {
       }))
       .def_readwrite("index", &Problem::index)
       .def_readonly("y0", &Problem::y0)
+      .def_readonly("t0", &Problem::t0)
       .def_readonly("t_end", &Problem::t_end)
       .def("f",
            [](const Problem& problem, double t, const Array<double>& y) {

@@ -1,7 +1,8 @@
 #include <boost/algorithm/string/erase.hpp>
-#include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include <odes/simulation/course.hpp>
 
 #include "homework/commands/commands.hpp"
 #include "homework/commands/options/simulation_options.hpp"
@@ -33,10 +34,8 @@ Plots read_plots(const Arguments& arguments) {
   if (arguments.given("--plot") && arguments.given("--no-plot"))
     refuse("--plot chooses figures; drop --no-plot");
   Plots plots{.option = "--plot"};
-  for (const std::string& text : arguments.all("--plot")) {
-    const std::string names = boost::erase_all_copy(text, " ");
-    boost::split(plots.list.emplace_back(), names, [](char c) { return c == ','; });
-  }
+  for (const std::string& text : arguments.all("--plot"))
+    plots.list.push_back(list_items(boost::erase_all_copy(text, " ")));
   return plots;
 }
 
@@ -52,13 +51,13 @@ ExitCode execute_run(const Arguments& arguments) {
   if (arguments.given("--show")) return show(arguments);
   const TextModel text = read_model(arguments, "MODEL");
   const Model model = text.model();
-  Request request = read_request(arguments, longest_run_span, model.t_end);
+  Request request = read_request(arguments, longest_run_span, Span{model.t0, model.t_end});
   request.find_horizon = !arguments.given("--no-horizon");
   if (request.find_digits && !request.find_horizon)
     refuse("--digits auto goes by the horizon; drop --no-horizon");
   const Output output = read_output(arguments);
   const std::optional<Animation> blank_film =
-      read_film(arguments, end_of(model, request), arguments.positive("--slowdown"));
+      read_film(arguments, span_of(model, request), arguments.positive("--slowdown"));
   if (blank_film && text.equations.point_names().empty()) {
     refuse(
         "--animate needs a model that names its points in pairs, as x1 = l*sin(theta); y1 = -l*cos(theta)");
@@ -80,8 +79,12 @@ ExitCode execute_run(const Arguments& arguments) {
     run.summary.add("", "horizon", "not estimated, so the rows may be wrong from any time on");
   if (!result.complete) {
     const ExitCode code = present(run, output);
-    if (result.t_final > 0)
-      print_note(fmt::format("--t-end {:.4g} gives the path up to there", 0.999 * result.t_final));
+    if (result.t_final != model.t0) {
+      const double most = std::lerp(model.t0, result.t_final, 0.999);
+      const int digits =
+          4 + static_cast<int>(std::ceil(std::log10(std::max(1.0, std::abs(most / (most - model.t0))))));
+      print_note(fmt::format("--t-end {:.{}g} gives the path up to there", most, digits));
+    }
     return code;
   }
   if (arguments.given("--lyapunov")) {
@@ -89,11 +92,11 @@ ExitCode execute_run(const Arguments& arguments) {
     run.summary.add("lyapunov", "largest Lyapunov exponent", lyapunov.exponent);
     run.figures.push_back(lyapunov_figure(model, lyapunov));
   }
-  if (!request.at.empty() && request.at.back().value() > result.t_final)
+  if (!request.at.empty() && Course(model, request).is_before(result.t_final, request.at.back().value()))
     print_note(fmt::format("an event ended the run at t = {:g}, so --at has no later rows", result.t_final));
   add_files(output, run);
   const ExitCode code = present(run, output);
-  if (film && result.t_final > 0) film->render(model.title, {Trust(model, result, output).until});
+  if (film && result.t_final != model.t0) film->render(model.title, {Trust(model, result, output).until});
   return code;
 }
 

@@ -54,8 +54,8 @@ Sweep read_sweep(const Arguments& arguments) {
   std::optional<double> nudge;
   if (arguments.given("--nudge")) nudge = arguments.positive("--nudge");
   if (nudge > 1e-4) refuse("--nudge can be 1e-4 at most, as runs that end 0.001 apart disagree");
-  const double span = model.equations.problem<double>().t_end;
-  const Request request = read_request(arguments, 1e100, span);
+  const odes::Problem<double> problem = model.equations.problem<double>();
+  const Request request = read_request(arguments, 1e100, Span{problem.t0, problem.t_end});
   if (request.digits > double_digits)
     refuse("a sweep works in double precision; drop --digits, or give one case to 'pendula run'");
   for (const std::string& name : cases.names) {
@@ -67,7 +67,7 @@ Sweep read_sweep(const Arguments& arguments) {
   if (arguments.given("--threads"))
     sweep.options.threads = static_cast<unsigned>(arguments.integer("--threads", 1, 1024));
   if (!request.t_end && !sweep.model.equations.has_t_end())
-    print_note(fmt::format("the model gives no t_end, so the runs end at {}", span));
+    print_note(fmt::format("the model gives no t_end, so the runs end at {}", problem.t_end));
   for (const std::string& note : sweep.model.equations.notes()) print_note(note);
   return sweep;
 }

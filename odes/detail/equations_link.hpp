@@ -46,6 +46,9 @@ class RunEquations {
   /// holds.
   virtual Outcome check_jumps(const T& t, std::span<const T> y) = 0;
 
+  /// Call it at each start and restart. It fails if interp1 is asked for a point outside its table.
+  virtual Outcome check_tables(const T& t, std::span<const T> y) = 0;
+
   /// Call it where the path seems to slide along a switch. It cannot if f has no jump there, as with max or
   /// abs, and only noise crosses it. Then f keeps to no branches from now on, and this returns true.
   virtual bool release_branches(const T& t, std::span<const T> y) = 0;

@@ -1,8 +1,11 @@
+#include <odes/detail/jacobian/narrow_order.hpp>
 #include <odes/equations/algebra/calculus.hpp>
 #include <odes/equations/compiled_model.hpp>
 #include <odes/equations/diagnosis.hpp>
 #include <odes/equations/error.hpp>
 #include <odes/equations/limits.hpp>
+#include <odes/equations/text/expand.hpp>
+#include <odes/equations/text/settings.hpp>
 
 namespace odes::equations {
 namespace {
@@ -10,47 +13,44 @@ namespace {
 /// A Jacobian that takes more derivatives than this, and as many again for each node, is left to differences.
 constexpr std::size_t free_derivatives = 2'000'000;
 
-std::string name_of(const Target& target, bool is_start) { return target.spelt() + (is_start ? "(0)" : ""); }
-
-/// The setting at `place` replaces the statement that it names.
-void apply_setting(const Source& source, Place place, Syntax& syntax) {
-  Syntax setting = parse(source, place, source.text().find('\n', place) + 1);
-  const bool is_start = !setting.starts.empty();
-  if (setting.starts.size() + setting.definitions.size() != 1 || !setting.equations.empty() ||
-      !setting.columns.empty()) {
-    source.fail(place, "a setting gives one parameter or start, as rho=20 or x(0)=1");
-  }
-  const Assignment& given = (is_start ? setting.starts : setting.definitions)[0];
-  const std::string name = name_of(given.target, is_start);
-  std::vector<std::string_view> known;
-  const auto starts_it = [&](const Assignment& start) { return start.target.name == name; };
-  if (!is_start && std::any_of(syntax.starts.begin(), syntax.starts.end(), starts_it))
-    source.fail(place, name + " is a variable; to set its start, write " + name + "(0)");
-  for (Assignment& statement : is_start ? syntax.starts : syntax.definitions) {
-    known.push_back(statement.target.name);
-    if (name_of(statement.target, is_start) != name) continue;
-    statement = given;
-    return;
-  }
-  if (name == "t_end") return syntax.definitions.push_back(given);
-  source.fail(
-      place, "the model has no " + name +
-                 (given.target.primes > 0 ? "" : suggestion(given.target.name, known, "check the spelling")));
+/// The source must not grow afterwards, as the script points into it.
+Script read_script(Source& source, const std::vector<Setting>& settings) {
+  std::vector<Place> places;
+  places.reserve(settings.size());
+  for (const Setting& setting : settings)
+    places.push_back(source.add_setting(setting.name, setting.expression));
+  Script script;
+  parse(source, 0, source.model_end(), script);
+  for (const Place place : places) apply_setting(source, place, script);
+  return script;
 }
 
-std::vector<bool> find_open(const Model& model, const std::vector<std::string>* names) {
+/// As the model spells it: q[2, 1] is q[2,1].
+std::string without_blanks(std::string name) {
+  std::erase(name, ' ');
+  return name;
+}
+
+std::vector<bool> find_open(const Model& model, const Syntax& syntax, const std::vector<std::string>* names) {
   std::vector<bool> open(model.symbols.size(), names == nullptr);
   for (std::size_t k = 0; names != nullptr && k < names->size(); ++k) {
-    const std::string& name = (*names)[k];
+    const std::string name = without_blanks((*names)[k]);
+    if (std::ranges::count(syntax.shaping, name) > 0) {
+      throw EquationError(0, 1,
+                          name +
+                              " decides an index, a range or the time of a value, so it must be the same in "
+                              "all runs; set it for each value in turn",
+                          "");
+    }
     const auto found = std::find_if(model.symbols.begin(), model.symbols.end(),
                                     [&](const auto& symbol) { return symbol.name == name; });
     if (found == model.symbols.end()) {
       std::vector<std::string_view> known;
       for (const Model::Symbol& symbol : model.symbols) known.push_back(symbol.name);
-      throw EquationError(
-          0, 1,
-          "the model has no parameter or start " + name + suggestion(name, known, "a start is written x(0)"),
-          "");
+      throw EquationError(0, 1,
+                          "the model has no parameter or start " + name +
+                              suggestion(name, known, "a start is written x(" + syntax.start_label + ")"),
+                          "");
     }
     open[static_cast<std::size_t>(found - model.symbols.begin())] = true;
   }
@@ -67,30 +67,39 @@ std::vector<Id> values_of(const std::vector<System::Column>& columns, bool perio
 
 }  // namespace
 
-System analyse(std::string_view text, const std::vector<Setting>& settings,
+std::vector<DataFile> data_files(std::string_view text) {
+  std::vector<DataFile> files;
+  if (text.find("data") == std::string_view::npos) return files;
+  Source source(text);
+  for (const Statement& statement : read_script(source, {}).statements) {
+    const Target& path = statement.subject.target;
+    if (statement.kind == Statement::Kind::data) files.push_back({path.spelt(), source.line(path.place)});
+  }
+  return files;
+}
+
+System analyse(std::string_view text, const std::vector<Setting>& settings, const Data& data,
                const std::vector<std::string>* open) {
   Source source(text);
-  std::vector<Place> places;
-  places.reserve(settings.size());
-  for (const Setting& setting : settings)
-    places.push_back(source.add_setting(setting.name, setting.expression));
-  Syntax syntax = parse(source, 0, source.model_end());
-  for (const Place place : places) apply_setting(source, place, syntax);
+  Syntax syntax = expand(source, read_script(source, settings), data);
 
-  System system(free_nodes + 2 * text.size());
+  const std::size_t most_nodes = free_nodes + 2 * std::max(text.size(), syntax.terms);
+  System system(most_nodes);
+  system.start_label = syntax.start_label;
   std::vector<std::pair<std::size_t, Place>> lines;
   try {
     Model model = resolve(source, syntax, system.graph);
     add_lagrange_equations(source, model, system.graph);
     for (const Model::Residual& equation : model.equations)
-      lines.emplace_back(source.line(equation.place), equation.place);
-    const std::vector<bool> is_open = find_open(model, open);
+      lines.emplace_back(source.line(equation.place), Source::offset_of(equation.place));
+    const std::vector<bool> is_open = find_open(model, syntax, open);
+    syntax = {};  // a large model's is the most of its memory
     system.notes = notes_on_unused(source, model.unused);
     reduce_to_first_order(source, std::move(model), is_open, system);
   } catch (const TooLarge&) {
-    source.fail(0, "the model's derivatives pass the limit of " +
-                       std::to_string(free_nodes + 2 * text.size()) + " operations or order " +
-                       std::to_string(highest_order) + "; take fewer derivatives of long expressions");
+    source.fail(0, "the model's derivatives pass the limit of " + std::to_string(most_nodes) +
+                       " operations or order " + std::to_string(highest_order) +
+                       "; take fewer derivatives of long expressions");
   }
   find_structure(system);
   if (const std::optional<std::size_t> row = find_indices(system)) {
@@ -106,15 +115,16 @@ System analyse(std::string_view text, const std::vector<Setting>& settings,
 }
 
 CompiledModel::CompiledModel(std::string_view model_text, std::vector<Setting> model_settings,
-                             const std::vector<std::string>& open)
+                             const std::vector<std::string>& open, Data model_data)
     : text(model_text),
       settings(std::move(model_settings)),
-      system(analyse(text, settings, &open)),
+      data(std::move(model_data)),
+      system(analyse(text, settings, data, &open)),
       symbol_numbers(system.symbols.size()) {
   const Graph& g = system.graph;
   for (const std::string& name : open) {
     const auto symbol = std::find_if(system.symbols.begin(), system.symbols.end(),
-                                     [&](const auto& one) { return one.name == name; });
+                                     [&](const auto& one) { return one.name == without_blanks(name); });
     symbol_numbers[static_cast<std::size_t>(symbol - system.symbols.begin())] =
         static_cast<std::uint32_t>(open_values.size());
     open_values.push_back(g.value(symbol->definition));
@@ -122,7 +132,8 @@ CompiledModel::CompiledModel(std::string_view model_text, std::vector<Setting> m
 
   std::vector<Id> ids;
   for (const System::State& state : system.states) ids.push_back(state.start);
-  ids.push_back(system.t_end != none ? system.t_end : system.graph.integer(10));
+  ids.push_back(system.t_end != none ? system.t_end : system.graph.add(system.t0, system.graph.integer(10)));
+  ids.push_back(system.t0);
   for (const System::MassEntry& entry : system.mass) ids.push_back(entry.value);
   constants = compile(ids);
   f = compile(system.f());
@@ -151,6 +162,7 @@ CompiledModel::CompiledModel(std::string_view model_text, std::vector<Setting> m
   ids.clear();
   for (const System::Differentiated& expression : system.differentiated) ids.push_back(expression.value);
   differentiated = compile(ids);
+  outside = compile({&system.outside, 1});
   columns = compile(values_of(system.columns, false));
   periodic_columns = compile(values_of(system.columns, true));
   points = compile(values_of(system.points, false));
@@ -193,6 +205,19 @@ const CompiledModel::Jacobian& CompiledModel::jacobian() const {
     jacobian_.program = equations::compile(graph, entries, system.switches, symbol_numbers);
   });
   return jacobian_;
+}
+
+std::optional<lufac::Band> CompiledModel::reordered_band() const {
+  constexpr std::size_t least_size = 100, least_width = 32, least_gain = 4;
+  const std::size_t n = system.states.size(), width = system.band.lower + system.band.upper;
+  if (n < least_size || width < least_width || !has_jacobian()) return {};
+  std::call_once(order_is_found_, [&] {
+    std::vector<detail::Place> places(jacobian().places.begin(), jacobian().places.end());
+    for (const System::MassEntry& entry : system.mass) places.emplace_back(entry.row, entry.col);
+    const lufac::Band band = detail::narrow_order(n, places).band;
+    if (least_gain * (band.lower + band.upper) <= std::min(width, n)) reordered_band_ = band;
+  });
+  return reordered_band_;
 }
 
 const Recurrences& CompiledModel::recurrences() const {

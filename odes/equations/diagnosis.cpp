@@ -2,6 +2,7 @@
 
 #include <odes/equations/diagnosis.hpp>
 #include <odes/equations/evaluation/evaluator.hpp>
+#include <odes/equations/system/interpolation.hpp>
 
 namespace odes::equations {
 
@@ -18,7 +19,7 @@ std::vector<std::string> notes_on_unused(const Source& source, const std::vector
   const bool names_a_start = std::ranges::any_of(unused, [](const Target& target) {
     return target.name == "t_start" || target.name == "t0" || target.name == "t_0" || target.name == "tstart";
   });
-  return {note + (names_a_start ? "; a model starts at t = 0" : "")};
+  return {note + (names_a_start ? "; a model starts at the time of its start values, as in x(t0) = 1" : "")};
 }
 
 std::vector<std::string> notes_on_events(const CompiledModel& model) {
@@ -29,7 +30,7 @@ std::vector<std::string> notes_on_events(const CompiledModel& model) {
   for (std::size_t i = 0; i < y.size(); ++i) y[i] = constants.result(i);
   const auto at_start = [&](const Program& program) {
     Evaluator<double> value(program, model.open_values);
-    value.run(0, y);
+    value.run(constants.result(y.size() + 1), y);
     return value.result(0);
   };
   std::vector<std::string> notes;
@@ -50,13 +51,37 @@ std::vector<std::string> notes_on_events(const CompiledModel& model) {
   return notes;
 }
 
+detail::Outcome left_table(const CompiledModel& model, std::span<const double> symbols, std::ptrdiff_t call,
+                           double t, std::span<const double> y) {
+  const Graph& g = model.system.graph;
+  const Interpolation found =
+      interpolation_of(g, model.system.interpolations[static_cast<std::size_t>(std::abs(call)) - 1]);
+  const std::string subject = "interp1" + (found.line > 0 ? " on line " + std::to_string(found.line) : "");
+  if (call < 0) {
+    return {Status::invalid_input, "with these parameters the points of " + subject + " are out of order",
+            Remedy::correct_input, "keep them in the order that the model gives them", found.line};
+  }
+  const std::span<const Id> points = g.operands(found.table.xs);
+  const Program program = model.compile(std::array{points.front(), points.back(), found.x});
+  Evaluator<double> values(program, symbols);
+  values.run(t, y);
+  const double first = values.result(0), last = values.result(1), x = values.result(2);
+  return {Status::outside_table,
+          subject + " needs a point " + (x - first < last - x ? "below" : "above") +
+              " its table, which runs from " + detail::show(first) + " to " + detail::show(last) +
+              ", at t = " + detail::show(t, 12),
+          Remedy::check_equations,
+          "extend the table, end the run sooner, or keep the point inside with min and max", found.line};
+}
+
 std::string non_finite_term(const CompiledModel& model, std::span<const double> symbols, std::size_t entry,
                             double t, std::span<const double> y) {
   constexpr std::size_t longest_shown = 80;
   const Graph& g = model.system.graph;
   Id term = model.system.states[entry].f;
   std::vector<Id> nodes = g.reachable({&term, 1});
-  std::erase_if(nodes, [&](Id id) { return g.op(id) == Op::matrix || g.op(id) == Op::solve; });
+  std::erase_if(
+      nodes, [&](Id id) { return g.op(id) == Op::matrix || g.op(id) == Op::solve || g.op(id) == Op::table; });
   const Program program = model.compile(nodes);
   Evaluator<double> values(program, symbols);
   values.run(t, y);
@@ -66,6 +91,8 @@ std::string non_finite_term(const CompiledModel& model, std::span<const double> 
   while (!std::isfinite(value(term))) {
     std::vector<Id> parts(g.operands(term).begin(), g.operands(term).end());
     if (g.op(term) == Op::select) parts = {parts[0], parts[value(parts[0]) == 0 ? 2 : 1]};
+    if (g.op(term) == Op::lookup && std::isfinite(value(parts[1]))) return "interp1 is outside its table";
+    if (g.op(term) == Op::lookup || g.op(term) == Op::position) parts = {parts[1]};
     if (g.op(term) == Op::component) {  // the right-hand side, and then the matrix
       const std::span<const Id> side = g.operands(parts[0]), matrix = g.operands(side[0]);
       parts.assign(side.begin() + 1, side.end());

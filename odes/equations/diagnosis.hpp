@@ -20,4 +20,8 @@ namespace odes::equations {
 [[nodiscard]] std::string non_finite_term(const CompiledModel& model, std::span<const double> symbols,
                                           std::size_t entry, double t, std::span<const double> y);
 
+/// The failure for a value of System::outside that is not 0.
+[[nodiscard]] detail::Outcome left_table(const CompiledModel& model, std::span<const double> symbols,
+                                         std::ptrdiff_t call, double t, std::span<const double> y);
+
 }  // namespace odes::equations

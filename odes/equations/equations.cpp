@@ -6,7 +6,12 @@ template Problem<double> equations::make_problem(const Instance<double>&);
 
 Equations Equations::parse(std::string_view text, const std::vector<Setting>& settings,
                            const std::vector<std::string>& open) {
-  return Equations(std::make_shared<const equations::CompiledModel>(text, settings, open));
+  return parse(text, settings, open, {});
+}
+
+Equations Equations::parse(std::string_view text, const std::vector<Setting>& settings,
+                           const std::vector<std::string>& open, Data data) {
+  return Equations(std::make_shared<const equations::CompiledModel>(text, settings, open, std::move(data)));
 }
 
 std::optional<std::vector<std::pair<std::size_t, std::size_t>>> Equations::jacobian_pattern() const {
@@ -64,7 +69,7 @@ std::vector<std::string> Equations::point_names() const {
 
 std::string Equations::show(Notation notation) const {
   try {
-    equations::System system = equations::analyse(model_->text, model_->settings, nullptr);
+    equations::System system = equations::analyse(model_->text, model_->settings, model_->data, nullptr);
     if (system.index == index() && system.states.size() == model_->system.states.size())
       return print(system, notation == Notation::latex);
   } catch (const EquationError&) {

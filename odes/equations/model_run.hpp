@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <odes/detail/equations_link.hpp>
+#include <odes/detail/radau/reordered_systems.hpp>
 #include <odes/equations/bounds/model_bounds.hpp>
 #include <odes/equations/compiled_model.hpp>
 #include <odes/equations/diagnosis.hpp>
@@ -151,6 +152,16 @@ class ModelRun final : public detail::RunEquations<T> {
     return bounds_.check_jumps(switching(t, y));
   }
 
+  detail::Outcome check_tables(const T& t, std::span<const T> y) override {
+    if (model_.system.outside == Graph::zero) return {};
+    if (!outside_) outside_ = instance_.evaluator(model_.outside);
+    outside_->run(t, y);
+    const auto call = static_cast<double>(outside_->result(0));
+    if (!(std::abs(call) > 0)) return {};
+    return left_table(model_, detail::in_double<T>(instance_.symbols), static_cast<std::ptrdiff_t>(call),
+                      static_cast<double>(t), detail::in_double(y));
+  }
+
   bool release_branches(const T& t, std::span<const T> y) override {
     if (bounds_.f_jumps(switching(t, y))) return false;
     bounds_.release_branches();
@@ -213,7 +224,7 @@ class ModelRun final : public detail::RunEquations<T> {
   ModelBounds bounds_;
   std::optional<LaneEvaluator> lanes_;
   std::optional<Expander<T>> expander_;
-  std::optional<Evaluator<T>> jacobian_, switch_values_, masses_;
+  std::optional<Evaluator<T>> jacobian_, switch_values_, masses_, outside_;
   const CompiledModel::Jacobian* places_ = nullptr;
   std::vector<std::optional<Evaluator<T>>> operands_;
   std::vector<Event<T>> switches_;
@@ -304,10 +315,17 @@ Problem<T> make_problem(const Instance<T>& instance) {
   const auto shared = std::make_shared<SharedModel<T>>(instance);
   const Evaluator<T> constants = instance.evaluator(instance.model->constants);
 
-  Problem<T> problem{
-      .f = detail::EquationsFunction<T>{shared}, .t_end = constants.result(n), .band = system.band};
+  Problem<T> problem{.f = detail::EquationsFunction<T>{shared},
+                     .t0 = constants.result(n + 1),
+                     .t_end = constants.result(n),
+                     .band = system.band};
   if (instance.has_lanes()) problem.f_batch = typename SharedModel<T>::Batch{shared};
   if (instance.model->has_jacobian()) problem.jacobian = typename SharedModel<T>::Jacobian{shared};
+  if (instance.model->reordered_band()) {
+    const auto& places = instance.model->jacobian().places;
+    problem.sparsity = std::make_shared<const detail::Sparsity<T>>(
+        detail::Sparsity<T>{{places.begin(), places.end()}, detail::radau::make_reordered_systems<T>});
+  }
   for (std::size_t i = 0; i < n; ++i) {
     problem.y0.push_back(constants.result(i));
     if (system.index > 1) problem.index.push_back(system.states[i].index);
@@ -317,7 +335,7 @@ Problem<T> make_problem(const Instance<T>& instance) {
   }
   std::vector<typename Mass<T>::Entry> entries;
   for (const System::MassEntry& entry : system.mass)
-    entries.push_back({entry.row, entry.col, constants.result(n + 1 + entries.size())});
+    entries.push_back({entry.row, entry.col, constants.result(n + 2 + entries.size())});
   if (!system.is_explicit) problem.mass = Mass<T>::sparse(n, std::move(entries));
 
   for (std::size_t k = 0; k < system.events.size(); ++k) {

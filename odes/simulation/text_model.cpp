@@ -8,6 +8,7 @@ Model basic_model_of(const Equations& equations) {
   const Problem<double> problem = equations.problem<double>();
   const bool dae = !problem.mass.is_identity();
   Model model{.columns = equations.names(),
+              .t0 = problem.t0,
               .t_end = problem.t_end,
               .dae = dae,
               .has_series = !dae,

@@ -109,7 +109,7 @@ struct LaneRuns::Lane {
 
 bool LaneRuns::can_serve(const SweepTask& task) {
   const CompiledModel& model = task.model.compiled();
-  return task.may_use_series() && lane_options(task, false, 1) &&
+  return task.may_use_series() && lane_options(task, false, task.facts.t0 + 1) &&
          model.system.states.size() <= most_variables &&
          model.f.largest_matrix <= LaneEvaluator::largest_matrix &&
          model.recurrences().roles.size() <= most_series;
@@ -134,7 +134,7 @@ LaneRuns::LaneRuns(const SweepTask& task)
   }
   job_.n = periods.size();
   sum_.emplace(periods, job_.n);
-  job_.order = series_.order = order_for(*lane_options(task, false, 1));
+  job_.order = series_.order = order_for(*lane_options(task, false, task.facts.t0 + 1));
   series_.coefficients.resize(job_.n * (job_.order + 1));
   job_.is_angle = is_angle_.data();
   job_.families = families_.data();
@@ -210,21 +210,25 @@ bool LaneRuns::start(SweepJob job) {
   const Instance<double> instance = task_.instance(job);
   const Evaluator<double> constants = instance.evaluator(model_.constants);
   const double t_end = task_.options.t_end.value_or(constants.result(job_.n));
+  const double t0 = constants.result(job_.n + 1);
   for (std::size_t i = 0; i < job_.n; ++i) point_.y[i] = constants.result(i);
   task_.nudge(job, point_.y);
-  if (!(t_end > 0 && std::isfinite(t_end) && detail::all_finite<double>(point_.y))) return false;
+  // Lanes go only forwards.
+  if (!(t_end > t0 && std::isfinite(t_end - t0) && detail::all_finite<double>(point_.y))) return false;
   auto& [planned_end, options] = plans_[job.is_repeat ? 1 : 0];
   if (std::exchange(planned_end, t_end) != t_end) options = lane_options(task_, job.is_repeat, t_end);
   if (!options) return false;
 
-  point_.t = 0;
+  point_.t = t0;
   point_.unwrapped = point_.y;
   for (auto* const part : {&point_.carry, &point_.turns}) std::fill(part->begin(), part->end(), 0);
   sum_->reduce(point_);
 
   Lane& run = lanes_[lane];
   run.events.reset();
-  if (!run.equations.emplace(instance).check_mass_matrices(0, point_.unwrapped, false).ok()) return false;
+  if (!run.equations.emplace(instance).check_mass_matrices(t0, point_.unwrapped, false).ok() ||
+      !run.equations->check_tables(t0, point_.unwrapped).ok())
+    return false;
   run.job = job;
   run.first_step = steps_;
   run.next_look = steps_ + 4 * steps_per_look;
@@ -248,13 +252,13 @@ bool LaneRuns::start(SweepJob job) {
   };
   std::ranges::transform(point_.y, sizes_.begin(), [](double y) { return std::abs(y); });
   write(lane, job_.rows.peaks, sizes_);
-  const double quick_time = first_sizes_.find(f, 0, point_.y, t_end, sizes_);
+  const double quick_time = first_sizes_.find(f, t0, point_.y, t_end - t0, sizes_);
   write(lane, job_.rows.sizes, sizes_);
   for (std::size_t i = 0; i < job_.n; ++i)
     raise_size(lane, i, std::max(sizes_[i], detail::least_size<double>()));
 
   cell(lane, LaneRows::t_end) = t_end;
-  cell(lane, LaneRows::ceiling) = cell(lane, LaneRows::longest) = t_end;
+  cell(lane, LaneRows::ceiling) = cell(lane, LaneRows::longest) = t_end - t0;
   cell(lane, LaneRows::scale) = quick_time;
   cell(lane, LaneRows::rtol) = options->rtol;
   cell(lane, LaneRows::atol) = options->atol[0];
@@ -357,6 +361,7 @@ LaneRuns::Fate LaneRuns::find_events(std::size_t lane) {
 
   write(lane, point);
   if (acts) {
+    if (!run.equations->check_tables(point.t, point.unwrapped).ok()) return Fate::given_up;
     choose_branches(lane, point);
     cell(lane, LaneRows::longest) = events.finder.longest_next_step();
   }

@@ -281,7 +281,7 @@ class Pack {
     const Lanes t_next = smaller(t + smaller(natural, row_[LaneRows::longest]), row_[LaneRows::t_end]);
     row_[LaneRows::t] = where(moves_, t_next, t);
     s_ = (row_[LaneRows::t] - t) / scale();
-    has_stalled_ = !(natural.v > (64 * epsilon * t + 1e-200).v) || (moves_ && t_next.v == t.v);
+    has_stalled_ = !(natural.v > (64 * epsilon * abs(t) + 1e-200).v) || (moves_ && t_next.v == t.v);
     row_[LaneRows::last_scale] = scale();
     row_[LaneRows::scale] = natural;
     row_[LaneRows::longest] = row_[LaneRows::ceiling];

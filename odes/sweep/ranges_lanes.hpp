@@ -79,6 +79,26 @@ struct RangeMath {
                   either.radius + 0.0 * (a.middle + a.radius))};
   }
 
+  static Number position(std::size_t n, const Number* r, const Slot* entries, const Number& x) {
+    Lanes low = x.low(), high = x.high();
+    for (std::size_t lane = 0; lane < LaneMath::width; ++lane) {
+      const auto entry = [&](std::size_t k) -> double { return r[entries[k]].middle.v[lane]; };
+      low.v[lane] = position_in<double>(n, entry, low.v[lane]);
+      high.v[lane] = position_in<double>(n, entry, high.v[lane]);
+    }
+    return Number::between(low, high);
+  }
+
+  /// Nothing is known across a corner.
+  static Number lookup(std::size_t n, const Number* r, const Slot* entries, const Number& k) {
+    Number result(k.middle, where(k.radius.v == 0, 0.0, __builtin_nan("")));
+    for (std::size_t lane = 0; lane < LaneMath::width; ++lane) {
+      const auto entry = [&](std::size_t j) -> double { return r[entries[j]].middle.v[lane]; };
+      result.middle.v[lane] = entry_of<double>(n, entry, k.middle.v[lane]);
+    }
+    return result;
+  }
+
   static void factor(std::size_t /*n*/, const Number* /*r*/, const Slot* /*entries*/, Number* /*LU*/,
                      Pivot* /*p*/) {}
   static void solve(std::size_t n, const Number* /*LU*/, const Pivot* /*p*/, const Number* /*r*/,

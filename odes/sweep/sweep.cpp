@@ -171,6 +171,7 @@ class Sweep {
   bool integrate(SweepJob job) {
     Problem<double> problem = make_problem(task_.instance(job));
     problem.t_end = task_.options.t_end.value_or(problem.t_end);
+    if (task_.options.offer_sparse != nullptr) task_.options.offer_sparse(problem, task_.model);
     task_.nudge(job, problem.y0);
     try {
       const simulation::Plan plan = task_.plan(job.is_repeat, problem.t_end, [&] {
@@ -189,7 +190,7 @@ class Sweep {
       if (task_.keeps_events(job)) job.result().events = solution.events();
       if (!job.is_repeat) job.entry->peaks = std::move(peaks);
     } catch (const simulation::Refusal& refusal) {
-      task_.record_end(job, refusal.outcome, {0, problem.y0, problem.y0});
+      task_.record_end(job, refusal.outcome, {problem.t0, problem.y0, problem.y0});
     }
     return !stopping_;
   }

@@ -77,9 +77,20 @@ void taylor() {
   CHECK(odes::solve(by_hand, odes::Taylor{}).status() == odes::Status::invalid_input);
 }
 
+void data_and_a_start_time() {
+  const std::string text = "data \"a.csv\"; y' = interp1(xs, ys, t); y(1) = 0; t_end = 3";
+  const std::vector<odes::Equations::DataFile> files = odes::Equations::data_files(text);
+  CHECK(files.size() == 1 && files[0].path == "a.csv" && files[0].line == 1);
+  const odes::Equations::Data data{{"a.csv", {{.heading = "xs", .values = {1, 3}}, {"ys", {0, 2}}}}};
+  const odes::Equations model = odes::Equations::parse(text, {}, {}, data);
+  CHECK(model.start_name("y") == "y(1)" && model.data().size() == 1);
+  CHECK(near(odes::solve(model.problem<double>(), odes::Automatic{}).y_final()[0], 2));
+}
+
 }  // namespace
 
 int main() {
+  data_and_a_start_time();
   a_lagrangian();
   taylor();
   open_values();

@@ -68,3 +68,5 @@ try:
     raise AssertionError("a path is no model")
 except pendula.EquationError as error:
     assert "Model.load" in str(error)
+
+assert pendula.Model("y' = 1; y(2) = 0", folder=".").t0 == 2

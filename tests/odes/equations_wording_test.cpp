@@ -33,7 +33,7 @@ TEST(Wording, AnErrorGivesTheCure) {
       {"y' = \\sin(y)", "not LaTeX"},
       {"y' = (1 - y)(2 - y)", "(...)*(...)"},
       {"y' = -y(t - 1)", "Delays"},
-      {"f(x) = x^2; y' = f(y)", "only a function of t"},
+      {"f(x) = x^2; y' = f", "write f(...)"},
       {"y' = -y // decay", "comments start with"},
       {"y' == -y", "one ="},
       {"y' := -y", "in place of :="},

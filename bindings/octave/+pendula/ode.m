@@ -111,17 +111,29 @@ function yes = is_function_name(name)
   yes = ~isfile(name) && ~isempty(which(name));
 end
 
+function text = read_text(file)
+  text = fileread(file);
+  if any(text == 0)
+    pendula.internal.refuse('''%s'' is not plain text; save it as UTF-8', file);
+  end
+end
+
 function request = describe_model(request, file, parameters, extra)
   if ~isfile(file)
     pendula.internal.refuse('there is no model file or function ''%s''', file);
   elseif ~isempty(extra) || ~isstruct(parameters)
     pendula.internal.refuse('give a model''s parameters as options.Parameters = struct(name, value, ...)');
-  elseif isempty(request.y0) && ~isempty(request.tspan) && request.tspan(1) ~= 0
-    pendula.internal.refuse('the model''s start is at t = 0; begin tspan there, or give y0');
   end
-  request.model = fileread(file);
-  if any(request.model == 0)
-    pendula.internal.refuse('''%s'' is not plain text; save it as UTF-8', file);
+  request.model = read_text(file);
+  request.files = {};
+  named = pendula.internal.call_gateway('data_files', request);
+  for k = 1:numel(named.paths)
+    place = named.paths{k};
+    if isempty(regexp(place, '^([A-Za-z]:)?[\\/]', 'once')), place = fullfile(fileparts(file), place); end
+    if ~isfile(place)
+      pendula.internal.refuse('there is no file ''%s'', which the model names as its data', place);
+    end
+    request.files(end + 1:end + 2) = {named.paths{k}, read_text(place)};
   end
   request.settings = {};
   for name = fieldnames(parameters)'

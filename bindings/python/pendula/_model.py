@@ -102,6 +102,8 @@ class Model:
 
     Threads may share a Model, and it can be pickled. Raises `EquationError` if the text is wrong.
 
+    The files of its `data` statements are read once, from `folder`.
+
     Attributes
     ----------
     text : str
@@ -111,8 +113,8 @@ class Model:
     parameters : dict
     index : int
         The index of a DAE; 0 for an ODE.
-    y0, t_end
-        The start, in the order of `names`, and the end of a run unless it is given.
+    t0, y0, t_end
+        The start's time and values, in the order of `names`, and the end of a run unless it is given.
 
     Examples
     --------
@@ -121,22 +123,31 @@ class Model:
     [0.135335]
     """
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, folder: str | os.PathLike[str] = ".") -> None:
         if not isinstance(text, str):
             raise TypeError("a Model is made from a str; for a file, use Model.load(name)")
-        self.text = text
         try:
-            self._equations = _core.Equations(text, [], [])
+            paths = _core.Equations.data_files(text)
+            self.__setstate__({"text": text, "_files": {path: Path(folder, path).read_bytes() for path in paths}})
         except EquationError:
             if not _is_path(text):
                 raise
             raise EquationError(f"{text!r} is a path, not a model's text; use Model.load({text!r})", 1, 1) from None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"text": self.text, "_files": self._files}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.text: str = state["text"]
+        self._files: dict[str, bytes] = state["_files"]
+        self._equations = _core.Equations(self.text, [], [], self._files)
         self.names = self._equations.names()
         self.outputs = self._equations.outputs()
         self.parameters = self._equations.parameters()
         self.index = self._equations.index()
         self._problem = self._equations.problem()
         self.y0 = np.array(self._problem.y0)
+        self.t0 = self._problem.t0
         self.t_end = self._problem.t_end
 
     @classmethod
@@ -145,10 +156,8 @@ class Model:
         text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
         if "\0" in text:
             raise EquationError(f"{os.fspath(path)!r} is not plain text; save it as UTF-8")
-        return cls(text)
-
-    def __reduce__(self) -> tuple[type["Model"], tuple[str]]:
-        return type(self), (self.text,)
+        # A subclass may take the text alone.
+        return cls(text, Path(path).parent) if _core.Equations.data_files(text) else cls(text)
 
     def __repr__(self) -> str:
         return f"Model({self.text!r})"
@@ -187,7 +196,7 @@ class Model:
         Parameters
         ----------
         t_end : float
-            By default the last time of `at`, or else the model's t_end, or else 10.
+            By default the last time of `at`, or else the model's t_end, or else t0 + 10.
         at : array_like
             The times of the rows, in order. By default there is a row after each step.
         set : dict
@@ -246,7 +255,7 @@ class Model:
             asked.save_at(_times("at", at, number_type))
         if t_end is not None:
             asked.end_at(*_times("t_end", [t_end], number_type))
-        equations = _core.Equations(self.text, _settings(set), []) if set else self._equations
+        equations = _core.Equations(self.text, _settings(set), [], self._files) if set else self._equations
         solve = equations.solve if number_type is np.float64 else equations.solve_extended
         run = solve(asked, _is_by_digits(digits, rtol, atol))
         if run["status"] == "invalid_input":
@@ -302,7 +311,7 @@ class Model:
             raise ValueError(f"{min(both)} is both set and varied")
         if threads is not None and threads not in range(1, _MOST_THREADS + 1):
             raise ValueError(f"threads must be a whole number from 1 to {_MOST_THREADS}")
-        equations = _core.Equations(self.text, _settings(set), list(runs))
+        equations = _core.Equations(self.text, _settings(set), list(runs), self._files)
         names = ["t_final", *equations.names(), *equations.outputs()]
         if len({"status", *names}) <= len(names) or runs.keys() & {"status", "t_final"}:
             raise ValueError("a sweep has its own columns status and t_final; give the model's another name")

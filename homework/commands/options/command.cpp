@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include <boost/algorithm/string/split.hpp>
 #include <fmt/format.h>
 
+#include "homework/io/reading/records.hpp"
 #include "homework/io/reading/tokens.hpp"
 
 namespace homework {
@@ -41,9 +41,20 @@ double Arguments::positive(std::string_view name) const {
   return x;
 }
 
-std::vector<std::string> Arguments::list(std::string_view name) const {
-  std::vector<std::string> items;
-  boost::split(items, text(name), [](char c) { return c == ','; });
+std::vector<std::string> Arguments::list(std::string_view name) const { return list_items(text(name)); }
+
+std::vector<std::string> list_items(std::string_view list) {
+  std::vector<std::string> items(1);
+  for (std::size_t k = 0; k < list.size(); ++k) {
+    if (const std::size_t length = matrix_files::length_of_indices(list, k); length > 0) {
+      std::ranges::remove_copy(list.substr(k, length), std::back_inserter(items.back()), ' ');
+      k += length - 1;
+    } else if (list[k] == ',') {
+      items.emplace_back();
+    } else {
+      items.back() += list[k];
+    }
+  }
   for (std::string& item : items) item = std::string(matrix_files::trimmed(item));
   return items;
 }

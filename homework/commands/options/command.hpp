@@ -96,4 +96,7 @@ struct Command {
 /// Runs the command that the words name, or prints help. Throws UsageError if they name none.
 ExitCode run_command_line(const std::vector<Command>& commands, int argc, const char* const* argv);
 
+/// Between the commas, but q[2, 1] is the one item q[2,1].
+[[nodiscard]] std::vector<std::string> list_items(std::string_view list);
+
 }  // namespace homework

@@ -67,18 +67,21 @@ std::optional<double> optional_tolerance(const Arguments& arguments, const char*
   return arguments.given(name) ? std::optional(arguments.number(name)) : std::nullopt;
 }
 
-void check_rows(const Request& request, const Number& t_end) {
+void check_rows(const Request& request, double t0, const Number& t_end) {
   if (request.sample && !request.at.empty()) refuse("give --sample or --at, not both");
+  const double direction = t_end.value() < t0 ? -1 : 1;
   const Number* previous = nullptr;
   for (const Number& t : request.at) {
-    if (t.value() < 0) refuse("--at: {} is before the start, t = 0", t.text());
-    if (previous != nullptr && t.value() < previous->value())
-      refuse("--at needs rising times, but {} follows {}", t.text(), previous->text());
+    if (direction * t.value() < direction * t0)
+      refuse("--at: {} is {} the start, t = {}", t.text(), direction > 0 ? "before" : "after", t0);
+    if (previous != nullptr && direction * t.value() < direction * previous->value())
+      refuse("--at needs {} times, but {} follows {}", direction > 0 ? "rising" : "falling", t.text(),
+             previous->text());
     previous = &t;
   }
-  if (previous != nullptr && previous->value() > t_end.value())
-    refuse("--at: {} is after --t-end, {}", previous->text(), t_end.text());
-  const double rows = request.sample ? t_end.value() / request.sample->value() : 0;
+  if (previous != nullptr && direction * previous->value() > direction * t_end.value())
+    refuse("--at: {} is {} --t-end, {}", previous->text(), direction > 0 ? "after" : "before", t_end.text());
+  const double rows = request.sample ? std::abs(t_end.value() - t0) / request.sample->value() : 0;
   if (rows > most_rows) refuse("--sample gives {:.3g} rows, past the limit of {:g}", rows, most_rows);
 }
 
@@ -149,7 +152,7 @@ TextModel read_model(const Arguments& arguments, const std::string& name) {
   return load_model(arguments.text(name), settings, "--set");
 }
 
-Request read_request(const Arguments& arguments, double longest_span, std::optional<double> models_span) {
+Request read_request(const Arguments& arguments, double longest_span, std::optional<Span> models_span) {
   Request request{.sample = optional_length(arguments, "--sample"),
                   .at = read_numbers(arguments, "--at"),
                   .step = optional_length(arguments, "--step"),
@@ -170,13 +173,16 @@ Request read_request(const Arguments& arguments, double longest_span, std::optio
 
   // Left out, the model's own t_end is worked out in the run's precision.
   if (arguments.given("--t-end") || !models_span) request.t_end = arguments.exact("--t-end");
-  if (request.t_end.value_or(models_span.value_or(0)).value() < 0)
-    refuse("{} cannot be negative: the run starts at t = 0", request.t_end ? "--t-end" : "the model's t_end");
+  if (!models_span && request.t_end->value() < 0)
+    refuse("--t-end cannot be negative: the run starts at t = 0");
   if (!request.at.empty() && !arguments.given("--t-end")) request.t_end = request.at.back();
-  const Number t_end = request.t_end.value_or(models_span.value_or(0));
-  if (t_end.value() > longest_span)
-    refuse("the span of {:g} s is past the limit of {:g} s; lower --t-end", t_end.value(), longest_span);
-  check_rows(request, t_end);
+  if (!models_span && request.t_end->value() < 0)
+    refuse("--at: {} is before the start, t = 0", request.t_end->text());
+  const Span span = models_span.value_or(Span{});
+  const Number t_end = request.t_end.value_or(span.t_end);
+  if (const double length = std::abs(t_end.value() - span.t0); length > longest_span)
+    refuse("the span of {:g} s is past the limit of {:g} s; lower --t-end", length, longest_span);
+  check_rows(request, span.t0, t_end);
   return request;
 }
 
@@ -245,7 +251,10 @@ std::optional<TextModel> read_model_option(const Arguments& arguments) {
     if (arguments.given(option.name))
       refuse("{} belongs to the built-in pendulum; with --model, use --set NAME=EXPR", option.name);
   }
-  return read_model(arguments, "--model");
+  TextModel model = read_model(arguments, "--model");
+  if (const double t0 = model.equations.problem<double>().t0; t0 != 0)
+    refuse("this command needs a model that starts at t = 0, not at {}; write t + {} for t", t0, t0);
+  return model;
 }
 
 Option film_option() {

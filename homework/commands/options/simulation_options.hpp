@@ -40,9 +40,15 @@ inline constexpr odes::Terms option_terms{.t_end = "--t-end",
 /// The span, the rows, the method, its step or tolerances, and the precision. Also output_options and
 /// --no-grey.
 [[nodiscard]] std::vector<Option> request_options(const Request& defaults, const std::string& method);
-/// `longest_span` is the command's limit on --t-end. A model may bring a default of its own.
+struct Span {
+  double t0 = 0;
+  double t_end = 0;
+};
+
+/// `longest_span` is the command's limit on --t-end. A model may bring its own span, and then run backwards
+/// too.
 [[nodiscard]] Request read_request(const Arguments& arguments, double longest_span,
-                                   std::optional<double> models_span = {});
+                                   std::optional<Span> models_span = {});
 /// --budget, with which a command offers --digits auto.
 [[nodiscard]] Option budget_option();
 [[nodiscard]] double read_budget(const Arguments& arguments);

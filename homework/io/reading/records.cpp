@@ -46,6 +46,17 @@ Cells split_row(std::string_view row, char delimiter, bool may_be_pasted) {
 
 }  // namespace
 
+std::size_t length_of_indices(std::string_view text, std::size_t at) {
+  if (text[at] != '[' || at == 0) return 0;
+  const std::size_t before = text.find_last_not_of("0123456789_", at - 1);
+  const std::size_t end = text.find_first_not_of("0123456789-, ", at + 1);
+  const bool follows_name =
+      before < at && (is_letter(text[before]) || static_cast<unsigned char>(text[before]) >= 0x80);
+  return follows_name && end < text.size() && text[end] == ']' && text.find_first_of("0123456789", at) < end
+             ? end + 1 - at
+             : 0;
+}
+
 Cells split_record(std::string_view record, char delimiter) {
   Cells cells;
   const auto delimits = [delimiter](char c) { return delimiter == ' ' ? is_blank(c) : c == delimiter; };
@@ -54,7 +65,8 @@ Cells split_record(std::string_view record, char delimiter) {
     const std::string_view rest = record.substr(at);
     const std::size_t quote = closing_quote(rest);
     std::size_t size = quote;
-    while (size < rest.size() && !delimits(rest[size])) ++size;
+    while (size < rest.size() && !delimits(rest[size]))
+      size += rest[size] == '[' ? std::max<std::size_t>(length_of_indices(rest, size), 1) : 1;
     const std::string_view cell = trimmed(rest.substr(0, size));
     const bool quoted = quote > 0 && quote + 1 == cell.size();
     cells.push_back({quoted ? trimmed(cell.substr(1, quote - 1)) : cell, quoted});

@@ -16,6 +16,9 @@ struct Cell {
 
 using Cells = std::vector<Cell>;
 
+/// Of the indices that begin there and end a name such as q[2,1], whose comma parts no cells. Else 0.
+[[nodiscard]] std::size_t length_of_indices(std::string_view text, std::size_t at);
+
 /// The cells of a record, but for empty ones at its end. The delimiter ' ' stands for any run of blanks.
 [[nodiscard]] Cells split_record(std::string_view record, char delimiter);
 /// The same for a row of numbers, which may end in a comment or in MATLAB's semicolon. None for a remark.

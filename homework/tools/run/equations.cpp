@@ -118,7 +118,7 @@ struct Choice {
 };
 
 /// The chosen columns, and then the chosen points.
-Observer tracer(const TextModel& text, const Model& model, const Choice& choice, double t_end, Trace& trace) {
+Observer tracer(const TextModel& text, const Model& model, const Choice& choice, double span, Trace& trace) {
   Names names = choice.curves;
   for (const Plot& plane : choice.planes) names.insert(names.end(), plane.begin(), plane.end());
   std::vector<std::size_t> picks;
@@ -131,7 +131,7 @@ Observer tracer(const TextModel& text, const Model& model, const Choice& choice,
     names.insert(names.end(), {point_names[k], point_names[k + 1]});
     picks.insert(picks.end(), {model.columns.size() + k, model.columns.size() + k + 1});
   }
-  return trace.follower(names, t_end,
+  return trace.follower(names, span,
                         [picks, columns = model.in_double({}).columns, count = point_names.size(),
                          points = text.equations.point_values<double>()](double t, State y) {
                           std::vector<double> all = columns({t, y, y});
@@ -143,18 +143,21 @@ Observer tracer(const TextModel& text, const Model& model, const Choice& choice,
                         });
 }
 
-Observer film_observer(const TextModel& text, double t_end, Animation& film) {
+Observer film_observer(const TextModel& text, double t0, double t_end, Animation& film) {
   const std::size_t count = text.equations.point_names().size();
   film.show_free_points();
-  return sampler(film.frame_time(), t_end,
-                 [&film, count, body = film.add_body(), points = text.equations.point_values<double>()](
-                     double t, State y) {
-                   std::vector<double> values(count);
-                   points({t, y, y}, values);
-                   Series joints{.x = {0}, .y = {0}};
-                   for (std::size_t k = 0; k < count; k += 2) joints.add(values[k], values[k + 1]);
-                   film.add(body, {t, joints.x, joints.y});
-                 });
+  if (t_end < t0) film.run_backwards();
+  return sampler(
+      film.frame_time(), t_end,
+      [&film, count, body = film.add_body(), points = text.equations.point_values<double>()](double t,
+                                                                                             State y) {
+        std::vector<double> values(count);
+        points({t, y, y}, values);
+        Series joints{.x = {0}, .y = {0}};
+        for (std::size_t k = 0; k < count; k += 2) joints.add(values[k], values[k + 1]);
+        film.add(body, {t, joints.x, joints.y});
+      },
+      t0);
 }
 
 class Drawing {
@@ -164,8 +167,8 @@ class Drawing {
 
   void add_curves(const Names& names) {
     // Stiff runs whose steps crowd into the first moments are read on a logarithmic axis.
-    const bool logarithmic =
-        result_.stats.jacobians > 0 && trace_.t[trace_.t.size() / 2] < trust_.t_final / 200;
+    const bool logarithmic = result_.stats.jacobians > 0 && trust_.t0 == 0 && !trust_.is_backwards() &&
+                             trace_.t[trace_.t.size() / 2] < trust_.t_final / 200;
     const std::size_t pages = (names.size() + most_panels - 1) / most_panels;
     for (std::size_t page = 0; page < pages; ++page) {
       std::vector<Panel> panels;
@@ -199,7 +202,7 @@ class Drawing {
       const std::string& y = names[points[k] + 1];
       Series other{
           fmt::format("({}, {})", x, y), {}, {}, style(), k % 2 == 0 ? colour::purple : colour::brown, 1};
-      for (std::size_t j = 0; j < trace_.t.size() && trace_.t[j] <= trust_.until; ++j)
+      for (std::size_t j = 0; j < trace_.t.size() && trust_.holds_at(trace_.t[j]); ++j)
         other.add(trace_[x][j], trace_[y][j]);
       panel.series.insert(panel.series.end() - 2, other);
     }
@@ -285,8 +288,9 @@ Study study(const TextModel& text, Request request, const Plots& plots, const Ou
   const Model model = text.model();
   const Choice choice(text, model, plots);
   Trace trace;
-  if (output.plot) request.observers.push_back(tracer(text, model, choice, end_of(model, request), trace));
-  if (film != nullptr) request.observers.push_back(film_observer(text, end_of(model, request), *film));
+  if (output.plot) request.observers.push_back(tracer(text, model, choice, span_of(model, request), trace));
+  if (film != nullptr)
+    request.observers.push_back(film_observer(text, model.t0, end_of(model, request), *film));
 
   CsvWriter events(output.folder / "events.csv",
                    "t,line," + csv_header(names_beside({"t", "line"}, text.equations.names())));

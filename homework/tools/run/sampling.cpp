@@ -24,12 +24,14 @@ bool is_scattered(const std::vector<double>& values) {
 
 }  // namespace
 
-Observer sampler(double spacing, double t_end, std::function<void(double t, State y)> receiver) {
-  return [=, receiver = std::move(receiver), count = 0.0, next = 0.0](const Step& step) mutable {
-    while (next <= step.t()) {
+Observer sampler(double spacing, double t_end, std::function<void(double t, State y)> receiver, double t0) {
+  const double direction = t_end < t0 ? -1 : 1;
+  return [=, receiver = std::move(receiver), count = 0.0, next = t0](const Step& step) mutable {
+    while (direction * next <= direction * step.t()) {
       receiver(next, step.polynomial_at(next));
-      const double following = ++count * spacing;
-      next = next == t_end ? INFINITY : following > t_end - 1e-6 * spacing ? t_end : following;
+      const double following = t0 + direction * ++count * spacing;
+      const bool is_last = direction * following > direction * t_end - 1e-6 * spacing;
+      next = next == t_end ? direction * INFINITY : is_last ? t_end : following;
     }
   };
 }
@@ -53,17 +55,17 @@ void Trace::add(double time, const std::vector<double>& row) {
   for (std::size_t i = 0; i < row.size(); ++i) columns[i].push_back(row[i]);
 }
 
-Observer Trace::follower(std::vector<std::string> chosen, double t_end,
+Observer Trace::follower(std::vector<std::string> chosen, double span,
                          std::function<std::vector<double>(double t, State y)> values) {
   constexpr std::size_t most_points = 40000;
   // A column may swing many times in a step that the variables find easy.
   static constexpr double least_per_step = 16, least_points = 8000;
   names = std::move(chosen);
   columns.resize(names.size());
-  return [this, t_end, values = std::move(values), stride = std::size_t{1},
+  return [this, span, values = std::move(values), stride = std::size_t{1},
           next = std::size_t{0}](const Step& step) mutable {
     const auto per_step = static_cast<std::size_t>(
-        std::max(least_per_step, least_points * (step.t() - step.t_start()) / t_end));
+        std::max(least_per_step, least_points * std::abs(step.t() - step.t_start()) / span));
     for (; next < per_step; next += stride) {
       const double time =
           std::lerp(step.t_start(), step.t(), static_cast<double>(next) / static_cast<double>(per_step - 1));

@@ -10,8 +10,9 @@
 
 namespace homework {
 
-/// Calls `receiver` from t = 0 on, and at t_end too.
-[[nodiscard]] Observer sampler(double spacing, double t_end, std::function<void(double t, State y)> receiver);
+/// Calls `receiver` from t0 on, and at t_end too.
+[[nodiscard]] Observer sampler(double spacing, double t_end, std::function<void(double t, State y)> receiver,
+                               double t0 = 0);
 
 /// A model's columns, in a bounded number of points.
 struct Trace {
@@ -19,7 +20,7 @@ struct Trace {
   [[nodiscard]] Observer observer(const Model& model, double t_end);
   /// The same for a model of unknown pace: the points crowd where the steps do, and show both sides of a
   /// jump. Call finish() after the run.
-  [[nodiscard]] Observer follower(std::vector<std::string> chosen, double t_end,
+  [[nodiscard]] Observer follower(std::vector<std::string> chosen, double span,
                                   std::function<std::vector<double>(double t, State y)> values);
   void finish();
   [[nodiscard]] const std::vector<double>& operator[](std::string_view column) const;

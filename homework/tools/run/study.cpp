@@ -59,10 +59,13 @@ Study simulate(const Model& model, Request request, const Output& output) {
 
 Trust::Trust(const Model& model, const Result& result, const Output& output)
     : subtitle(model.description + "\n" + result.method),
+      t0(model.t0),
       t_final(result.t_final),
       has_units(model.has_units) {
-  if (result.horizon >= t_final) subtitle += ": true to 0.001 throughout";
-  if (!(result.horizon < t_final)) return;
+  if (is_backwards()) until = -until;
+  const double untrue_span = is_backwards() ? result.horizon - t_final : t_final - result.horizon;
+  if (untrue_span <= 0) subtitle += ": true to 0.001 throughout";
+  if (!(untrue_span > 0)) return;
   subtitle += fmt::format(": true to 0.001 up to about t = {:.3g}{}{}", result.horizon, model.seconds(),
                           output.grey ? ", and grey beyond" : "");
   if (output.grey) until = result.horizon;
@@ -72,12 +75,15 @@ Panel time_panel(const Trust& trust, std::string label, std::vector<Series> seri
   return {.x = trust.time_axis(trust.t_final),
           .y = {std::move(label)},
           .series = std::move(series),
-          .grey_from = trust.until};
+          .grey_from = trust.until,
+          .is_backwards = trust.is_backwards()};
 }
 
 Panel path_panel(const Trust& trust, const std::vector<double>& t, const Series& path, bool wraps) {
-  const auto known = static_cast<std::size_t>(std::upper_bound(t.begin(), t.end(), trust.until) - t.begin());
-  Panel panel{.colour_bar = trust.time_axis(std::min(trust.until, t.empty() ? 0 : t.back()))};
+  const auto known = static_cast<std::size_t>(
+      std::ranges::partition_point(t, [&](double time) { return trust.holds_at(time); }) - t.begin());
+  const double last = t.empty() ? trust.t0 : t.back();
+  Panel panel{.colour_bar = trust.time_axis(trust.holds_at(last) ? last : trust.until)};
   if (known < t.size()) {
     const Series beyond = piece(path, t, std::max<std::size_t>(known, 1) - 1, t.size(), wraps);
     panel.series.push_back({"beyond the horizon", beyond.x, beyond.y, path.style, colour::grey, 1});

@@ -33,12 +33,15 @@ void write_cells(CsvWriter& csv, Cells cells, std::optional<std::size_t> line = 
 struct Trust {
   Trust(const Model& model, const Result& result, const Output& output);
 
-  [[nodiscard]] Axis time_axis(double t_end) const { return homework::time_axis(t_end, has_units); }
+  [[nodiscard]] Axis time_axis(double t_end) const { return homework::time_axis(t_end, has_units, t0); }
+  [[nodiscard]] bool is_backwards() const { return t_final < t0; }
+  [[nodiscard]] bool holds_at(double t) const { return is_backwards() ? t >= until : t <= until; }
 
   /// The parameters, the method and the horizon.
   std::string subtitle;
-  /// Curves are grey after this time.
+  /// Curves are grey beyond this time.
   double until = std::numeric_limits<double>::infinity();
+  double t0;
   double t_final;
   bool has_units;
 };

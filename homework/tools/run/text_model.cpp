@@ -14,6 +14,7 @@
 #include "homework/io/output/html.hpp"
 #include "homework/io/output/printout.hpp"
 #include "homework/io/reading/bytes.hpp"
+#include "homework/tools/run/data_files.hpp"
 
 namespace homework {
 namespace {
@@ -21,7 +22,6 @@ namespace {
 namespace fs = std::filesystem;
 using Setting = odes::Equations::Setting;
 
-const std::string examples_folder = "homework/tools/run/examples/";
 constexpr std::size_t most_values_described = 20;
 
 /// What was set comes first, and as it was typed.
@@ -38,10 +38,12 @@ std::string describe(const Fields& values, const std::vector<Setting>& settings)
   return fmt::format("{}", fmt::join(items, ", "));
 }
 
+/// The data are read unless they are `known`.
 TextModel parsed(const std::string& name, const std::string& text, const std::vector<Setting>& settings,
-                 std::string_view setter) {
+                 std::string_view setter, const odes::Equations::Data* known = nullptr) {
   try {
-    return {name, text, settings, odes::Equations::parse(text, settings)};
+    return {name, text, settings,
+            odes::Equations::parse(text, settings, {}, known != nullptr ? *known : read_data(name, text))};
   } catch (const odes::EquationError& error) {
     const std::string place =
         error.line() == 0 ? std::string(setter) : fmt::format("{}:{}:{}", name, error.line(), error.column());
@@ -54,7 +56,8 @@ TextModel parsed(const std::string& name, const std::string& text, const std::ve
 std::vector<std::string> example_names() {
   std::vector<std::string> names;
   for (const std::string_view path : built_in_paths()) {
-    if (path.starts_with(examples_folder)) names.push_back(fs::path(path).stem().string());
+    if (path.starts_with(examples_folder) && path.ends_with(".ode"))
+      names.push_back(fs::path(path).stem().string());
   }
   return names;
 }
@@ -96,7 +99,7 @@ TextModel TextModel::with(const Setting& setting) const {
   std::vector<Setting> all = settings;
   std::erase_if(all, [&](const Setting& other) { return other.name == setting.name; });
   all.push_back(setting);
-  return parsed(name, text, all, setting.name);
+  return parsed(name, text, all, setting.name, &equations.data());
 }
 
 Model TextModel::model(const std::vector<std::string>& varied) const {
@@ -105,7 +108,7 @@ Model TextModel::model(const std::vector<std::string>& varied) const {
     result.parameters.push_back({parameter.name, parameter.value});
   const std::vector<double> start = equations.problem<double>().y0;
   for (std::size_t i = 0; i < start.size(); ++i)
-    result.parameters.push_back({result.columns[i] + "(0)", start[i]});
+    result.parameters.push_back({equations.start_name(result.columns[i]), start[i]});
   std::set<std::string> changing(varied.begin(), varied.end());
   for (const std::string& follower : equations.following_open_names()) changing.insert(follower);
   std::erase_if(result.parameters, [&](const Field& field) { return changing.contains(field.key); });

@@ -34,7 +34,9 @@ class CaseColumns {
  public:
   CaseColumns(matrix_files::Text& text, const TextModel& model) : text_(text) {
     for (const auto& parameter : model.equations.parameters()) known_.push_back(parameter.name);
-    for (const std::string& name : model.equations.names()) known_.push_back(name + "(0)");
+    for (const std::string& name : model.equations.names())
+      known_.push_back(model.equations.start_name(name));
+    start_ = model.equations.start_name("");
     known_.emplace_back("t_end");
     header_ = read_case_header(text, known_);
   }
@@ -65,8 +67,9 @@ class CaseColumns {
  private:
   /// The parameter or start that a column varies, if any. A column of text may have any name in another case.
   std::optional<std::string> varied_by(const std::string& column, const std::string& first_cell) {
-    if (has(known_, plain(column) + "(0)"))
-      text_.fail(header_.start, "{0} is a variable; to give its start, name the column {0}(0)", column);
+    if (has(known_, plain(column) + start_))
+      text_.fail(header_.start, "{0} is a variable; to give its start, name the column {0}{1}", column,
+                 start_);
     if (auto exact = name_meant(column, known_, false)) return exact;
     std::optional<std::string> name = name_meant(column, known_, holds_number(first_cell));
     const auto gives_it = [&](const std::string& other) { return name_meant(other, known_, false) == name; };
@@ -155,6 +158,7 @@ class CaseColumns {
   matrix_files::Text& text_;
   matrix_files::Line line_;
   Names known_;
+  std::string start_;  // what follows a variable's name in that of its start
   CaseHeader header_;
   std::size_t bytes_ = 0;
   char mark_ = '\0';

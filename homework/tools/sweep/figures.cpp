@@ -159,7 +159,7 @@ Panel SweepFigures::points_panel() {
 std::vector<std::size_t> SweepFigures::usual_plane() const {
   std::vector<std::size_t> plane;
   for (const std::size_t k : spread_) {
-    if (plane.empty() && !sweep_.cases.names[k].ends_with("(0)")) plane.push_back(1 + k);
+    if (plane.empty() && !sweep_.cases.names[k].ends_with(')')) plane.push_back(1 + k);
   }
   const std::size_t first_state = sweep_.status_column() + 2;
   for (std::size_t k = first_state; k < sweep_.mark_columns.size(); ++k) {

@@ -39,11 +39,15 @@ Record info_of(const Sweep& sweep, Shard shard) {
         " {} {}", checksum(cases.table),
         checksum(fmt::format("{},{}", fmt::join(cases.text_names, ","), fmt::join(cases.texts, ","))));
   }
+  std::string model = checksum(sweep.model.text);
+  for (const auto& [path, columns] : sweep.model.equations.data()) {
+    for (const auto& [heading, values] : columns) model += " " + checksum(heading + checksum(values));
+  }
   const auto shown = [](std::optional<double> number) {
     return number ? fmt::format("{}", *number) : "none";
   };
   return {"format: pendula sweep 1",
-          "model: " + checksum(sweep.model.text),
+          "model: " + model,
           "--set: " + checksum(settings),
           "grid or table: " + runs,
           "--t-end: " + shown(sweep.options.t_end),

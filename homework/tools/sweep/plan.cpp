@@ -23,7 +23,7 @@ void open_names(TextModel& model, const std::vector<std::string>& names) {
   if (!model.equations.has_t_end() && std::count(names.begin(), names.end(), "t_end") > 0)
     settings.push_back({"t_end", "10"});
   try {
-    model.equations = odes::Equations::parse(model.text, settings, names);
+    model.equations = odes::Equations::parse(model.text, settings, names, model.equations.data());
   } catch (const odes::EquationError& error) {
     throw UsageError("cannot vary that: " + error.cause(), error.excerpt());
   }

@@ -9,7 +9,7 @@
 
 #include "homework/errors.hpp"
 #include "homework/io/reading/formats.hpp"
-#include "homework/io/reading/records.hpp"
+#include "homework/io/reading/headings.hpp"
 #include "homework/io/reading/tokens.hpp"
 
 namespace homework::verification {
@@ -22,23 +22,6 @@ using Names = std::vector<std::string>;
 constexpr std::size_t absent = std::string::npos;
 const Names time_names{"t", "time", "times", "tt", "ts", "tout", "tspan"};
 const Names state_names{"y", "yy", "ys", "yout", "x", "u", "z", "state", "states", "sol", "data"};
-
-/// The names in a header or a comment, without quotes and without units in brackets.
-Names names_in(std::string_view line) {
-  std::string bare;
-  int depth = 0;
-  for (const char c : line.substr(std::min(line.size(), line.find_first_not_of("#% ")))) {
-    depth += c == '(' || c == '[' ? 1 : 0;
-    if (depth == 0 && c != '"') bare += c;
-    depth -= depth > 0 && (c == ')' || c == ']') ? 1 : 0;
-  }
-  const std::size_t mark = bare.find_first_of(",;\t|");
-  Names names;
-  for (const matrix_files::Cell& cell : matrix_files::split_record(bare, mark == absent ? ' ' : bare[mark])) {
-    if (!cell.text.empty()) names.emplace_back(cell.text);
-  }
-  return names;
-}
 
 /// One spelling for θ₁, Theta_1 and th1, and one for omega1, w1, dtheta1, theta1_dot and theta1'.
 std::string plain_name(std::string_view name) {
@@ -77,29 +60,6 @@ std::vector<std::size_t> places_of(const Names& wanted, const Names& names) {
 
 std::size_t count_known(const Names& wanted, const Names& names) {
   return wanted.size() - static_cast<std::size_t>(std::ranges::count(places_of(wanted, names), absent));
-}
-
-/// Without those of the columns of text and of the rows' names, if they have any.
-Names names_of_numbers(Names names, const Reading& reading) {
-  const std::size_t width = reading.matrix.cols() + reading.text_columns.size();
-  if (names.size() == width + 1) names.erase(names.begin());
-  if (names.size() != width) return names;
-  Names kept;
-  for (std::size_t j = 0; j < width; ++j) {
-    if (!std::ranges::binary_search(reading.text_columns, j)) kept.push_back(names[j]);
-  }
-  return kept;
-}
-
-/// From the line above the numbers that names the most. Empty if none names anything.
-Names column_names(const Reading& reading, const Names& wanted) {
-  Names best;
-  for (const std::string& line : reading.headings) {
-    const Names names = names_of_numbers(names_in(line), reading);
-    if (names.size() == reading.matrix.cols() && count_known(wanted, names) > count_known(wanted, best))
-      best = names;
-  }
-  return best;
 }
 
 bool first_column_rises(const Matrix& A) {
@@ -239,8 +199,12 @@ Trajectory read_trajectory(const TableSource& source, const Model& model) {
   wanted.insert(wanted.end(), model.columns.begin(), model.columns.begin() + static_cast<std::ptrdiff_t>(n));
   Trajectory trajectory{.columns_option = source.columns_option};
   const Reading reading = read(source.table, source.options, state_names, trajectory);
-  Names names = source.columns.empty() ? column_names(reading, wanted) : source.columns;
-  if (!reading.text_columns.empty() && source.times.empty()) names = names_of_numbers(names, reading);
+  Names names = source.columns;
+  if (names.empty())
+    names =
+        matrix_files::column_names(reading, [&](const Names& found) { return count_known(wanted, found); });
+  if (!reading.text_columns.empty() && source.times.empty())
+    names = matrix_files::names_of_numbers(names, reading);
   Matrix A = reading.matrix;
 
   if (const std::string times = place_of_times(source, reading, n); !times.empty()) {

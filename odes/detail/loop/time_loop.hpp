@@ -149,6 +149,7 @@ class TimeLoop {
     constexpr int most_rounds = 16;
     const T& t = task_.confined(step_.end().t);
     task_.equations->choose_branches(t, step_.y());
+    if (!unless_ended_by(task_.equations->check_tables(t, step_.y()))) return false;
     if (!started_ && !unless_ended_by(task_.equations->check_mass_matrices(t, step_.y(), false)))
       return false;
     for (int round = 0; round < most_rounds; ++round) {

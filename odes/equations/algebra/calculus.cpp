@@ -88,6 +88,12 @@ Id chain_rule(Graph& g, Id id, std::span<const Id> d) {
     }
     case Op::select:
       return g.select(a, d[1], d[2]);
+    case Op::position:  // only its floor is ever used
+      return Graph::zero;
+    case Op::lookup:
+      return d[0] == Graph::zero ? Graph::zero : g.make(Op::lookup, {d[0], b});
+    case Op::table:
+      return g.make(Op::table, d);
     case Op::matrix:
     case Op::component:
       return g.make(g.op(id), d, g.data(id));

@@ -2,6 +2,7 @@
 
 #include <odes/detail/decimal.hpp>
 #include <odes/equations/algebra/graph.hpp>
+#include <odes/equations/algebra/table.hpp>
 
 namespace odes::equations {
 namespace {
@@ -47,6 +48,12 @@ std::size_t Graph::find_slot(Op op, std::span<const Id> operands, std::int32_t d
 
 double Graph::constant_value(Op op, std::span<const Id> operands, std::int32_t data) const {
   if (op == Op::select) return value(operands[value(operands[0]) != 0 ? 1 : 2]);
+  if (op == Op::position || op == Op::lookup) {
+    const std::span<const Id> entries = this->operands(operands[0]);
+    const auto entry = [&](std::size_t k) { return value(entries[k]); };
+    return op == Op::position ? position_in(entries.size(), entry, value(operands[1]))
+                              : entry_of(entries.size(), entry, value(operands[1]));
+  }
   if (op > Op::select) return 0;
   return compute(op, value(operands[0]), op == Op::integer_power ? data : value(operands.back()));
 }
@@ -206,6 +213,9 @@ Id Graph::make(Op op, std::span<const Id> operands, std::int32_t data) {
     case Op::component:
       return operands[0] == zero ? zero : intern(op, operands, data);
     case Op::atan2:
+    case Op::table:
+    case Op::position:
+    case Op::lookup:
     case Op::matrix:
     case Op::solve:
       return intern(op, operands, data);

@@ -56,7 +56,8 @@ class Graph {
     return leaf(Op::variable, static_cast<std::int32_t>(which * orders + order));
   }
 
-  /// Any operation. `data` is an integer power's exponent, a component's number, or for a switch `unwatched`.
+  /// Any operation. `data` is an integer power's exponent, a component's number, for a switch `unwatched`, or
+  /// a mark on a table or a lookup.
   Id make(Op op, std::span<const Id> operands, std::int32_t data = 0);
   Id make(Op op, std::initializer_list<Id> operands, std::int32_t data = 0) {
     return make(op, std::span(operands.begin(), operands.size()), data);

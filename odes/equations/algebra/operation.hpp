@@ -43,6 +43,10 @@ enum class Op : std::uint8_t {
   floor,
   /// The second operand if the first is not 0, and else the third.
   select,
+  /// A list of constants; where a number lies in a rising one; and an entry, from 0. See table.hpp.
+  table,
+  position,
+  lookup,
   /// A square matrix, column by column; the solution for a matrix and a right-hand side; an entry of that.
   matrix,
   solve,

@@ -90,6 +90,26 @@ struct BoundMath {
     return Bound(Interval::hull(a.value, b.value), Interval::everything());
   }
 
+  static Bound position(std::size_t n, const Bound* r, const Slot* entries, const Bound& x) {
+    const auto point = [&](std::size_t k) { return r[entries[k]].value.middle(); };
+    const Interval value{position_in(n, point, x.value.low), position_in(n, point, x.value.high)};
+    if (value.high < 0 || value.low > static_cast<double>(n - 1)) return Bound(value);
+    // Across corners it is enough to know that it rises.
+    if (std::floor(value.low) != std::floor(value.high)) return Bound(value, Interval(0, INFINITY) * x.slope);
+    const auto k = static_cast<std::size_t>(value.low);
+    return with_rounding(value, x.slope * (stretch_of_piece(n, k) / (point(k + 1) - point(k))));
+  }
+
+  static Bound lookup(std::size_t n, const Bound* r, const Slot* entries, const Bound& k) {
+    const double low = std::max(k.value.low, 0.0), high = std::min(k.value.high, static_cast<double>(n - 1));
+    if (!(low <= high)) return Bound(NAN);
+    if (k.value.is_point()) return r[entries[static_cast<std::size_t>(low)]];
+    Interval all = NAN;
+    for (auto j = static_cast<std::size_t>(low); j <= static_cast<std::size_t>(high); ++j)
+      all = Interval::hull(all, r[entries[j]].value);
+    return Bound(all, Interval::everything());
+  }
+
   /// The entries are kept as they are, as each solution needs them.
   static void factor(std::size_t n, const Bound* r, const Slot* entries, Bound* M, Pivot* /*p*/) {
     for (std::size_t k = 0; k < n * n; ++k) M[k] = r[entries[k]];

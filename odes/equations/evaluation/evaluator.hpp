@@ -7,6 +7,7 @@
 
 #include <lufac/lu.hpp>
 #include <odes/detail/decimal.hpp>
+#include <odes/equations/algebra/table.hpp>
 #include <odes/equations/evaluation/interpreter.hpp>
 
 namespace odes::equations {
@@ -32,6 +33,15 @@ struct ScalarMath {
   static T sqrt(const T& x) { return compute(Op::sqrt, x, x); }
   static const T& select(const T& condition, const T& a, const T& b) {
     return condition == 0 ? b : condition == 1 ? a : condition;
+  }
+
+  static T position(std::size_t n, const T* r, const Slot* entries, const T& x) {
+    return position_in(
+        n, [&](std::size_t k) -> const T& { return r[entries[k]]; }, x);
+  }
+  static T lookup(std::size_t n, const T* r, const Slot* entries, const T& k) {
+    return entry_of(
+        n, [&](std::size_t j) -> const T& { return r[entries[j]]; }, k);
   }
 
   /// A flag leaves NaN on U's diagonal, which Usolve flags in turn.

@@ -65,6 +65,12 @@ void interpret(const Code& code, Number* r, typename Math::Pivot* swaps, const N
       case Op::floor:
         r[to] = branches != nullptr && b != none ? branches[b] : Math::compute(op, r[a], r[a]);
         break;
+      case Op::position:
+        r[to] = Math::position(c, r, code.lists + a, r[b]);
+        break;
+      case Op::lookup:
+        r[to] = Math::lookup(c, r, code.lists + a, r[b]);
+        break;
       case Op::matrix:
         Math::factor(b, r, code.lists + a, r + to, swaps + c);
         break;

@@ -5,6 +5,7 @@
 
 #include <lufac/simd/lanes_lu.hpp>
 #include <odes/detail/sin_cos_lanes.hpp>
+#include <odes/equations/algebra/table.hpp>
 #include <odes/equations/evaluation/lane_evaluator.hpp>
 
 namespace odes::equations {
@@ -27,6 +28,19 @@ struct LaneMath {
   }
   static Number select(Number condition, Number a, Number b) {
     return Number(condition.v == 0 ? b.v : condition.v == 1 ? a.v : condition.v);
+  }
+
+  static Number position(std::size_t n, const Number* r, const Slot* entries, Number x) {
+    for (std::size_t lane = 0; lane < width; ++lane)
+      x.v[lane] = position_in<double>(
+          n, [&](std::size_t k) -> double { return r[entries[k]].v[lane]; }, x.v[lane]);
+    return x;
+  }
+  static Number lookup(std::size_t n, const Number* r, const Slot* entries, Number k) {
+    for (std::size_t lane = 0; lane < width; ++lane)
+      k.v[lane] = entry_of<double>(
+          n, [&](std::size_t j) -> double { return r[entries[j]].v[lane]; }, k.v[lane]);
+    return k;
   }
 
   template <std::size_t N = 2>

@@ -149,6 +149,9 @@ class Compiler {
     if (op == Op::add || op == Op::subtract) return emit_sum(id);
     if (op == Op::sin || op == Op::cos) return emit_wave(id);
     if (op == Op::integer_power) return emit_power(slot(0), g_.data(id));
+    if (op == Op::table) return list(g_.operands(id));
+    if (op == Op::position || op == Op::lookup)
+      return put(op, slot(0), slot(1), static_cast<Slot>(g_.operands(g_.operand(id)).size()));
     if (op >= Op::matrix) return emit_linear_algebra(id);
     if (!is_switch(op)) return put(op, slot(0), slot(1), slot(2));
     const auto found = std::lower_bound(switches_.begin(), switches_.end(), id);

@@ -15,6 +15,8 @@ using Slot = std::uint32_t;
 /// register[to] <- op(register[a], register[b], register[c]), with these exceptions:
 ///   a switch     b is its number among the system's, or `none`
 ///   sin_cos      the sine goes to `to` and the cosine to b
+///   position,    take register b and the table of the c entries listed from a
+///   lookup
 ///   matrix       copies the b x b entries listed from a to the registers from `to`, and factors them there;
 ///                the swap record goes to c
 ///   solve        uses the matrix instruction at b and the right-hand side listed from a; the solution goes

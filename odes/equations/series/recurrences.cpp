@@ -58,7 +58,9 @@ class Finder {
   }
 
   void add_rules(std::span<const Id> roots) {
-    for (const Id id : g_.reachable(roots, [&](Id node) { return slot(node) != none; })) add_rule(id);
+    // A table's entries need no series, so that a step costs no more for a long one.
+    const auto is_done = [&](Id node) { return slot(node) != none || g_.op(node) == Op::table; };
+    for (const Id id : g_.reachable(roots, is_done)) add_rule(id);
   }
 
   void add_rule(Id id) {
@@ -67,8 +69,8 @@ class Finder {
     if (op == Op::solve) return add_system(id);
     const std::vector<Id> parts(g_.operands(id).begin(), g_.operands(id).end());
     const bool steady =
-        op != Op::time &&
-        (is_switch(op) || std::ranges::all_of(parts, [&](Id part) { return is_steady(part); }));
+        op != Op::time && (is_switch(op) || op == Op::position || op == Op::lookup ||
+                           std::ranges::all_of(parts, [&](Id part) { return is_steady(part); }));
     const Slot to = name(id, steady);
     if (op == Op::time) found_.time = to;
     if (steady || op == Op::time) return;

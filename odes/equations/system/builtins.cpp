@@ -72,6 +72,14 @@ std::size_t arity(std::string_view function) {
   return std::ranges::count(unary_functions, function, &NamedOp::first);
 }
 
+std::string takes(const std::string& function, std::size_t count) {
+  return function + " takes " + std::to_string(count) + (count == 1 ? " argument" : " arguments");
+}
+
+bool is_sign(std::string_view operation) {
+  return std::string_view("+-*/^<>=~&|").find(operation[0]) != std::string_view::npos;
+}
+
 Id apply(Graph& graph, std::string_view operation, std::span<const Id> operands) {
   if (operands.size() == 1) return apply_to_one(graph, operation, operands[0]);
   if (operands.size() == 2) return apply_to_two(graph, operation, operands[0], operands[1]);

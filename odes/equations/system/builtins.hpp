@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,6 +15,12 @@ namespace odes::equations {
 
 /// How many arguments a function takes; 0 if there is none of that name.
 [[nodiscard]] std::size_t arity(std::string_view function);
+
+/// For messages: "f takes 2 arguments".
+[[nodiscard]] std::string takes(const std::string& function, std::size_t count);
+
+/// Whether an operation is one of the signs that `apply` knows.
+[[nodiscard]] bool is_sign(std::string_view operation);
 
 /// A sign or a function, applied to as many operands as it takes.
 [[nodiscard]] Id apply(Graph& graph, std::string_view operation, std::span<const Id> operands);

@@ -8,7 +8,15 @@ namespace {
 class FeatureFinder {
  public:
   explicit FeatureFinder(System& system) : g_(system.graph), system_(system) {
-    for (const Id id : g_.reachable(system.f(), [&](Id node) { return g_.is_constant(node); })) look_at(id);
+    for (const Id id : g_.reachable(system.f(), [&](Id node) { return g_.is_constant(node); })) {
+      const auto is_level = [&](Id part) { return g_.is_constant(part) || of_tables_.contains(part); };
+      if (g_.op(id) == Op::lookup ||
+          (!g_.operands(id).empty() && std::ranges::all_of(g_.operands(id), is_level))) {
+        of_tables_.insert(id);
+      } else {
+        look_at(id);
+      }
+    }
   }
 
  private:
@@ -80,7 +88,7 @@ class FeatureFinder {
     while (!waiting.empty()) {
       const Id id = waiting.back();
       waiting.pop_back();
-      if (g_.is_constant(id) || !factors_.insert(id).second) continue;
+      if (g_.is_constant(id) || of_tables_.contains(id) || !factors_.insert(id).second) continue;
       const Op op = g_.op(id);
       if (op == Op::multiply) waiting.push_back(g_.operand(id, 1));
       if (op == Op::multiply || op == Op::divide || op == Op::negate || op == Op::sqrt ||
@@ -100,6 +108,8 @@ class FeatureFinder {
   Graph& g_;
   System& system_;
   std::set<Id> factors_;
+  /// What changes only at the corners of tables, where steps end anyway.
+  std::set<Id> of_tables_;
   std::set<std::pair<Id, Kind>> known_;
 };
 

@@ -63,6 +63,9 @@ class Reduction {
   [[nodiscard]] std::string spelt(std::size_t v, std::size_t order) const {
     return Target{model_.variables[v].name, order}.spelt();
   }
+  [[nodiscard]] std::string start(std::size_t v, std::size_t order) const {
+    return spelt(v, order) + "(" + system_.start_label + ")";
+  }
   [[nodiscard]] bool is_highest(Id leaf) const {
     return g_.op(leaf) == Op::variable && g_.order(leaf) > 0 &&
            g_.order(leaf) == variables_[g_.which(leaf)].order;
@@ -87,6 +90,8 @@ class Reduction {
     for (Model::Column& column : model_.points) update(column.value);
     for (Model::Differentiated& expression : model_.differentiated) update(expression.value);
     update(system_.t_end = model_.t_end);
+    update(system_.t0 = model_.t0);
+    system_.table_names = model_.table_names;
     system_.symbols = model_.symbols;
     system_.has_lagrangian = !model_.lagrangian.empty();
   }
@@ -117,7 +122,8 @@ class Reduction {
         if (!matching.assign(e) && count > variables_.size()) {
           const Place place = model_.equations[e].place;
           const bool after_when = std::ranges::any_of(model_.events, [&](const auto& event) {
-            return event.place < place && source_.line(event.place) == source_.line(place);
+            return Source::offset_of(event.place) < Source::offset_of(place) &&
+                   source_.line(event.place) == source_.line(place);
           });
           source_.fail(place,
                        "too many equations: " + counts +
@@ -148,12 +154,12 @@ class Reduction {
       if (k < variable.starts.size() && variable.starts[k] != none) continue;
       source_.fail(variable.place, spelt(v, k) +
                                        " has no start value, which the equations need as they hold " +
-                                       spelt(v, variables_[v].order) + "; add " + spelt(v, k) + "(0) = ...");
+                                       spelt(v, variables_[v].order) + "; add " + start(v, k) + " = ...");
     }
     if (variable.starts.size() == needed) return;
     const std::size_t k = variable.starts.size() - 1;
-    source_.fail(variable.start_places[k], spelt(v, k) + "(0) cannot be chosen, as no equation holds " +
-                                               spelt(v, k + 1) + "; remove it");
+    source_.fail(variable.start_places[k],
+                 start(v, k) + " cannot be chosen, as no equation holds " + spelt(v, k + 1) + "; remove it");
   }
 
   /// Fills in slopes_. Returns for each equation a highest derivative in which it is not linear, or `none`.

@@ -6,7 +6,7 @@
 
 #include <odes/equations/algebra/graph.hpp>
 #include <odes/equations/system/trigger.hpp>
-#include <odes/equations/text/parser.hpp>
+#include <odes/equations/text/syntax.hpp>
 
 namespace odes::equations {
 
@@ -67,6 +67,9 @@ struct Model {
   /// x and y of each point that the model names, such as x1 and y1, in turn.
   std::vector<Column> points;
   Id t_end = none;
+  Id t0 = Graph::zero;
+  /// The data of an Op::table counts through these. The first is empty, for a list with no name.
+  std::vector<std::string> table_names{""};
   std::vector<Differentiated> differentiated;
   /// The definitions that nothing uses.
   std::vector<Target> unused;

@@ -2,6 +2,7 @@
 #include <unordered_map>
 
 #include <odes/equations/algebra/simplify.hpp>
+#include <odes/equations/system/interpolation.hpp>
 #include <odes/equations/system/system.hpp>
 
 namespace odes::equations {
@@ -20,7 +21,8 @@ std::string latex_name(std::string_view name) {
       "omega Gamma Delta Theta Lambda Xi Sigma Phi Psi Omega ";
   const std::size_t bare = std::min(name.find('\''), name.size());
   const std::size_t primes = name.size() - bare;
-  const std::size_t split = std::min(name.find_first_of("0123456789_(", 1), bare);
+  const std::size_t split = std::min(name.find_first_of("0123456789_([", 1), bare);
+  const std::size_t bracket = std::min(name.find('['), bare);
   const auto escaped = [](std::string_view text) {
     std::string result;
     for (const char c : text) result += c == '_' ? std::string("\\_") : std::string(1, c);
@@ -33,8 +35,11 @@ std::string latex_name(std::string_view name) {
     stem = "\\mathit{" + stem + "}";
   }
   if (primes == 1 || primes == 2) stem = (primes == 1 ? "\\dot{" : "\\ddot{") + stem + "}";
-  if (split < bare)
-    stem += "_{" + escaped(name.substr(split, bare - split).substr(name[split] == '_' ? 1 : 0)) + "}";
+  std::string below =
+      escaped(name.substr(split, bracket - split).substr(split < bare && name[split] == '_' ? 1 : 0));
+  if (bracket < bare)
+    below.append(below.empty() ? "" : ",").append(name.substr(bracket + 1, bare - bracket - 2));
+  if (split < bare) stem += "_{" + below + "}";
   return primes > 2 ? "{" + stem + "^{(" + std::to_string(primes) + ")}}" : stem;
 }
 
@@ -53,7 +58,13 @@ std::string fraction_text(const Rational& x) {
 
 class Printer {
  public:
-  Printer(System& system, bool latex) : system_(system), g_(system.graph), latex_(latex) {}
+  Printer(System& system, bool latex) : system_(system), g_(system.graph), latex_(latex) {
+    for (const Id id : system.interpolations) {
+      const Interpolation call = interpolation_of(g_, id);
+      for (const Curve curve : {Curve::linear, Curve::pchip})
+        calls_[interpolate(g_, call.table, call.x, curve, call.line)] = {call, curve};
+    }
+  }
 
   std::string run() {
     std::size_t count = 0;
@@ -146,7 +157,8 @@ class Printer {
   }
 
   std::string text(Id root) {
-    for (const Id id : g_.reachable({&root, 1}, [&](Id node) { return texts_.contains(node); })) {
+    const auto is_written = [&](Id node) { return texts_.contains(node) || write_whole(node); };
+    for (const Id id : g_.reachable({&root, 1}, is_written)) {
       Text result = write(id);
       if (result.text.size() > longest) {
         parts_.emplace_back(name("part" + std::to_string(parts_.size() + 1)), std::move(result.text));
@@ -155,6 +167,21 @@ class Printer {
       texts_[id] = std::move(result);
     }
     return texts_[root].text;
+  }
+
+  /// A named table and a call of interp1 are shown as they were typed, and not by their parts.
+  bool write_whole(Id id) {
+    if (g_.op(id) == Op::table && g_.data(id) > 0) {
+      texts_[id] = {name(system_.table_names[static_cast<std::size_t>(g_.data(id))])};
+      return true;
+    }
+    const auto found = calls_.find(id);
+    if (found == calls_.end()) return false;
+    const auto& [call, curve] = found->second;
+    const std::string pchip = latex_ ? R"(, \text{pchip})" : R"(, "pchip")";
+    texts_[id] = {function("interp1", text(call.table.xs) + ", " + text(call.table.ys) + ", " + text(call.x) +
+                                          (curve == Curve::pchip ? pchip : ""))};
+    return true;
   }
 
   std::string operand(Id id, Binding needed) {
@@ -168,13 +195,18 @@ class Printer {
     return inner.starts_with('-') ? grouped(inner) : inner;
   }
 
-  Text call(std::string_view function, Id id) {
-    std::string arguments;
+  std::string arguments(Id id) {
+    std::string all;
     for (std::size_t k = 0; k < g_.operands(id).size(); ++k)
-      arguments += (k == 0 ? "" : ", ") + text(g_.operand(id, k));
-    return {(latex_ ? "\\operatorname{" + std::string(function) + "}" : std::string(function)) +
-            grouped(arguments)};
+      all += (k == 0 ? "" : ", ") + text(g_.operand(id, k));
+    return all;
   }
+
+  [[nodiscard]] std::string function(std::string_view called, const std::string& inside) const {
+    return (latex_ ? "\\operatorname{" + std::string(called) + "}" : std::string(called)) + grouped(inside);
+  }
+
+  Text call(std::string_view called, Id id) { return {function(called, arguments(id))}; }
 
   Text write_leaf(Id id) {
     const auto k = static_cast<std::size_t>(g_.data(id));
@@ -222,6 +254,12 @@ class Printer {
         return {operand(a, Binding::sum) + (latex_ ? " \\ge 0" : " >= 0"), Binding::comparison};
       case Op::select:
         return call("if", id);
+      case Op::table:
+        return {"[" + arguments(id) + "]"};
+      case Op::position:
+        return call("position", id);
+      case Op::lookup:
+        return call("entry", id);
       case Op::atan2:
         return call("atan2", id);
       default:
@@ -234,6 +272,7 @@ class Printer {
   Graph& g_;
   bool latex_;
   std::unordered_map<Id, Text> texts_;
+  std::unordered_map<Id, std::pair<Interpolation, Curve>> calls_;
   std::unordered_map<std::string, std::string> solved_;
   std::vector<std::pair<std::string, std::string>> parts_;
   std::string out_;

@@ -1,17 +1,15 @@
 #include <cmath>
 #include <unordered_map>
+#include <unordered_set>
 
 #include <odes/equations/algebra/calculus.hpp>
 #include <odes/equations/system/builtins.hpp>
+#include <odes/equations/system/interpolation.hpp>
 #include <odes/equations/system/model.hpp>
 #include <odes/equations/system/uses.hpp>
 
 namespace odes::equations {
 namespace {
-
-std::string start_name(std::string_view name, std::size_t primes) {
-  return Target{name, primes}.spelt() + "(0)";
-}
 
 class Resolver {
  public:
@@ -35,6 +33,7 @@ class Resolver {
         source_.fail(t_end->syntax->target.place, "t_end must be a constant");
       model_.t_end = t_end->value;
     }
+    find_start_time();
     sort_out(equations, others);
     return std::move(model_);
   }
@@ -48,6 +47,19 @@ class Resolver {
     bool is_open = false;  // waiting for its parts
   };
 
+  [[nodiscard]] std::string start_name(std::string_view name, std::size_t primes = 0) const {
+    return Target{name, primes}.spelt() + "(" + syntax_.start_label + ")";
+  }
+
+  void find_start_time() {
+    const auto& [target, value] = syntax_.start_time;
+    if (value.empty()) return;
+    model_.t0 = evaluate(value);
+    if (!g_.is_constant(model_.t0)) source_.fail(target.place, std::string(varying_start_time));
+    if (!std::isfinite(g_.value(model_.t0)))
+      source_.fail(target.place, "the time of the start is not a finite number");
+  }
+
   /// Keeps the derivatives that the equations need, and lists the definitions that nothing needs.
   void sort_out(std::size_t equations, std::size_t others) {
     const std::vector<bool> is_in_equations = uses_.reached_from({equations}, others + 1);
@@ -58,9 +70,23 @@ class Resolver {
     for (std::size_t k = 0; k < definitions_.size(); ++k) {
       if (definitions_[k].is_start || definitions_[k].name == "t_end") roots.push_back(k);
     }
+    for (const std::string_view name : syntax_.shaping) {
+      if (find(std::string(name)) != nullptr) roots.push_back(numbers_[std::string(name)]);
+    }
     const std::vector<bool> is_used = uses_.reached_from(roots, others + 1);
+    // A list is used if any of its entries is, and is named once.
+    std::unordered_set<std::string_view> settled;
+    for (const auto& [name, is_definition, is_called] : syntax_.functions) {
+      if (is_called) settled.insert(name.name);
+      if (!is_called && !is_definition) model_.unused.push_back(name);
+    }
     for (std::size_t k = 0; k < definitions_.size(); ++k) {
-      if (!is_used[k]) model_.unused.push_back(definitions_[k].syntax->target);
+      if (is_used[k]) settled.insert(stem_of(definitions_[k].syntax->target.name));
+    }
+    for (const Definition& definition : definitions_) {
+      const Target& target = definition.syntax->target;
+      if (!target.name.ends_with(whole_list) && settled.insert(stem_of(target.name)).second)
+        model_.unused.push_back({stem_of(target.name), 0, target.place});
     }
   }
 
@@ -102,7 +128,7 @@ class Resolver {
         continue;
       }
       const Item& item = definition.syntax->value[path.back().second++];
-      if (item.kind == Item::Kind::number) continue;
+      if (item.kind == Item::Kind::number || item.kind >= Item::Kind::integer) continue;
       const Definition* const part =
           find(item.kind == Item::Kind::start ? start_name(item.text, item.count) : std::string(item.text));
       if (part == nullptr || part->value != none ||
@@ -126,7 +152,7 @@ class Resolver {
         place, "the definition is circular: " + circle + again.name +
                    (again.is_start ? ""
                                    : "; to solve for " + again.name + ", make it a variable with a guess, " +
-                                         again.name + "(0) = ..."));
+                                         start_name(again.name) + " = ..."));
   }
 
   void evaluate(Definition& definition) {
@@ -135,14 +161,17 @@ class Resolver {
     definition.value = evaluate(definition.syntax->value);
     if (!g_.is_constant(definition.value)) {
       if (definition.is_start)
-        source_.fail(target.place, "a start cannot depend on t or a variable; write x(0) for the start of x");
+        source_.fail(target.place, "a start cannot depend on t or a variable; write " + start_name("x") +
+                                       " for the start of x");
       return;
     }
+    if (g_.op(definition.value) == Op::table) return;
     const double value = g_.value(definition.value);
     if (!std::isfinite(value))
       source_.fail(target.place, definition.name +
                                      " is not a finite number; check for a division by 0, or the root or "
-                                     "logarithm of a negative number");
+                                     "logarithm of a negative number" +
+                                     (tables_.empty() ? "" : ", or a point outside a table"));
     model_.symbols.push_back({definition.name, definition.value, definition.is_start});
     definition.value = g_.leaf(Op::symbol, static_cast<std::int32_t>(model_.symbols.size() - 1), value);
     if (!definition.is_start) return;
@@ -166,14 +195,19 @@ class Resolver {
   [[noreturn]] void refuse_unknown(std::string_view name, Place place, bool is_primed) const {
     const std::string text(name);
     if (arity(name) > 0) source_.fail(place, text + " is a function; write " + text + "(...)");
+    if (std::ranges::any_of(syntax_.functions,
+                            [&](const auto& function) { return function.name.name == name; }))
+      source_.fail(place, text + " is a function; write " + text + "(...)");
     if (looks_like_derivative(name)) {
       source_.fail(place, "unknown name " + text + "; write a derivative with a prime, as x'");
     }
     std::vector<std::string_view> known{"pi"};
     for (const Definition& definition : definitions_) known.push_back(definition.syntax->target.name);
-    if (is_primed || is_primed_anywhere(name)) {
-      const std::string near = suggestion(name, known, "");
-      source_.fail(place, text + " has no start value; add " + text + "(0) = ..." +
+    const bool is_variable = is_primed || is_primed_anywhere(name);
+    if (!is_variable || stem_of(name) == name) refuse_if_indexed(text, place);
+    if (is_variable) {
+      const std::string near = stem_of(name) == name ? suggestion(name, known, "") : "";
+      source_.fail(place, text + " has no start value; add " + start_name(text) + " = ..." +
                               (near.size() > 2 ? ", or" + near.substr(1) : ""));
     }
     if (name == "e") source_.fail(place, "unknown name e; write e^x as exp(x), or define it with e = ...");
@@ -185,7 +219,29 @@ class Resolver {
     source_.fail(place, "unknown name " + text +
                             suggestion(name, known,
                                        "define it with " + text + " = ..., or make it a variable with " +
-                                           text + "(0) = ..."));
+                                           start_name(text) + " = ..."));
+  }
+
+  /// If names with that stem exist, it is the indices that are wrong.
+  void refuse_if_indexed(const std::string& name, Place place) const {
+    const std::string stem(stem_of(name));
+    std::vector<std::string_view> others;
+    for (const Definition& definition : definitions_) {
+      const std::string_view other = definition.syntax->target.name;
+      if (stem_of(other) == stem && !other.ends_with(whole_list)) others.push_back(other);
+    }
+    if (others.empty()) return;
+    const auto [first, last] = std::ranges::minmax(others, {}, [&](std::string_view other) {
+      std::vector<long long> indices;
+      for (std::size_t at = other.find('['); at < other.size(); at = other.find(',', at + 1))
+        indices.push_back(std::stoll(std::string(other.substr(at + 1))));
+      return indices;
+    });
+    if (first == stem) source_.fail(place, stem + " takes no index");
+    const std::string extent = std::string(first) + (first == last ? "" : " to " + std::string(last));
+    if (name == stem) source_.fail(place, stem + " needs an index, as the model has " + extent);
+    source_.fail(place,
+                 "there is no " + name + " among " + extent + "; define it, or keep the index in range");
   }
 
   /// As dx, d2x, dxdt, xdot and x_ddot do.
@@ -210,11 +266,13 @@ class Resolver {
     const std::string name(item.text);
     const std::size_t wanted = arity(name);
     if (wanted == operands.size()) return apply(g_, name, operands);
-    if (wanted > 0)
-      source_.fail(item.place,
-                   name + " takes " + std::to_string(wanted) + (wanted == 1 ? " argument" : " arguments"));
+    if (wanted > 0) source_.fail(item.place, takes(name, wanted));
     const Id value = look_up(name);
     if (value == none) {
+      if (find(name + "[1]") != nullptr || find(name + "[1,1]") != nullptr ||
+          variables_.contains(name + "[1]"))
+        source_.fail(item.place, "an index stands in square brackets; write " + name + "[...]");
+      refuse_if_indexed(name, item.place);
       source_.fail(item.place,
                    "unknown function " + name +
                        (!translation(name).empty()
@@ -231,6 +289,15 @@ class Resolver {
   }
 
   Id value_of(const Item& item, std::span<const Id> operands, bool is_primed) {
+    if (item.kind == Item::Kind::integer) return g_.integer(item.integer());
+    if (item.kind == Item::Kind::table) return table(item, operands);
+    if (item.kind == Item::Kind::interpolation) return interpolation(item, operands);
+    if (item.kind == Item::Kind::text) source_.fail(item.place, "only data and interp1 take words in quotes");
+    if (item.kind == Item::Kind::list) {
+      source_.fail(item.place,
+                   "only round parentheses group; a list has a name, as in m = [1, 2], and is used by its "
+                   "entries, as m[1]");
+    }
     if (item.kind == Item::Kind::number) {
       const Id number = g_.decimal(item.text);
       if (!std::isfinite(g_.value(number))) source_.fail(item.place, "this number is too large");
@@ -242,8 +309,8 @@ class Resolver {
       if (is_primed && g_.is_constant(value)) {
         const std::string name(item.text);
         source_.fail(item.place, name + " is a constant, so " + name +
-                                     "' is 0; to make it a variable, give its start as " + name +
-                                     "(0) = ...");
+                                     "' is 0; to make it a variable, give its start as " + start_name(name) +
+                                     " = ...");
       }
       return value;
     }
@@ -256,8 +323,25 @@ class Resolver {
       if (g_.op(operands[0]) != Op::variable) derivatives_.push_back({user_, {item.place, operands[0]}});
       return rate_(operands[0]);
     }
-    const bool is_sign = std::string_view("+-*/^<>=~&|").find(item.text[0]) != std::string_view::npos;
-    return is_sign ? apply(g_, item.text, operands) : call(item, operands);
+    return is_sign(item.text) ? apply(g_, item.text, operands) : call(item, operands);
+  }
+
+  Id table(const Item& item, std::span<const Id> entries) {
+    for (std::size_t k = 0; k < entries.size(); ++k) {
+      if (g_.is_constant(entries[k]) && std::isfinite(g_.value(entries[k]))) continue;
+      source_.fail(item.place, "interp1 needs lists of finite constants, and entry " + std::to_string(k + 1) +
+                                   " is none");
+    }
+    if (!item.text.empty()) model_.table_names.emplace_back(item.text);
+    return g_.make(Op::table, entries,
+                   item.text.empty() ? 0 : static_cast<std::int32_t>(model_.table_names.size() - 1));
+  }
+
+  Id interpolation(const Item& item, std::span<const Id> operands) {
+    const auto [entry, is_new] = tables_.try_emplace({operands[0], operands[1]});
+    if (is_new) entry->second = rising_table(source_, item.place, g_, {operands[0], operands[1]});
+    return interpolate(g_, entry->second, operands[2], item.text == "pchip" ? Curve::pchip : Curve::linear,
+                       source_.line(item.place));
   }
 
   Id evaluate(std::span<const Item> items) { return evaluate_all(items).back(); }
@@ -266,7 +350,7 @@ class Resolver {
   std::vector<Id> evaluate_all(std::span<const Item> items) {
     std::vector<Id> stack;
     for (const Item& item : items) {
-      const std::size_t count = item.kind == Item::Kind::operation ? item.count : 0;
+      const std::size_t count = item.operands();
       const bool is_primed = &item != &items.back() && (&item)[1].text == "'";
       const Id value = value_of(item, std::span(stack).last(count), is_primed);
       stack.resize(stack.size() - count);
@@ -291,7 +375,8 @@ class Resolver {
       if (variables_.contains(target.name))
         model_.equations.push_back({target.place, g_.subtract(look_up(target.name), evaluate(value))});
     }
-    std::ranges::sort(model_.equations, {}, &Model::Residual::place);
+    std::ranges::stable_sort(model_.equations, {},
+                             [](const Model::Residual& one) { return Source::offset_of(one.place); });
     for (const auto& [target, value] : syntax_.lagrangian)
       model_.lagrangian.push_back({target.place, evaluate(value)});
     for (const auto& [target, value] : syntax_.forces) {
@@ -312,7 +397,7 @@ class Resolver {
     const std::span<const Item> right(call.base(), items.end() - 1);
     std::ptrdiff_t depth = 0;  // of the stack above mod's value
     for (const Item& item : right) {
-      depth += 1 - static_cast<std::ptrdiff_t>(item.kind == Item::Kind::operation ? item.count : 0);
+      depth += 1 - static_cast<std::ptrdiff_t>(item.operands());
       if (depth < 1) return gap;
     }
     const std::vector<Id> operands = evaluate_all({items.begin(), call.base() - 1});
@@ -321,16 +406,6 @@ class Resolver {
     const Id nearest = apply(g_, "floor", std::array{g_.add(periods, g_.decimal("0.5"))});
     const Id is_odd = apply(g_, "mod", std::array{nearest, g_.integer(2)});
     return g_.multiply(g_.subtract(Graph::one, g_.add(is_odd, is_odd)), g_.subtract(periods, nearest));
-  }
-
-  /// The operand that ends just before `end`.
-  static std::span<const Item> operand_before(std::span<const Item> items, std::size_t end) {
-    std::size_t first = end;
-    for (std::size_t wanted = 1; wanted > 0; --wanted) {
-      const Item& item = items[--first];
-      wanted += item.kind == Item::Kind::operation ? item.count : 0;
-    }
-    return items.subspan(first, end - first);
   }
 
   Condition condition_of(std::span<const Item> items, Place place) {
@@ -363,7 +438,7 @@ class Resolver {
     for (const auto& [target, value] : when.assignments) {
       const std::string name(target.name);
       const Id changed =
-          variable(target, "to let it change, write " + name + "(0) = ... and " + name + "' = 0");
+          variable(target, "to let it change, write " + start_name(name) + " = ... and " + name + "' = 0");
       if (std::ranges::count(event.changes, changed, &Model::Event::Change::variable) > 0)
         source_.fail(target.place, target.spelt() + " is assigned twice; remove one");
       event.changes.push_back({target, changed, evaluate(value)});
@@ -399,6 +474,7 @@ class Resolver {
   std::unordered_map<std::string, std::size_t> numbers_;  // of the definitions
   std::vector<Definition> definitions_;
   Uses uses_;
+  std::map<std::pair<Id, Id>, Table> tables_;  // by their lists as typed
   /// The definition that is being evaluated; or after them, the equations and then all else.
   std::size_t user_ = 0;
   std::vector<std::pair<std::size_t, Model::Differentiated>> derivatives_;  // with their users

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include <lufac/diagnostics.hpp>
+#include <odes/equations/system/interpolation.hpp>
 #include <odes/equations/system/system.hpp>
 
 namespace odes::equations {
@@ -100,23 +101,33 @@ void find_band(System& system) {
   for (const System::MassEntry& entry : system.mass) include(entry.row, entry.col);
 }
 
+void find_interpolations(System& system) {
+  std::vector<Id> roots = system.f();
+  for (const System::Column& column : system.columns) roots.push_back(column.value);
+  for (const System::Event& event : system.events) roots.push_back(event.margin);
+  system.graph.lift_limit();
+  system.outside = outside_tables(system.graph, roots, system.interpolations);
+}
+
 void find_switches(System& system) {
   const Graph& g = system.graph;
   const auto is_constant = [&](Id id) { return g.is_constant(id); };
   std::vector<Id> roots = system.f();
   for (const System::Differentiated& expression : system.differentiated) roots.push_back(expression.value);
+  roots.push_back(system.outside);
   for (const Id id : g.reachable(roots, is_constant)) {
     if (is_switch(g.op(id)) && g.data(id) != Graph::unwatched) system.switches.push_back(id);
   }
 }
 
-/// Many variables whose names differ only in their numbers, as u1 to u200 do, are taken to be a grid.
+/// Many variables whose names differ only in their numbers, as u1 to u200 or u[1] to u[200] do, are taken to
+/// be a grid.
 void find_families(System& system) {
   constexpr std::size_t largest_without_family = 32;
   std::map<std::string, std::vector<std::uint32_t>> by_stem;
   for (std::uint32_t i = 0; i < system.states.size(); ++i) {
     std::string stem = system.states[i].name;
-    std::erase_if(stem, [](char c) { return c >= '0' && c <= '9'; });
+    std::erase_if(stem, [](char c) { return (c >= '0' && c <= '9') || c == '-'; });
     by_stem[stem].push_back(i);
   }
   for (const auto& [stem, members] : by_stem) {
@@ -131,6 +142,7 @@ void find_structure(System& system) {
   find_angles(system);
   find_families(system);
   find_band(system);
+  find_interpolations(system);
   find_switches(system);
 }
 

@@ -29,8 +29,10 @@ std::size_t distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string translation(std::string_view function) {
-  static constexpr std::array<std::pair<std::string_view, std::string_view>, 22> formulas{
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 24> formulas{
       {{"log10", "log(x)/log(10)"},
+       {"sum", "sum(u[i] for i = 1:N)"},
+       {"interp", "interp1(xs, ys, x)"},
        {"log2", "log(x)/log(2)"},
        {"sec", "1/cos(x)"},
        {"csc", "1/sin(x)"},

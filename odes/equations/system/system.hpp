@@ -76,6 +76,10 @@ struct System {
   std::vector<Column> columns;
   std::vector<Column> points;
   Id t_end = none;
+  Id t0 = Graph::zero;
+  /// As in Syntax and Model.
+  std::string start_label;
+  std::vector<std::string> table_names;
   std::vector<Model::Symbol> symbols;
   std::vector<Differentiated> differentiated;
   /// Remarks on statements that have no effect.
@@ -89,6 +93,10 @@ struct System {
   /// The nodes at which f may jump.
   std::vector<Id> switches;
   std::vector<Feature> features;
+  /// The lookups that stand for the calls of interp1.
+  std::vector<Id> interpolations;
+  /// 0 while each call whose value is needed lies inside its table; see `outside_tables`.
+  Id outside = Graph::zero;
   /// Whether f takes a root of what is 0 with a variable, and so is infinitely steep there.
   bool has_root_of_variable = false;
   bool has_lagrangian = false;

@@ -14,7 +14,7 @@ struct Sign {
 };
 
 /// A longer spelling comes before its beginning. An empty meaning is a blank.
-constexpr std::array<Sign, 23> spellings{{
+constexpr std::array<Sign, 25> spellings{{
     {"<=", {"<=", "≤"}},
     {">=", {">=", "≥"}},
     {"==", {"=="}},
@@ -28,6 +28,8 @@ constexpr std::array<Sign, 23> spellings{{
     {"-", {"-", "−", "–", "—", "‐", "‑"}},
     {"(", {"("}},
     {")", {")"}},
+    {"[", {"["}},
+    {"]", {"]"}},
     {"=", {"="}},
     {",", {","}},
     {":", {":"}},
@@ -52,7 +54,7 @@ class Lexer {
 
   std::vector<Token> run() && {
     while (at_ < text_.size()) next();
-    if (!open_.empty()) source_.fail(open_.front(), "this parenthesis is never closed; add a )");
+    if (!open_.empty()) refuse_open(open_.front());
     tokens_.push_back({Token::Kind::end, "", text_.size() - 1});
     return std::move(tokens_);
   }
@@ -78,15 +80,55 @@ class Lexer {
       at_ = text_.find('\n', at_) + 1;
     } else if (c == '\n' || c == ';') {
       if (open_.empty()) return add(Token::Kind::end, "", 1);
+      if (text_[open_.back()] == '[') return end_row();
       if (c == ';') source_.fail(open_.front(), "this parenthesis is not closed before the ;");
       ++at_;
     } else if (is_digit(c) || (c == '.' && is_digit(peek(1)))) {
       read_number();
     } else if (letter_length(0) > 0) {
       read_name();
-    } else {
+    } else if (!read_text()) {
       read_sign();
     }
+  }
+
+  [[noreturn]] void refuse_open(Place place) const {
+    source_.fail(place, text_[place] == '[' ? "this bracket is never closed; add a ]"
+                                            : "this parenthesis is never closed; add a )");
+  }
+
+  /// As in MATLAB a line's end does so too, but not where the row plainly goes on.
+  void end_row() {
+    const Token& last = tokens_.back();
+    if (peek() == ';' || last.kind != Token::Kind::sign || last.is(")") || last.is("]") || last.is("'"))
+      return add(Token::Kind::sign, ";", 1);
+    ++at_;
+  }
+
+  /// Quotes are primes, but for those of an argument and those of `data "file"`.
+  bool read_text() {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 4> quotes{
+        {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}}};
+    if (tokens_.empty()) return false;
+    const bool follows_data = tokens_.back().text == "data" &&
+                              (tokens_.size() == 1 || tokens_[tokens_.size() - 2].kind == Token::Kind::end);
+    if (!follows_data && !(tokens_.back().is(",") && !open_.empty())) return false;
+    for (const auto& [opening, closing] : quotes) {
+      if (!sees(opening)) continue;
+      const std::size_t first = at_ + opening.size();
+      const std::string_view line = text_.substr(first, text_.find('\n', first) - first);
+      const std::string_view inside = line.substr(0, line.find(closing));
+      // The equations of a variable named data go on with a prime, a sign or (0).
+      const bool is_text =
+          !follows_data || letter_length(opening.size()) > 0 || is_digit(peek(opening.size())) ||
+          (!line.empty() && line.substr(0, line.find_first_of(";#%")).find('=') == std::string_view::npos &&
+           inside.find('(') == std::string_view::npos && line.find("...") == std::string_view::npos);
+      if (!is_text) return false;
+      if (inside.size() == line.size()) source_.fail(at_, "this quote is never closed");
+      add(Token::Kind::text, inside, opening.size() + inside.size() + closing.size());
+      return true;
+    }
+    return false;
   }
 
   /// The bytes of a Latin or Greek letter, and 0 for anything else.
@@ -146,13 +188,15 @@ class Lexer {
   }
 
   void take_sign(std::string_view meant, std::size_t length) {
-    if (meant == "(") open_.push_back(at_);
+    if (meant == "(" || meant == "[") open_.push_back(at_);
     if (open_.size() > deepest_nesting) {
       source_.fail(at_, "parentheses are nested more than " + std::to_string(deepest_nesting) +
                             " deep; give inner parts names");
     }
-    if (meant == ")") {
-      if (open_.empty()) source_.fail(at_, "this ) closes no parenthesis");
+    if (meant == ")" || meant == "]") {
+      if (open_.empty())
+        source_.fail(at_, meant == ")" ? "this ) closes no parenthesis" : "this ] closes no bracket");
+      if ((text_[open_.back()] == '(') != (meant == ")")) refuse_open(open_.back());
       open_.pop_back();
     }
     if (meant.starts_with('\'')) {
@@ -164,9 +208,8 @@ class Lexer {
   }
 
   [[noreturn]] void refuse_character() const {
-    if (std::string_view("[]{}").find(peek()) != std::string_view::npos) {
-      source_.fail(at_, "only round parentheses group, and there are no vectors; give each variable a name");
-    }
+    if (sees("{") || sees("}"))
+      source_.fail(at_, "only round parentheses group, and an index is written u[i]");
     if (sees("√")) source_.fail(at_, "write a root as sqrt(...)");
     if (sees("."))
       source_.fail(at_, "a point belongs in a number; write sin(x), with nothing such as np. before it");
@@ -183,8 +226,8 @@ class Lexer {
 
   const Source& source_;
   std::string_view text_;
-  Place at_;
-  std::vector<Place> open_;  // parentheses
+  std::size_t at_;
+  std::vector<Place> open_;  // parentheses and brackets
   std::vector<Token> tokens_;
 };
 

@@ -8,8 +8,8 @@
 namespace odes::equations {
 
 struct Token {
-  /// `end` is that of a statement.
-  enum class Kind { name, number, sign, end };
+  /// `end` is that of a statement, and `text` is what stands in quotes. The sign ; ends a row of a matrix.
+  enum class Kind { name, number, sign, text, end };
   Kind kind;
   /// A sign has its plainest spelling, whatever was typed: "^" for **, "'" for a typographic prime.
   std::string_view text;

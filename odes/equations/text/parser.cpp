@@ -2,6 +2,8 @@
 #include <array>
 #include <cctype>
 #include <initializer_list>
+#include <unordered_set>
+#include <utility>
 
 #include <odes/equations/error.hpp>
 #include <odes/equations/limits.hpp>
@@ -17,24 +19,36 @@ using Kind = Token::Kind;
 /// Recursive descent, with MATLAB's precedence.
 class Parser {
  public:
-  Parser(const Source& source, Place from, Place to) : source_(source), tokens_(tokenize(source, from, to)) {}
+  Parser(const Source& source, Place from, Place to, Script& script)
+      : source_(source), tokens_(tokenize(source, from, to)), script_(script) {}
 
-  Syntax run() && {
+  void run() && {
+    const std::size_t first = script_.statements.size();
     for (; at_ < tokens_.size(); ++at_) {
       if (peek().kind == Kind::end) continue;
+      const std::size_t count = script_.statements.size();
       statement();
+      if (accept_word("for")) repeat(std::span(script_.statements).subspan(count));
       if (peek().kind != Kind::end && !(peek().is(",") && peek(1).kind == Kind::name)) refuse_rest();
     }
-    return std::move(syntax_);
+    tell_starts_from_functions(std::span(script_.statements).subspan(first));
   }
 
  private:
+  using Role = Statement::Kind;
+
   [[nodiscard]] const Token& peek(std::size_t ahead = 0) const {
     return tokens_[std::min(at_ + ahead, tokens_.size() - 1)];
   }
 
   bool accept(std::string_view sign) {
     const bool found = peek().is(sign);
+    at_ += found ? 1 : 0;
+    return found;
+  }
+
+  bool accept_word(std::string_view word) {
+    const bool found = peek().kind == Kind::name && peek().text == word;
     at_ += found ? 1 : 0;
     return found;
   }
@@ -63,10 +77,15 @@ class Parser {
   /// For two operands with nothing between them.
   [[nodiscard]] std::string cure_for_neighbours(const std::string& first, const std::string& second) const {
     if (second == "and" || second == "or") return "write && for and, and || for or";
+    if (first == "for") return "for follows what it repeats, as in u[i]' = -u[i] for i = 1:N";
+    if (second == "for") return "for follows a whole statement, or the term of a sum";
+    if (first == "data" && at_ - 1 == statement_start_)
+      return R"(write the file in quotes, as data "table.csv")";
     if (at_ - 1 == statement_start_ && tokens_[at_ - 1].kind == Kind::name &&
         (first.size() > 3 || first == "if")) {
       return first +
-             " starts no statement; those that start with a word are lagrangian, force, when, output and "
+             " starts no statement; those that start with a word are lagrangian, force, when, data, output "
+             "and "
              "conserved. For a product, write " +
              first + "*" + second;
     }
@@ -85,126 +104,243 @@ class Parser {
     fail("unexpected " + std::string(peek().text) + "; the statement should end before it");
   }
 
-  /// The number of primes after the name at hand, if "(number)" follows them; else -1.
-  [[nodiscard]] int start_primes() const {
-    std::size_t k = 1;
-    while (peek(k).is("'")) ++k;
-    const bool found = peek().kind == Kind::name && peek(k).is("(") && peek(k + 1).kind == Kind::number &&
-                       peek(k + 2).is(")");
-    return found ? static_cast<int>(k) - 1 : -1;
+  /// How far ahead the token after the group that opens there is.
+  [[nodiscard]] std::size_t after_group(std::size_t ahead) const {
+    for (int depth = 0;;) {
+      const Token& token = peek(ahead++);
+      depth += token.is("(") || token.is("[") ? 1 : token.is(")") || token.is("]") ? -1 : 0;
+      if (depth == 0) return ahead;
+    }
   }
 
-  [[nodiscard]] bool is_zero(std::size_t ahead) const {
-    return peek(ahead).text.find_first_not_of("0.") == std::string_view::npos;
+  /// The same for the name at hand with its indices.
+  [[nodiscard]] std::size_t after_name() const { return peek(1).is("[") ? after_group(1) : 1; }
+
+  /// What a statement is that begins `name(...) =`, perhaps with indices and primes. Else it is an equation.
+  [[nodiscard]] Role role_of_head() const {
+    std::size_t open = after_name();
+    while (peek(open).is("'")) ++open;
+    if (peek().kind != Kind::name || !peek(open).is("(") || !peek(after_group(open)).is("="))
+      return Role::equation;
+    const std::span<const Token> inside(&peek(open + 1), &peek(after_group(open) - 1));
+    if (inside.size() == 1 && inside[0].kind == Kind::number &&
+        is_zero(std::array{Item{Item::Kind::number, inside[0].text, 0}}))
+      return Role::start;
+    if (inside.empty() || (open == 1 && (arity(peek().text) > 0 || peek().text == "interp1") &&
+                           !(inside.size() == 1 && peek().text == "interp1")))
+      return Role::equation;
+    const bool has_time = std::ranges::count(inside, "t", &Token::text) > 0;
+    if (has_time && inside.size() == 1) return open == after_name() ? Role::definition : Role::equation;
+    bool is_names = open == 1 && inside.size() % 2 == 1;
+    for (std::size_t k = 0; k < inside.size(); ++k)
+      is_names = is_names && (k % 2 == 0 ? inside[k].kind == Kind::name : inside[k].is(","));
+    if (is_names) return Role::function;
+    std::size_t end = open + 1;  // of the first argument
+    while (!peek(end).is(",") && !peek(end).is(")")) end = after_group(end);
+    const bool has_loop = std::ranges::count(inside, ":", &Token::text) > 0;
+    return has_time || has_loop || peek(end).is(",") ? Role::equation : Role::start;
+  }
+
+  Statement& add(Role role, Subject subject, Expression value = {}) {
+    return script_.statements.emplace_back(Statement{role, std::move(subject), std::move(value)});
+  }
+
+  void add(Role role, Statement::Change change) {
+    add(role, std::move(change.subject), std::move(change.value));
   }
 
   void statement() {
     const std::string_view word = peek().kind == Kind::name ? peek().text : "";
     const bool name_follows = peek(1).kind == Kind::name;
-    const int primes = start_primes();
+    const Role role = role_of_head();
     statement_start_ = at_;
-    if (primes >= 0 && peek(primes + 4).is("=")) return start(primes);
+    if (role == Role::start && (word != "lagrangian" || peek(2).kind == Kind::number)) return headed(role);
     if (word == "lagrangian") return lagrangian();
     if (word == "when" && !peek(1).is("=")) return when();
     if (word == "force" && name_follows) {
       ++at_;
-      return syntax_.forces.push_back(assignment("write force x = ..."));
+      return add(Role::force, assignment("write force x = ..."));
+    }
+    if (word == "data" && peek(1).kind == Kind::text) {
+      add(Role::data, Subject{{peek(1).text, 0, peek().place}});
+      at_ += 2;
+      return;
     }
     if ((word == "output" || word == "conserved") && (name_follows || peek(1).kind == Kind::number))
       return columns(word == "conserved");
-    if (!word.empty() && peek(1).is("=")) return syntax_.definitions.push_back(assignment(""));
-    if (!word.empty() && arity(word) == 0 && peek(1).is("(") && peek(2).kind == Kind::name &&
-        peek(3).is(")") && peek(4).is("="))
-      return function_of_time();
-    Equation equation{peek().place, expression(), {}};
-    if (equation.left.back().text == "==") source_.fail(equation.left.back().place, "an equation has one =");
+    if (!word.empty() && peek(after_name()).is("=")) return add(Role::definition, assignment(""));
+    if (role != Role::equation) return headed(role);
+    const Place place = peek().place;
+    Expression left = expression();
+    if (left.back().text == "==") source_.fail(left.back().place, "an equation has one =");
     expect("=", "an equation has two sides, and a long line goes on after ...");
-    equation.right = expression();
-    syntax_.equations.push_back(std::move(equation));
+    Expression right = expression();
+    add(Role::equation, {{.place = place}}, std::move(right)).head = std::move(left);
   }
 
-  void function_of_time() {
-    const Target name = target();
-    if (peek(1).text != "t") {
-      source_.fail(name.place, "only a function of t can be defined; name the value itself, as " +
-                                   name.spelt() + " = ..., or write " + name.spelt() +
-                                   "*(...) for a product");
+  /// A start, a function, or a definition with (t).
+  void headed(Role role) {
+    Statement result{role, subject()};
+    const std::size_t open = at_++;
+    arguments(")");
+    result.head = std::exchange(items_, {});
+    for (std::size_t k = open + 1; k + 1 < at_; ++k) result.time += tokens_[k].text;
+    for (const Item& item : result.head) {
+      if (role == Role::function && std::ranges::count(result.head, item.text, &Item::text) > 1)
+        source_.fail(item.place, "two arguments are named " + std::string(item.text));
     }
-    at_ += 4;
-    syntax_.definitions.push_back({name, expression()});
+    if (role == Role::definition && !result.subject.indexed.empty()) result.head.clear();
+    ++at_;
+    result.value = expression();
+    script_.statements.push_back(std::move(result));
   }
 
-  void start(int primes) {
-    if (!is_zero(primes + 2)) {
-      source_.fail(peek(primes + 2).place,
-                   "a model starts at t = 0; write " + target().spelt() + "(0) = ...");
+  /// y(t0) = 1 is a start if t0 is a parameter and y is used as no function can be.
+  void tell_starts_from_functions(std::span<Statement> statements) const {
+    if (std::ranges::count(statements, Role::function, &Statement::kind) == 0) return;
+    std::unordered_set<std::string_view> defined{"pi"}, uncalled;
+    for (const Statement& statement : statements) {
+      if (statement.kind == Role::definition) defined.insert(statement.subject.target.name);
     }
-    const Target variable = target();
-    at_ += 4;
-    syntax_.starts.push_back({variable, expression()});
+    for (std::size_t k = 0; k + 1 < tokens_.size(); ++k) {
+      if (tokens_[k].kind == Kind::name && !tokens_[k + 1].is("(")) uncalled.insert(tokens_[k].text);
+    }
+    for (Statement& statement : statements) {
+      if (statement.kind != Role::function) continue;
+      const Target& name = statement.subject.target;
+      if (statement.head.size() == 1 && defined.contains(statement.time) && uncalled.contains(name.name)) {
+        statement.kind = Role::start;
+      } else if (!statement.loop.empty()) {
+        source_.fail(name.place, "a function is defined once; make the index one of its arguments");
+      }
+    }
+  }
+
+  void repeat(std::span<Statement> statements) {
+    if (statements.back().kind == Role::lagrangian || statements.back().kind == Role::data)
+      source_.fail(tokens_[at_ - 1].place,
+                   "this statement cannot be repeated; to add terms, write sum(... for ...)");
+    const Loop ranges = loop();
+    for (Statement& statement : statements) statement.loop = ranges;
+  }
+
+  /// After a comma there may also be another statement.
+  [[nodiscard]] bool sees_another_range() const {
+    if (!peek().is(",") || peek(1).kind != Kind::name || !peek(2).is("=")) return false;
+    std::size_t k = 3;
+    while (peek(k).kind != Kind::end && !peek(k).is(",") && !peek(k).is(":") && !peek(k).is(")") &&
+           peek(k).text != "for")
+      k = after_group(k);
+    return peek(k).is(":");
+  }
+
+  Loop loop() {
+    const std::string cure = "write, for example, for i = 1:N";
+    Loop ranges;
+    do {
+      if (peek().kind != Kind::name) fail("expected the name of an index here; " + cure);
+      if (peek().text == "t" || peek().text == "pi")
+        fail(std::string(peek().text) + " has a fixed meaning; choose another name");
+      for (const Range& outer : ranges) {
+        if (outer.index.name == peek().text) fail("two indices are named " + outer.index.spelt());
+      }
+      Range range{{peek().text, 0, peek().place}};
+      ++at_;
+      if (!accept("=")) fail("expected = here; " + cure);
+      range.first = expression();
+      if (!accept(":")) fail("expected : here; " + cure);
+      range.last = expression();
+      if (accept(":")) range.step = std::exchange(range.last, expression());
+      if (accept_word("if")) range.condition = expression();
+      if (peek().is("=")) fail("a comparison is written ==, and a statement ends at ; or a new line");
+      ranges.push_back(std::move(range));
+    } while ((sees_another_range() && accept(",")) || accept_word("for"));
+    return ranges;
   }
 
   void lagrangian() {
-    if (!syntax_.lagrangian.empty()) fail("a model has one Lagrangian; add the two in one statement");
+    if (std::exchange(has_lagrangian_, true))
+      fail("a model has one Lagrangian; add the two in one statement");
     const Place place = tokens_[at_++].place;
     if (!accept("=")) accept(":");
+    Expression value;
     if (peek().kind == Kind::name && peek(1).is("=")) {  // lagrangian L = ...
-      syntax_.definitions.push_back(assignment(""));
-      const Target& name = syntax_.definitions.back().target;
-      return syntax_.lagrangian.push_back({{.place = place}, {{Item::Kind::name, name.name, name.place}}});
+      value = {{Item::Kind::name, peek().text, peek().place}};
+      add(Role::definition, assignment(""));
+    } else {
+      value = expression();
     }
-    syntax_.lagrangian.push_back({{.place = place}, expression()});
+    add(Role::lagrangian, {{.place = place}}, std::move(value));
   }
 
   void when() {
-    When event{tokens_[at_++].place};
-    event.condition = expression();
+    Statement event{Role::when, {{.place = tokens_[at_++].place}}};
+    event.value = expression();
     const std::string cure = "write, for example, when x < 0: x' = -x', or : stop, or : mark";
     expect(":", cure);
     do {
-      const bool is_word = peek().kind == Kind::name && !peek(1).is("=") && !peek(1).is("'");
+      const bool is_word =
+          peek().kind == Kind::name && !peek(1).is("=") && !peek(1).is("'") && !peek(1).is("[");
       if (is_word && (peek().text == "stop" || peek().text == "mark")) {
         event.stops = tokens_[at_++].text == "stop" || event.stops;
       } else {
-        event.assignments.push_back(assignment(cure));
+        event.changes.push_back(assignment(cure));
       }
     } while (accept(","));
-    syntax_.whens.push_back(std::move(event));
+    script_.statements.push_back(std::move(event));
   }
 
   void columns(bool conserved) {
     ++at_;
     do {
       if (peek().kind != Kind::name) fail("a column needs a name, as in output r = sqrt(x^2 + y^2)");
-      const Target column = target();
-      if (column.primes == 0 && accept("="))
-        syntax_.definitions.push_back({column, expression()});
+      const Subject column = subject();
+      if (column.target.primes == 0 && accept("="))
+        add(Role::definition, {column, expression()});
       else if (peek().kind == Kind::sign && !peek().is(","))
         fail("a column needs a name, as in output r = sqrt(x^2 + y^2)");
-      syntax_.columns.push_back({column, conserved});
+      add(Role::column, column).conserved = conserved;
     } while (accept(","));
   }
 
-  Target target() {
-    Target result{peek().text, 0, peek().place};
-    for (++at_; accept("'");) ++result.primes;
-    if (result.primes > highest_order)
-      source_.fail(result.place,
-                   "the limit on the order of a derivative is " + std::to_string(highest_order));
+  Subject subject() {
+    Subject result{{peek().text, 0, peek().place}};
+    Item name = indexed_name();
+    if (name.indices > 0) {
+      items_.push_back(name);
+      result.indexed = std::exchange(items_, {});
+    }
+    result.target.primes = primes();
     return result;
   }
 
-  Assignment assignment(const std::string& cure) {
+  std::uint16_t primes() {
+    std::uint16_t count = 0;
+    for (; peek().is("'"); ++at_) {
+      if (count++ == highest_order)
+        fail("the limit on the order of a derivative is " + std::to_string(highest_order));
+    }
+    return count;
+  }
+
+  Statement::Change assignment(const std::string& cure) {
     if (peek().kind != Kind::name) fail("expected a name here; " + cure);
-    const Target assigned = target();
+    Subject assigned = subject();
     expect("=", cure);
-    return {assigned, expression()};
+    return {std::move(assigned), expression()};
+  }
+
+  /// Moves out the items from that one on.
+  Expression items_from(std::size_t first) {
+    Expression taken(items_.begin() + static_cast<std::ptrdiff_t>(first), items_.end());
+    items_.resize(first);
+    return taken;
   }
 
   Expression expression() {
-    items_.clear();
+    const std::size_t first = items_.size();
     either();
-    return items_;
+    return items_from(first);
   }
 
   void emit(const Token& token, std::size_t operands) {
@@ -255,24 +391,11 @@ class Parser {
   }
 
   void primed() {
-    const int primes = start_primes();
-    if (primes >= 0 && is_zero(primes + 2)) {  // or a function of 0, which the names will tell
-      const Target variable = target();
-      at_ += 3;
-      return items_.push_back({Item::Kind::start, variable.name, variable.place, variable.primes});
-    }
     const bool is_number = peek().kind == Kind::number;
-    const bool is_name = peek().kind == Kind::name;
     operand();
     if (is_number && peek().is("'")) fail("a prime after a number is ambiguous; write x'^2 or (x^2)'");
     const std::size_t first = at_;
-    while (peek().is("'")) {
-      if (at_ - first == highest_order)
-        fail("the limit on the order of a derivative is " + std::to_string(highest_order));
-      emit(tokens_[at_++], 1);
-    }
-    if (is_name && at_ > first && peek().is("(") && peek(1).text == "t" && peek(2).is(")"))
-      at_ += 3;  // x'(t)
+    for (const Token& prime : std::span(tokens_).subspan(first, primes())) emit(prime, 1);
   }
 
   void operand() {
@@ -281,27 +404,109 @@ class Parser {
       either();
       return expect(")", "check the parentheses");
     }
+    if (token.is("[")) return list();
     if (token.kind == Kind::end) fail("the expression is not complete; a long line goes on after ...");
     if (token.is("||")) fail("expected a number, a name or ( here; write |x| as abs(x)");
     if (token.kind == Kind::sign) fail("expected a number, a name or ( here, not " + std::string(token.text));
+    if (token.kind == Kind::name) return name_or_call();
     ++at_;
-    if (token.kind == Kind::number) return items_.push_back({Item::Kind::number, token.text, token.place});
-    if (!accept("(")) return items_.push_back({Item::Kind::name, token.text, token.place});
-    std::size_t arguments = 0;
-    do {
-      either();
-      ++arguments;
-    } while (accept(","));
-    expect(")", "check the parentheses");
-    emit(token, arguments);
+    items_.push_back(
+        {token.kind == Kind::number ? Item::Kind::number : Item::Kind::text, token.text, token.place});
+  }
+
+  /// Emits the indices, and returns the name.
+  Item indexed_name() {
+    constexpr std::size_t most_indices = 8;
+    Item name{Item::Kind::name, peek().text, peek().place};
+    ++at_;
+    if (!accept("[")) return name;
+    const std::size_t count = arguments("]");
+    if (count > most_indices)
+      source_.fail(name.place, "a name has " + std::to_string(most_indices) + " indices at most");
+    if (peek().is("[")) fail("write all indices in one pair of brackets, as A[i, j]");
+    name.indices = static_cast<std::uint16_t>(count);
+    return name;
+  }
+
+  /// Emits them, and returns their number.
+  std::size_t arguments(std::string_view closing, std::size_t count = 0) {
+    for (; count == 0 || accept(","); ++count) either();
+    if (closing == "]" && peek().is(":"))
+      fail("an index is one number; repeat the statement with for i = 1:N");
+    expect(closing, closing == ")" ? "check the parentheses" : "check the brackets");
+    return count;
+  }
+
+  void name_or_call() {
+    Item item = indexed_name();
+    std::size_t open = 0;
+    while (peek(open).is("'")) ++open;
+    if (!peek(open).is("(")) return items_.push_back(item);
+    item.kind = Item::Kind::call;
+    item.primes = primes();
+    ++at_;
+    const std::size_t first = items_.size();
+    either();
+    if (item.text == "sum" && item.indices + item.primes == 0 && accept_word("for")) {
+      Script::Sum terms{items_from(first), loop()};
+      expect(")", "check the parentheses");
+      items_.push_back({Item::Kind::sum, item.text, item.place, script_.sums.size()});
+      return script_.sums.push_back(std::move(terms));
+    }
+    item.count = arguments(")", 1);
+    items_.push_back(item);
+  }
+
+  /// MATLAB takes [1 -2] as two entries, so it may not pass as one.
+  void check_commas() const {
+    const std::string_view text = source_.text();
+    const auto is_blank = [&](Place place) { return text[place] == ' ' || text[place] == '\t'; };
+    for (std::size_t k = 1; !peek(k).is("]"); k = after_group(k)) {
+      const Token& token = peek(k);
+      const Token& before = peek(k - 1);
+      if (before.kind == Kind::sign && !before.is(")") && !before.is("]") && !before.is("'")) continue;
+      const bool is_sign_of_entry =
+          (token.is("-") || token.is("+")) && is_blank(token.place - 1) && !is_blank(peek(k + 1).place - 1);
+      if (token.text == "for")
+        source_.fail(token.place,
+                     "a list holds no for; give its entries a statement, as m[i] = ... for i = 1:N");
+      if (token.kind != Kind::sign || is_sign_of_entry)
+        source_.fail(token.place, "put commas between the entries of a list, as in [1, -2, 3]");
+    }
+  }
+
+  void list() {
+    const Place place = peek().place;
+    check_commas();
+    ++at_;
+    Script::List result;
+    while (!accept("]")) {
+      if (accept(";")) continue;
+      const Place row = peek().place;
+      std::size_t count = 0;
+      do {
+        result.entries.push_back(expression());
+        ++count;
+      } while (accept(",") && !sees_any({";", "]"}));
+      if (!sees_any({";", "]"})) fail("expected , or ] here; for a range, write m[i] = i for i = 1:N");
+      if (result.columns > 0 && count != result.columns) {
+        source_.fail(row, "the first row has " + std::to_string(result.columns) + " entries, but this one " +
+                              std::to_string(count) + "; a row that goes on ends its line with a comma");
+      }
+      result.columns = count;
+    }
+    if (result.entries.empty()) source_.fail(place, "a list needs an entry");
+    items_.push_back({Item::Kind::list, "a list", place, script_.lists.size()});
+    script_.lists.push_back(std::move(result));
   }
 
   const Source& source_;
   std::vector<Token> tokens_;
+  Script& script_;
   std::size_t at_ = 0;
   std::size_t statement_start_ = 0;
+  bool has_lagrangian_ = false;
   Expression items_;
-  Syntax syntax_;
 };
 
 /// XPPAUT's files end in .ode too. Fails at the first line that only they have.
@@ -326,9 +531,9 @@ void refuse_xppaut(const Source& source, Place from, Place to) {
 
 }  // namespace
 
-Syntax parse(const Source& source, Place from, Place to) {
+void parse(const Source& source, Place from, Place to, Script& script) {
   try {
-    return Parser(source, from, to).run();
+    Parser(source, from, to, script).run();
   } catch (const EquationError&) {
     refuse_xppaut(source, from, to);
     throw;

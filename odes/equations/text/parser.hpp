@@ -1,4 +1,4 @@
-// A model's statements, before any name is looked up.
+// A model's statements as they were typed, with their functions, lists and loops.
 #pragma once
 
 #include <cstddef>
@@ -6,67 +6,66 @@
 #include <string_view>
 #include <vector>
 
-#include <odes/equations/text/source.hpp>
+#include <odes/equations/text/syntax.hpp>
 
 namespace odes::equations {
 
-/// One item of an expression in postfix order, which needs no recursion to walk however long it is.
-struct Item {
-  /// A `start` is a name with its primes and "(0)". An `operation` is a sign or a function, named by `text`.
-  enum class Kind { number, name, start, operation };
+/// `index = first:step:last if condition`. The step and the condition may be empty.
+struct Range {
+  Target index;
+  Expression first{}, step{}, last{}, condition{};
+};
+
+/// The outermost range comes first.
+using Loop = std::vector<Range>;
+
+/// What a statement gives a value to.
+struct Subject {
+  Target target{};
+  /// Empty, or the name with its indices.
+  Expression indexed{};
+};
+
+struct Statement {
+  enum class Kind { start, definition, function, equation, lagrangian, force, when, column, data };
+  struct Change {
+    Subject subject;
+    Expression value;
+  };
+
   Kind kind;
-  std::string_view text;
-  Place place;
-  /// An operation's operands, or a start's primes.
-  std::size_t count = 0;
-};
-
-using Expression = std::vector<Item>;
-
-/// A name with its primes.
-struct Target {
-  std::string_view name{};
-  std::size_t primes = 0;
-  Place place = 0;
-
-  [[nodiscard]] std::string spelt() const { return std::string(name) + std::string(primes, '\''); }
-};
-
-struct Assignment {
-  Target target;
+  /// Its place is the statement's. The name of a `data` statement is the path.
+  Subject subject;
+  /// The right side, or an event's condition.
   Expression value{};
-};
-
-struct Equation {
-  Place place;
-  Expression left, right;
-};
-
-struct When {
-  Place place;
-  Expression condition{};
-  std::vector<Assignment> assignments{};
+  /// An equation's left side, a start's time, or the names of a function's arguments. A definition that was
+  /// typed as f(t) has that t.
+  Expression head{};
+  /// A start's time as it was typed, without blanks.
+  std::string time{};
+  std::vector<Change> changes{};
+  Loop loop{};
   bool stops = false;
+  bool conserved = false;
 };
 
-struct Column {
-  Target target;
-  bool conserved;
+struct Script {
+  struct Sum {
+    Expression term;
+    Loop loop;
+  };
+  /// A list, or a matrix row by row.
+  struct List {
+    std::vector<Expression> entries;
+    std::size_t columns = 0;
+  };
+
+  std::vector<Statement> statements;
+  std::vector<Sum> sums;
+  std::vector<List> lists;
 };
 
-struct Syntax {
-  std::vector<Assignment> starts;
-  /// `name = expr`: a definition, or an equation if the name turns out to be a variable.
-  std::vector<Assignment> definitions;
-  std::vector<Equation> equations;
-  /// At most one, with no name.
-  std::vector<Assignment> lagrangian;
-  std::vector<Assignment> forces;
-  std::vector<When> whens;
-  std::vector<Column> columns;
-};
-
-/// Parses the whole lines from `from` up to `to`. The result points into the source.
-[[nodiscard]] Syntax parse(const Source& source, Place from, Place to);
+/// Appends the whole lines from `from` up to `to`. The result points into the source.
+void parse(const Source& source, Place from, Place to, Script& script);
 
 }  // namespace odes::equations

@@ -47,12 +47,45 @@ Place Source::add_setting(std::string_view name, std::string_view expression) {
   return start;
 }
 
+Source::Context Source::at_index(Context outer, std::string_view index, std::int64_t value) {
+  frames_.push_back({index, value, outer, false});
+  return static_cast<Context>(frames_.size());
+}
+
+Source::Context Source::in_call(Context outer, std::string_view function, Place call) {
+  frames_.push_back({function, static_cast<std::int64_t>(line(call)), outer, true});
+  return static_cast<Context>(frames_.size());
+}
+
+void Source::forget(Context context) {
+  if (context == frames_.size()) frames_.pop_back();
+}
+
+std::string Source::described(Context context) const {
+  constexpr std::size_t longest_shown = 200;
+  std::string text;
+  for (; context != 0 && text.size() < longest_shown; context = frames_[context - 1].outer) {
+    const auto& [name, value, outer, is_call] = frames_[context - 1];
+    std::string part(name);
+    if (is_call) {
+      part = "in " + part + (value > 0 ? ", called on line " + std::to_string(value) : "");
+    } else {
+      part = (outer == 0 || frames_[outer - 1].is_call ? "at " : "") + part + " = " + std::to_string(value);
+    }
+    text.insert(0, part + (text.empty() ? ": " : ", "));
+  }
+  return text;
+}
+
 std::size_t Source::line(Place place) const {
+  place = offset_of(place);
   if (place >= model_end_) return 0;
   return static_cast<std::size_t>(std::ranges::upper_bound(line_starts_, place) - line_starts_.begin());
 }
 
 void Source::fail(Place place, const std::string& cause) const {
+  const std::string circumstances = described(context_of(place));
+  place = offset_of(place);
   constexpr std::size_t context = 80;  // characters shown on either side
   const auto begins_character = [](char c) { return (static_cast<unsigned char>(c) & 0xC0) != 0x80; };
   const std::size_t start = place == 0 ? 0 : text_.rfind('\n', place - 1) + 1;
@@ -66,7 +99,7 @@ void Source::fail(Place place, const std::string& cause) const {
     if (characters > before + context) break;
     if (characters > hidden) shown += static_cast<unsigned char>(text_[k]) < ' ' ? ' ' : text_[k];
   }
-  throw EquationError(line(place), before + 1, cause,
+  throw EquationError(line(place), before + 1, circumstances + cause,
                       "  " + shown + "\n  " + std::string(before - hidden, ' ') + "^");
 }
 

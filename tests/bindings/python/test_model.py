@@ -210,3 +210,17 @@ def test_load(tmp_path, encoding):
 def test_a_failure_has_fields():
     s = Model("x' = 1; x(0) = 0\ny' = y^2; y(0) = 1").solve()
     assert (s.ok, s.variable, s.line) == (False, "y", 2) and s.remedy != "none"
+
+
+def test_data_are_read_once_from_beside_the_model(tmp_path):
+    (tmp_path / "m.ode").write_text("data 'wind.csv'; k = 1; y' = k*interp1(hour, wind, t); y(1) = 0; t_end = 3")
+    with pytest.raises(FileNotFoundError):
+        Model.load(tmp_path / "m.ode")
+    (tmp_path / "wind.csv").write_bytes(b'\xef\xbb\xbfhour;"wind (m/s)";sky\r\n1;0,5;fair\r\n3;1,5;dull\r\n')
+    loaded = Model.load(tmp_path / "m.ode")
+    (tmp_path / "wind.csv").unlink()
+    copy = pickle.loads(pickle.dumps(loaded))
+    assert copy.t0 == 1
+    assert_allclose(copy.solve(set={"k": 2}).y_final, [4])
+    assert_allclose(copy.sweep({"k": [1, 3]})["y"], [2, 6])
+    assert copy.solve(t_end=4).status == "outside_table"

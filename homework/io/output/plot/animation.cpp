@@ -139,7 +139,7 @@ void Animation::draw_frames(Gnuplot& gnuplot, const std::string& title, const st
     for (Body& body : bodies_) transfer_frame(body.frame, body.spool.get(), std::fread);
     const std::string heading =
         fmt::format("{}{}: t = {:.{}f}{}{}", title, pace, frame.t, decimals, free_points_ ? "" : " s",
-                    frame.t <= horizons[0] ? "" : ", past the horizon");
+                    is_past(frame.t, horizons[0]) ? ", past the horizon" : "");
     gnuplot.command(fmt::format("set title {} noenhanced", gnuplot_text(heading)));
     std::vector<Gnuplot::Curve> curves;
     for (Trail& trail : trails) {
@@ -153,7 +153,7 @@ void Animation::draw_frames(Gnuplot& gnuplot, const std::string& title, const st
       shown[b] = with_rods(bodies_[b].frame);
       curves.push_back({{shown[b].x, shown[b].y},
                         fmt::format("with linespoints lw 2 pt 7 ps {} lc rgb '{}' notitle", joint_size,
-                                    frame.t <= horizons[b] ? colour::cycle(b) : colour::grey)});
+                                    is_past(frame.t, horizons[b]) ? colour::grey : colour::cycle(b))});
     }
     if (!frame.free_mass.empty()) {
       curves.push_back({{std::span(frame.free_mass).first(1), std::span(frame.free_mass).last(1)},

@@ -40,6 +40,8 @@ class Animation {
   /// distance, and each point leaves a trail.
   void show_free_points() { free_points_ = true; }
 
+  void run_backwards() { is_backwards_ = true; }
+
   /// Writes the file. Each body is grey after its horizon. Throws EnvironmentError.
   void render(const std::string& title, const std::vector<double>& horizons);
 
@@ -47,6 +49,7 @@ class Animation {
   /// A GIF counts hundredths of a second.
   [[nodiscard]] int frames_per_second() const { return mp4_ ? 60 : 25; }
   void draw_frames(Gnuplot& gnuplot, const std::string& title, const std::vector<double>& horizons);
+  [[nodiscard]] bool is_past(double t, double horizon) const { return is_backwards_ ? t < horizon : t > horizon; }
   /// The frame with its line broken wherever there is no rod.
   [[nodiscard]] Frame with_rods(const Frame& frame) const;
 
@@ -64,6 +67,7 @@ class Animation {
   Range x_{0, 0};
   Range y_{0, 0};
   bool free_points_ = false;
+  bool is_backwards_ = false;
   /// Of the distance from each free point to the one before.
   std::vector<Range> lengths_;
 };

@@ -76,8 +76,9 @@ struct Axis {
   std::optional<double> max{};
 };
 
-[[nodiscard]] inline Axis time_axis(double t_end, bool in_seconds = true) {
-  return {.label = in_seconds ? "time t (s)" : "time t", .min = 0, .max = t_end};
+[[nodiscard]] inline Axis time_axis(double t_end, bool in_seconds = true, double t0 = 0) {
+  return {
+      .label = in_seconds ? "time t (s)" : "time t", .min = std::min(t0, t_end), .max = std::max(t0, t_end)};
 }
 
 /// Cells that fill a panel, row by row from the bottom left: values on the colour bar, or `grey` or `red`.
@@ -100,6 +101,8 @@ struct Panel {
   Axis colour_bar{};
   /// Greys out the panel and its curves from this x on, as beyond the horizon.
   std::optional<double> grey_from{};
+  /// Whether time runs to the left, so that the grey part lies there.
+  bool is_backwards = false;
   int column_span = 1;
   /// Behind the series, if it has cells.
   Image image{};

@@ -156,7 +156,9 @@ Panel greyed(Panel panel) {
   const double from = panel.grey_from.value_or(INFINITY);
   std::vector<Series> tails;
   for (Series& series : panel.series) {
-    const auto known = std::ranges::find_if(series.x, [&](double x) { return x > from; }) - series.x.begin();
+    const auto known =
+        std::ranges::find_if(series.x, [&](double x) { return panel.is_backwards ? x < from : x > from; }) -
+        series.x.begin();
     if (known == std::ssize(series.x) || series.style == Style::dashed) continue;
     const std::ptrdiff_t joint = std::max<std::ptrdiff_t>(known - 1, 0);
     tails.push_back({tails.empty() ? "beyond the horizon" : "",
@@ -271,11 +273,11 @@ class Painter {
                          : fmt::format("set colorbox vertical user origin {} size screen {:.5f},{:.5f}",
                                        screen(box.left + box.width + 18, box.top + box.height),
                                        22.0 / figure_.width, box.height / figure_.height));
-    if (panel.grey_from && *panel.grey_from < x.max) {
+    if (panel.grey_from && (panel.is_backwards ? *panel.grey_from > x.min : *panel.grey_from < x.max)) {
       gnuplot_.command(
-          fmt::format("set object rect from first {:.17e}, graph 0 to graph 1, graph 1 behind fc rgb "
+          fmt::format("set object rect from first {:.17e}, graph 0 to graph {}, graph 1 behind fc rgb "
                       "'#f0f0f0' fs solid noborder",
-                      *panel.grey_from));
+                      *panel.grey_from, panel.is_backwards ? 0 : 1));
     }
 
     std::vector<Gnuplot::Curve> curves;
