@@ -102,7 +102,7 @@ inline py::dict sweep(const odes::Equations& model, const Array<double>& table, 
   std::vector<std::size_t> stopped;
   std::vector<std::tuple<std::uint64_t, std::string_view, std::string>> failures;
   std::vector<std::pair<std::uint64_t, std::string>> notes;
-  for (std::string& note : equations.notes()) notes.emplace_back(0, std::move(note));
+  for (std::string& note : model.notes()) notes.emplace_back(0, std::move(note));
   const auto keep = [&](odes::SweepRun&& run) {
     if (!run.note.empty()) notes.emplace_back(run.number, std::move(run.note));
     finals.push_back(run.t_final);

@@ -52,6 +52,7 @@ class detail::AutomaticStepper final : public Stepper<T> {
 
   Outcome start(Point<T>& point, const Start<T>& start) override {
     if (start.is_stiff && is_explicit()) change_method(point);
+    if (start.is_stiff) signs_ = 0;
     return active_->start(point, start);
   }
 

@@ -54,7 +54,7 @@ class CompanionIn final : public Companion {
     for (std::size_t i = 0; i < y.size(); ++i) sizes[i] = judge.scale(i);
     // OwnSizes leaves no variable of such a model uncontrolled.
     const bool is_steep = model_.equations && model_.equations->compiled().system.has_root_of_variable;
-    if (run_.t() != system_.problem.t0 && !is_steep) nudger_.doubt_small_values<T>(y, tolerances_, sizes);
+    if (!is_steep) nudger_.doubt_small_values<T>(y, tolerances_, sizes, run_.t() == system_.problem.t0);
     run_.set_state(y);
   }
 

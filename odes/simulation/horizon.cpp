@@ -24,19 +24,30 @@ std::size_t least_checkpoints_per_step(const Model& model, const Plan& plan) {
   // At a loose tolerance a step's polynomial can be wrong between right ends, in several lobes.
   constexpr double loose_tolerance = 1e-7;
   constexpr std::size_t in_a_loose_step = 16;
-  // With no natural step to go by, a step may be much of a swing long; and longest with Taylor and Gauss.
+  // With no natural step to go by, a step may be much of a swing long; and longest with Taylor, Gauss and
+  // Radau.
   constexpr std::size_t in_a_step_of_high_order = 8;
   constexpr std::size_t in_any_other = 2;
   if (plan.control == Control::tolerances && plan.loosest_tolerance() > loose_tolerance)
     return in_a_loose_step;
   if (model.natural_step > 0) return 1;
-  return plan.control == Control::rounding ? in_a_step_of_high_order : in_any_other;
+  const bool is_radau = std::holds_alternative<RadauIIA>(plan.method) && !plan.step;
+  return plan.control == Control::rounding || is_radau ? in_a_step_of_high_order : in_any_other;
 }
 
 }  // namespace
 
-std::vector<int> companion_pushes(const Model& model, const Plan& reference, bool has_guard_bits) {
-  if (model.dae || has_guard_bits || reference.control != Control::rounding) return {least_push};
+std::vector<int> companion_pushes(const Model& model, const Plan& plan, const Plan& reference,
+                                  bool has_guard_bits) {
+  // At a tight tolerance Radau IIA errs far less than that, and hardly more than at a tighter one.
+  constexpr double tight_tolerance = 1e-9;
+  if (model.dae || has_guard_bits) return {least_push};
+  if (reference.control != Control::rounding) {
+    const bool may_err_alike = traits(plan.method).stiff && !plan.step &&
+                               plan.loosest_tolerance() <= tight_tolerance &&
+                               model.variables.size() <= most_variables_on_one_thread;
+    return may_err_alike ? std::vector{16 * least_push, -16 * least_push} : std::vector{least_push};
+  }
   // Here a companion errs as little as the best run, and chaos leaves only one direction of error, so the two
   // may err alike. Two that are nudged opposite ways make that very unlikely. Their nudges must also outweigh
   // what all three runs share, such as the rounding of the parameters.

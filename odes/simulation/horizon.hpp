@@ -88,7 +88,7 @@ inline constexpr int least_push = 16;
 
 /// The size and sign of each companion's nudges. `has_guard_bits` if the number type works with more than the
 /// digits.
-[[nodiscard]] std::vector<int> companion_pushes(const Model& model, const Plan& reference,
+[[nodiscard]] std::vector<int> companion_pushes(const Model& model, const Plan& plan, const Plan& reference,
                                                 bool has_guard_bits);
 
 /// For Result::horizon_advice.

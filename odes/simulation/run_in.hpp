@@ -122,7 +122,7 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
   if (request.find_horizon) {
     const Plan reference = plan.reference(model, request);
     const Precision<T> its_precision(reference.bits_at(0));
-    for (const int push : companion_pushes(model, reference, Elastic<T>)) {
+    for (const int push : companion_pushes(model, plan, reference, Elastic<T>)) {
       horizons.emplace_back(model, request, plan,
                             std::make_unique<CompanionIn<T>>(model, request, reference, make, push),
                             in_double<T>(system.to_state ? system.start : problem.y0));

@@ -31,6 +31,13 @@ class Linearization : public Jacobian<T> {
   /// The entries of M that are not zero, row by row.
   [[nodiscard]] const std::vector<MassEntry>& mass() const { return mass_; }
 
+  /// Calls `change(row, entry)` for the entries of J and of M.
+  template <std::invocable<std::size_t, T&> Change>
+  void change_rows(const Change& change) {
+    for (std::size_t j = 0; j < task_.size(); ++j) this->for_column(j, change);
+    for (MassEntry& entry : mass_) change(entry.row, entry.value);
+  }
+
   /// Evaluates J at a point where f is known, if need be by one-sided or by `central` differences. The status
   /// is invalid_input if an entry was noticed outside the band or the pattern.
   Status update(const T& t, std::span<const T> y, std::span<const T> f, bool central = false) {

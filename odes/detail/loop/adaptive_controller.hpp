@@ -5,7 +5,6 @@
 
 #include <odes/detail/limits.hpp>
 #include <odes/detail/loop/controller.hpp>
-#include <odes/detail/loop/first_step.hpp>
 
 namespace odes::detail {
 
@@ -14,12 +13,11 @@ namespace odes::detail {
 template <Real T>
 class AdaptiveController final : public Controller<T> {
  public:
-  AdaptiveController(Task<T>& task, const Point<T>& start, const T& reach)
+  AdaptiveController(const Task<T>& task, const T& t, const T& first_step)
       : direction_(task.direction()),
         longest_(task.options.max_step.value_or(infinity<T>())),
-        longest_blind_(abs(task.problem.t_end - start.t) / (task.equations != nullptr ? 1 : blind_steps)),
-        wish_(task.options.first_step ? *task.options.first_step
-                                      : std::min<T>(guess_first_step(task, start, reach), longest_blind_)),
+        longest_blind_(abs(task.problem.t_end - t) / (task.equations != nullptr ? 1 : blind_steps)),
+        wish_(task.options.first_step ? first_step : std::min(first_step, longest_blind_)),
         longest_next_(task.options.first_step.value_or(infinity<T>())) {}
 
   Stride<T> propose(const T& t, const T& limit) override {

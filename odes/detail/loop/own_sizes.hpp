@@ -51,12 +51,16 @@ class OwnSizes {
     const T rest = task_.problem.t_end - point.t;
     std::vector<T> found(task_.size());
     for (std::size_t i = 0; i < found.size(); ++i) found[i] = sizes_[families_[i]];
-    first_.find([&](const T& t, std::span<const T> y, std::span<T> f) { task_.f(t, y, f); }, point.t, point.y,
-                isfinite(rest) ? rest : T(task_.direction() * std::max<T>(abs(point.t), T(1))), found);
+    quick_time_ = first_.find(
+        [&](const T& t, std::span<const T> y, std::span<T> f) { task_.f(t, y, f); }, point.t, point.y,
+        isfinite(rest) ? rest : T(task_.direction() * std::max<T>(abs(point.t), T(1))), found);
     for (std::size_t i = 0; i < found.size(); ++i) raise(i, found[i]);
     set_tolerances(point, 0);
     next_measurement_ = 0;
   }
+
+  /// One in which little happens, from the last start.
+  [[nodiscard]] const T& quick_time() const { return quick_time_; }
 
   /// Before each attempt, with its length; or with 0 if the method allows for noise by itself.
   void prepare(const Point<T>& from, const T& h) {
@@ -164,6 +168,7 @@ class OwnSizes {
   const Tolerance<T>& parts_;
   FirstSizes<T> first_;
   T margin_;
+  T quick_time_ = 0;
   T unit_ = epsilon<T>();
   T least_ = least_size<T>();
   std::vector<std::size_t> families_;

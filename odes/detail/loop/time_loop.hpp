@@ -13,6 +13,7 @@
 #include <odes/detail/loop/breakpoints.hpp>
 #include <odes/detail/loop/culprit.hpp>
 #include <odes/detail/loop/current_step.hpp>
+#include <odes/detail/loop/first_step.hpp>
 #include <odes/detail/loop/fixed_controller.hpp>
 #include <odes/detail/loop/own_sizes.hpp>
 #include <odes/detail/loop/row_saver.hpp>
@@ -310,7 +311,11 @@ class TimeLoop {
 
   std::unique_ptr<Controller<T>> make_controller(const T& reach) {
     if (options_.fixed_step) return std::make_unique<FixedController<T>>(task_, *options_.fixed_step);
-    return std::make_unique<AdaptiveController<T>>(task_, step_.end(), reach);
+    // The usual guess has a unit of time in its constants.
+    const T first_step = options_.first_step                    ? *options_.first_step
+                         : sizes_ && task_.highest_index() == 1 ? sizes_->quick_time()
+                                                                : guess_first_step(task_, step_.end(), reach);
+    return std::make_unique<AdaptiveController<T>>(task_, step_.t(), first_step);
   }
 
   Outcome failure(Status status) {

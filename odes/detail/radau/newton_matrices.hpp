@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include <odes/detail/radau/balanced_systems.hpp>
 #include <odes/detail/radau/batched_systems.hpp>
 
 namespace odes::detail::radau {
@@ -17,7 +18,13 @@ class NewtonMatrices {
       : task_(task),
         J_(task),
         systems_((task.problem.sparsity ? task.problem.sparsity->make_systems
-                                        : make_systems<T>)(J_, most_stages)) {}
+                                        : make_systems<T>)(J_, most_stages)) {
+    // Only a model from text knows its variables' sizes, and a float has no room for the scales.
+    if (task.equations == nullptr || std::is_same_v<T, float>) return;
+    auto balanced = std::make_unique<BalancedSystems<T>>(task, J_, std::move(systems_));
+    balanced_ = balanced.get();
+    systems_ = std::move(balanced);
+  }
 
   [[nodiscard]] Linearization<T>& jacobian() { return J_; }
   [[nodiscard]] const Linearization<T>& jacobian() const { return J_; }
@@ -52,6 +59,7 @@ class NewtonMatrices {
   Status renew_jacobian(const T& t, std::span<const T> y, std::span<const T> f) {
     drop_factors();
     is_bad_ = false;
+    if (balanced_ != nullptr) balanced_->weigh(y);
     return all_finite(f) ? J_.update(t, y, f) : Status::non_finite;
   }
 
@@ -90,6 +98,7 @@ class NewtonMatrices {
   Task<T>& task_;
   Linearization<T> J_;
   std::unique_ptr<Systems<T>> systems_;
+  BalancedSystems<T>* balanced_ = nullptr;
   T factored_h_ = 0;
   std::size_t factored_stages_ = 0;  // 0 if there are no factors
   double uses_ = 0;                  // of the factors

@@ -28,7 +28,7 @@ class TaylorStepper final : public Stepper<T> {
     span_ = abs(task.problem.t_end - task.problem.t0);
     const T longest = std::min<T>(task.options.max_step.value_or(infinity<T>()), T(span_ * T(1 + 1e-9)));
     log2_ceiling_ = isfinite(longest) ? log2_size(longest) : log2_size(T(1e30));
-    log2_scale_ = std::min(log2_ceiling_, 0.0);
+    log2_scale_ = first_log2_scale();
   }
 
   Outcome start(Point<T>& point, const Start<T>& /*start*/) override {
@@ -63,7 +63,7 @@ class TaylorStepper final : public Stepper<T> {
       return from_log2(taken);
     }
     is_finite_ = false;
-    log2_scale_ = std::min(log2_ceiling_, 0.0);
+    log2_scale_ = first_log2_scale();
     return std::nullopt;
   }
 
@@ -125,6 +125,10 @@ class TaylorStepper final : public Stepper<T> {
   static constexpr std::size_t least_order = 6;
 
   static constexpr int sketch_bits = 63;
+
+  [[nodiscard]] double first_log2_scale() const {
+    return isfinite(span_) ? log2_ceiling_ - 4 : std::min(log2_ceiling_, 0.0);
+  }
 
   /// It has a double's digits, which makes products with it cheap.
   static T from_log2(double size) {
