@@ -214,6 +214,7 @@ std::optional<lufac::Band> CompiledModel::reordered_band() const {
   std::call_once(order_is_found_, [&] {
     std::vector<detail::Place> places(jacobian().places.begin(), jacobian().places.end());
     for (const System::MassEntry& entry : system.mass) places.emplace_back(entry.row, entry.col);
+    for (std::size_t i = 0; system.is_explicit && i < n; ++i) places.emplace_back(i, i);
     const lufac::Band band = detail::narrow_order(n, places).band;
     if (least_gain * (band.lower + band.upper) <= std::min(width, n)) reordered_band_ = band;
   });

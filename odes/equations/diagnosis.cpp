@@ -69,7 +69,7 @@ detail::Outcome left_table(const CompiledModel& model, std::span<const double> s
   return {Status::outside_table,
           subject + " needs a point " + (x - first < last - x ? "below" : "above") +
               " its table, which runs from " + detail::show(first) + " to " + detail::show(last) +
-              ", at t = " + detail::show(t, 12),
+              ", at t = " + detail::show(t),
           Remedy::check_equations,
           "extend the table, end the run sooner, or keep the point inside with min and max", found.line};
 }

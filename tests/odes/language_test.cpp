@@ -82,7 +82,8 @@ TEST(Language, TheNewWordsAreStillNames) {
             9);
   for (const std::string name : {"for", "sum", "data", "guess", "interp1", "length"}) {
     for (const std::string primes : {"''", "\"", " \" "}) {
-      std::string text = "t_end = 1\n@" + primes + " = -@(t) # it's \"so\"\n@(0) = 1; @'(0) = @(0) - 1; output @";
+      std::string text =
+          "t_end = 1\n@" + primes + " = -@(t) # it's \"so\"\n@(0) = 1; @'(0) = @(0) - 1; output @";
       for (std::size_t at = 0; (at = text.find('@')) != std::string::npos;) text.replace(at, 1, name);
       EXPECT_NEAR(end_of(Equations::parse(text), name), std::cos(1), 1e-12) << text;
     }
@@ -119,7 +120,8 @@ TEST(Language, AMistakeNamesItsLineAndIndex) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"u[i]' = u[i + 1] for i = 1:3", "line 2, column 9: at i = 3: there is no u[4] among u[1] to u[3]"},
       {"b[i, j] = 1/(i - j) for i = 1:2, j = 2:3", "at i = 2, j = 2: b[2,2] is not a finite"},
-      {"f(k) = u[k/2]\nb[i] = f(i) for i = 2:3", "at i = 3, in f, called on line 3: an index must be a whole"},
+      {"f(k) = u[k/2]\nb[i] = f(i) for i = 2:3",
+       "at i = 3, in f, called on line 3: an index must be a whole"},
       {"u[i]' = 0 for i = 1:4", "at i = 4: u[4] has no start value"},
       {"b = u[i]", "give it a range with for"},
       {"b = u[t]", "numbers and parameters"},
@@ -139,27 +141,41 @@ TEST(Language, AMistakeNamesItsLineAndIndex) {
       {"b[i] = 1 for i = 1:0:2", "cannot be 0"},
       {"y' = 0; y(1) = 0", "all values must be given there"},
       {"b = u[1](2)", "only the start of u[1] is known"},
+      {"y' = 1; y(T) = 0", "give T a value"},
+      {"data weather.csv", "in quotes"},
+      {"m = 1:3", "for i = 1:N"},
+      {"b[i, j] = 1 for i = 1:1e5, j = 1:i", "limit of 10000000 terms"},
       {"b[i] = 1 for i = 1:1e12", "limit of 10000000 terms"},
       {"b[i] = sum(i*j for j = 1:1e5) for i = 1:1e5", "limit of 10000000 terms"}};
-  for (const auto& [text, cure] : cases) EXPECT_THAT(error_in("u[i](0) = 0 for i = 1:3\n" + text), HasSubstr(cure));
+  for (const auto& [text, cure] : cases)
+    EXPECT_THAT(error_in("u[i](0) = 0 for i = 1:3\n" + text), HasSubstr(cure));
 }
 
 TEST(Language, AListIsUnusedOnlyAsAWhole) {
-  const std::string text = "N = 1; m = [1, 2]; u[i]' = m[i] for i = 1:N; u[1](0) = 0; g(t) = t; output b = g(2*t)";
+  const std::string text =
+      "N = 1; m = [1, 2]; u[i]' = m[i] for i = 1:N; u[1](0) = 0; g(t) = t; output b = g(2*t)";
   EXPECT_THAT(Equations::parse(text).notes(), testing::IsEmpty());
-  EXPECT_THAT(Equations::parse(text + "\nc = [1, 2]; f(x) = x").notes(), ElementsAre("nothing uses f (line 2), c (line 2)"));
+  EXPECT_THAT(Equations::parse(text + "\nc = [1, 2]; f(x) = x").notes(),
+              ElementsAre("nothing uses f (line 2), c (line 2)"));
 }
 
 TEST(Language, ShowKeepsTheIndices) {
-  const Equations model = Equations::parse("k = [1, 2]; q[i, 1]' = -k[i]*q[i, 1] for i = 1:2; q[i, 1](0) = 1 for i = 1:2");
+  const Equations model =
+      Equations::parse("k = [1, 2]; q[i, 1]' = -k[i]*q[i, 1] for i = 1:2; q[i, 1](0) = 1 for i = 1:2");
   EXPECT_THAT(model.show(), HasSubstr("d/dt q[2,1] = -k[2]*q[2,1]"));
   EXPECT_THAT(model.show(Equations::Notation::latex), HasSubstr("-k_{2} \\, q_{2,1}"));
+}
+
+TEST(Language, ShowKeepsAnEquality) {
+  EXPECT_THAT(Equations::parse("f(x) = if(x == 0, 1, sin(x)/x); y' = f(y); y(0) = 0").show(),
+              HasSubstr("if(y == 0, 1, sin(y)/y)"));
 }
 
 TEST(StartTime, ARunGoesFromItEitherWay) {
   for (const std::string start : {"y(2) = 4", "y(t0) = t0^2; t0 = 2", "y(4/2) = 4"}) {
     for (const double t_end : {3.0, 0.5}) {
-      const Equations model = Equations::parse("t*y' = y(2)*y/2; " + start, {{"t_end", std::to_string(t_end)}});
+      const Equations model =
+          Equations::parse("t*y' = y(2)*y/2; " + start, {{"t_end", std::to_string(t_end)}});
       EXPECT_NEAR(end_of(model, "y"), t_end * t_end, 1e-12) << start;
     }
   }
@@ -170,7 +186,8 @@ TEST(StartTime, ARunGoesFromItEitherWay) {
 
 TEST(StartTime, SweepsVaryItAndGoEitherWay) {
   const Equations model = Equations::parse("y' = abs(t); y(t0) = 0; t0 = 1; t_end = 2", {}, {"t0", "y(t0)"});
-  for (const odes::SweepRun& run : odes::sweep(model, std::vector<double>{-3, 0, 1, 1, 4, 2, 2, 3}, {.nudge = 1e-12})) {
+  for (const odes::SweepRun& run :
+       odes::sweep(model, std::vector<double>{-3, 0, 1, 1, 4, 2, 2, 3}, {.nudge = 1e-12})) {
     const double t0 = run.values[0];
     EXPECT_NEAR(run.y_final[0], run.values[1] + 2 - t0 * std::abs(t0) / 2, 1e-11) << t0;
     EXPECT_TRUE(run.ok() && run.agrees && run.t_final == 2);
@@ -193,7 +210,8 @@ TEST(Size, AStiffModelFindsItsBandInAnyOrderOfItsStarts) {
   EXPECT_TRUE(model.compiled().system.states[1].family == 0);
   const double dx = 1.0 / (n + 1), rate = 4 * std::pow(std::sin(pi * dx / 2) / dx, 2);
   for (const odes::SweepRun& run : odes::sweep(model, std::vector<double>{1, 2}, {.rtol = 1e-6}))
-    EXPECT_NEAR(run.y_final[n / 4], std::sin(pi * (n / 2.0 + 1) * dx) * std::exp(-0.1 * rate * run.values[0]), 1e-6);
+    EXPECT_NEAR(run.y_final[n / 4], std::sin(pi * (n / 2.0 + 1) * dx) * std::exp(-0.1 * rate * run.values[0]),
+                1e-6);
 }
 
 }  // namespace

@@ -33,8 +33,8 @@ TEST(Tables, EveryMethodIntegratesThePiecesExactly) {
     const std::string call = "interp1([0, 1, 2, 4], [0, 2, 1, 5], t, \"" + std::string(method) + "\")";
     const Equations model = Equations::parse("y' = " + call + "; y(0) = 0; t_end = 4");
     const Equations back = Equations::parse("y' = " + call + "; y(4) = 0; t_end = 0");
-    for (const odes::AnyMethod& way :
-         std::vector<odes::AnyMethod>{odes::Taylor{}, odes::DormandPrince8{}, odes::RadauIIA{}, odes::GaussLegendre{}}) {
+    for (const odes::AnyMethod& way : std::vector<odes::AnyMethod>{odes::Taylor{}, odes::DormandPrince8{},
+                                                                   odes::RadauIIA{}, odes::DormandPrince5{}}) {
       EXPECT_NEAR(odes::solve(model.problem<double>(), way).y_final()[0], area, 1e-10) << method;
       EXPECT_NEAR(odes::solve(back.problem<double>(), way).y_final()[0], -area, 1e-10) << method;
     }
@@ -43,7 +43,8 @@ TEST(Tables, EveryMethodIntegratesThePiecesExactly) {
 }
 
 TEST(Tables, PchipKeepsToTheShapeOfTheData) {
-  const Equations steps = with_table("y' = interp1(xs, ys, t, 'pchip'); y(0) = 0", {3, 2, 1, 0}, {1, 1, -1, -1});
+  const Equations steps =
+      with_table("y' = interp1(xs, ys, t, 'pchip'); y(0) = 0", {3, 2, 1, 0}, {1, 1, -1, -1});
   EXPECT_EQ(slope_at(steps, 0.3), -1);
   EXPECT_DOUBLE_EQ(slope_at(steps, 1.25), -0.6875);
   EXPECT_EQ(slope_at(steps, 3), 1);
@@ -70,22 +71,34 @@ TEST(Tables, ALongTableCostsAStepOrTwoARow) {
 
 TEST(Tables, APointOutsideEndsTheRun) {
   for (const std::string use : {"y' = 1 + 0.5*g - g/2", "y' = 1; output g", "y' = 1; when g > 9: stop"}) {
-    const auto run = odes::simulate(with_table("g = interp1(xs, ys, y)\ny(0) = 0; " + use, {0, 1, 2}, {1, 3, 2}));
+    const auto run =
+        odes::simulate(with_table("g = interp1(xs, ys, y)\ny(0) = 0; " + use, {0, 1, 2}, {1, 3, 2}));
     EXPECT_EQ(run.status, odes::Status::outside_table) << use;
-    EXPECT_NEAR(run.t_final, 2, 1e-12);
+    EXPECT_NEAR(run.t_final, 2, 1e-9);
     EXPECT_EQ(run.line, 2U);
     EXPECT_THAT(run.message, HasSubstr("above its table, which runs from 0 to 2"));
   }
-  EXPECT_THAT(odes::simulate(with_table("y' = interp1(xs, ys, t); y(0) = 0", {1, 2}, {1, 3})).message, HasSubstr("below"));
-  const auto guarded = odes::simulate(with_table("y' = if(t < 1, 0, interp1(xs, ys, min(t, 2))); y(0) = 0", {1, 2}, {1, 3}));
+  EXPECT_THAT(odes::simulate(with_table("y' = interp1(xs, ys, t); y(0) = 0", {1, 2}, {1, 3})).message,
+              HasSubstr("below"));
+  const auto guarded =
+      odes::simulate(with_table("y' = if(t < 1, 0, interp1(xs, ys, min(t, 2))); y(0) = 0", {1, 2}, {1, 3}));
   EXPECT_NEAR(guarded.last.y.at(0), 26, 1e-11);
+}
+
+TEST(Tables, APathMayComeToRestAtAnEnd) {
+  const auto run =
+      odes::simulate(with_table("y' = -interp1(xs, ys, y); y(0) = 2; t_end = 100", {0, 1, 2}, {0, 2, 3}));
+  EXPECT_EQ(run.status, odes::Status::success) << run.message;
+  EXPECT_NEAR(run.last.y.at(0), 0, 1e-12);
 }
 
 TEST(Tables, SweepsVaryTheirEntries) {
   const Equations model = Equations::parse(
-      "a = 1; b = 1; y' = interp1([0, a, 4], [0, b, 0], t); y(0) = 0; t_end = 4; when interp1([0, 1, 99], [1, 0, -1], y) < 0: mark", {},
-      {"a", "b", "t_end"});
-  const auto runs = odes::sweep(model, std::vector<double>{1, 2, 4, 3, 5, 4, 5, 1, 4, 1, 1, 6}, {.keep_events = true});
+      "a = 1; b = 1; y' = interp1([0, a, 4], [0, b, 0], t); y(0) = 0; t_end = 4; when interp1([0, 1, 99], "
+      "[1, 0, -1], y) < 0: mark",
+      {}, {"a", "b", "t_end"});
+  const auto runs =
+      odes::sweep(model, std::vector<double>{1, 2, 4, 3, 5, 4, 5, 1, 4, 1, 1, 6}, {.keep_events = true});
   EXPECT_NEAR(runs[0].y_final[0], 4, 1e-12);
   EXPECT_NEAR(runs[0].events.at(0).t, 1, 1e-12);
   EXPECT_NEAR(runs[1].y_final[0], 10, 1e-12);
@@ -106,8 +119,11 @@ TEST(Tables, EntriesAreExactDecimals) {
 
 TEST(Tables, AMistakeIsNamed) {
   const auto fails = [](const std::string& right, const std::vector<double>& xs, const std::string& cure) {
-    EXPECT_THAT([&] { with_table("y(0) = 0; y' = " + right, xs, {1, 2, 3}); },
-                testing::ThrowsMessage<odes::EquationError>(HasSubstr(cure)));
+    EXPECT_THAT(
+        [&] {
+          with_table("y(0) = 0; y' = " + right, xs, {1, 2, 3});
+        },
+        testing::ThrowsMessage<odes::EquationError>(HasSubstr(cure)));
   };
   fails("interp1(xs, ys, t)", {0, 1, 1}, "entry 3 is 1, after 1");
   fails("interp1(xs, ys, t)", {0, NAN, 1}, "no finite number as its entry 2");

@@ -50,6 +50,8 @@ struct ReadOptions {
   /// Whether the text is to be passed on, so that its typographic signs and control characters must stay.
   bool verbatim = false;
   OptionWords words{};
+  /// Whether a line of names is expected, and so needs no note.
+  bool has_names = false;
 };
 
 struct Reading {

@@ -109,7 +109,7 @@ bool numbers_the_columns(std::span<const SampleRow> rows, const Shape& body) {
 }
 
 void note_headings(Text& text, std::span<const SampleRow> headings) {
-  if (headings.empty()) return;
+  if (headings.empty() || (headings.size() == 1 && text.options().has_names)) return;
   const Line& first = *headings.front().line;
   text.note(headings.size() == 1 ? fmt::format("took line {} ({}) as a header, not as numbers",
                                                first.start.line, excerpt(trimmed(first.text)))

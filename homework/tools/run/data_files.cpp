@@ -48,7 +48,8 @@ std::vector<odes::Equations::DataColumn> data_columns(const matrix_files::Readin
 odes::Equations::Data read_data(const std::string& name, const std::string& text) {
   odes::Equations::Data data;
   for (const auto& [file, line] : odes::Equations::data_files(text)) {
-    const matrix_files::ReadOptions options{.max_size = most_data_rows, .argument = file, .series = true};
+    const matrix_files::ReadOptions options{
+        .max_size = most_data_rows, .argument = file, .series = true, .has_names = true};
     // A bare - would be standard input.
     const std::string path =
         (std::filesystem::path(name).parent_path() / (file == "-" ? "./-" : file)).string();

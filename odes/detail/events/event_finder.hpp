@@ -191,7 +191,8 @@ class EventFinder {
     for (Watch& watch : watches_) {
       watch.g = value(watch, step.end());
       const bool just_passed = abs(watch.last_root - first.t) <= 16 * shortest_step(first.t);
-      const bool crossed = watch.side != 0 && sign_of(watch.g) != watch.side && !just_passed;
+      const bool crossed =
+          watch.side != 0 && isfinite(watch.g) && sign_of(watch.g) != watch.side && !just_passed;
       if (watch.which != first.which && !crossed) continue;
       const Root root = watch.which == first.which ? first : next_root(watch, step);
       pass(root, step.end());

@@ -31,6 +31,9 @@ class Linearization : public Jacobian<T> {
   /// The entries of M that are not zero, row by row.
   [[nodiscard]] const std::vector<MassEntry>& mass() const { return mass_; }
 
+  /// Only if it is sparse. Unlike the pattern, it has no diagonal added.
+  [[nodiscard]] const std::vector<Place>& given_places() const { return task_.problem.sparsity->places; }
+
   /// Calls `change(row, entry)` for the entries of J and of M.
   template <std::invocable<std::size_t, T&> Change>
   void change_rows(const Change& change) {

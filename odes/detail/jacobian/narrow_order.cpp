@@ -27,18 +27,25 @@ std::vector<std::size_t> breadth_first(const Pattern& graph, std::size_t root, s
 }  // namespace
 
 NarrowOrder narrow_order(std::size_t n, const std::vector<Place>& entries) {
-  std::vector<Place> both_ways = entries;
-  for (const auto& [row, col] : entries) both_ways.emplace_back(col, row);
-  const Pattern graph(n, std::move(both_ways));
-  NarrowOrder result{std::vector<std::size_t>(n)};
-  std::vector<bool> is_scouted(n), is_ranked(n);
-  for (std::size_t first = 0, count = 0; first < n; ++first) {
+  // The nodes are the rows, and then the columns.
+  std::vector<Place> edges;
+  for (const auto& [row, col] : entries) edges.insert(edges.end(), {{row, n + col}, {n + col, row}});
+  const Pattern graph(2 * n, std::move(edges));
+  NarrowOrder result{std::vector<std::size_t>(n), std::vector<std::size_t>(n)};
+  std::vector<bool> is_scouted(2 * n), is_ranked(2 * n);
+  for (std::size_t first = 0, rows = 0, columns = 0; first < 2 * n; ++first) {
     if (is_ranked[first]) continue;
     const std::size_t far_end = breadth_first(graph, first, is_scouted).back();
-    for (const std::size_t node : breadth_first(graph, far_end, is_ranked)) result.rank[node] = count++;
+    for (const std::size_t node : breadth_first(graph, far_end, is_ranked)) {
+      if (node < n) {
+        result.rows[node] = rows++;
+      } else {
+        result.columns[node - n] = columns++;
+      }
+    }
   }
   for (const auto& [row, col] : entries) {
-    const std::size_t i = result.rank[row], j = result.rank[col];
+    const std::size_t i = result.rows[row], j = result.columns[col];
     std::size_t& side = i > j ? result.band.lower : result.band.upper;
     side = std::max(side, i > j ? i - j : j - i);
   }

@@ -1,4 +1,4 @@
-// An order of the variables in which a sparse matrix has a narrow band.
+// An order of its rows and columns in which a sparse matrix has a narrow band.
 #pragma once
 
 #include <cstddef>
@@ -10,8 +10,9 @@
 namespace odes::detail {
 
 struct NarrowOrder {
-  /// Where each variable, and its equation, stands in the new order.
-  std::vector<std::size_t> rank;
+  /// Where each stands in the new order. The two differ, as a DAE's row need not belong to the variable of
+  /// its number.
+  std::vector<std::size_t> rows, columns;
   lufac::Band band{};
 };
 

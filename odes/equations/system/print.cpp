@@ -221,8 +221,31 @@ class Printer {
             x->numerator < 0 || size.find('/') != std::string::npos ? Binding::product : Binding::atom};
   }
 
+  /// The x of x ~= 0, which the graph holds as two comparisons; or `none`.
+  [[nodiscard]] Id tested_for_zero(Id id) const {
+    const auto is_test = [&](Id part) {
+      return g_.op(part) == Op::positive && g_.data(part) == Graph::unwatched;
+    };
+    if (g_.op(id) != Op::select || g_.operand(id, 1) != Graph::one || !is_test(g_.operand(id)) ||
+        !is_test(g_.operand(id, 2)))
+      return none;
+    return g_.operand(g_.operand(id));
+  }
+
+  /// The x of x == 0, or `none`.
+  [[nodiscard]] Id equated_to_zero(Id id) const {
+    return g_.op(id) == Op::subtract && g_.operand(id) == Graph::one ? tested_for_zero(g_.operand(id, 1))
+                                                                     : none;
+  }
+
   Text write(Id id) {
     if (g_.operands(id).empty()) return write_leaf(id);
+    if (const Id x = equated_to_zero(id); x != none)
+      return {operand(x, Binding::sum) + (latex_ ? " = 0" : " == 0"), Binding::comparison};
+    if (const Id x = tested_for_zero(id); x != none) {
+      if (equated_to_zero(x) != none) return texts_[x];
+      return {operand(x, Binding::sum) + (latex_ ? " \\ne 0" : " ~= 0"), Binding::comparison};
+    }
     const Id a = g_.operand(id);
     const Id b = g_.operands(id).back();
     switch (g_.op(id)) {

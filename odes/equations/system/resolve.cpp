@@ -76,7 +76,7 @@ class Resolver {
     const std::vector<bool> is_used = uses_.reached_from(roots, others + 1);
     // A list is used if any of its entries is, and is named once.
     std::unordered_set<std::string_view> settled;
-    for (const auto& [name, is_definition, is_called] : syntax_.functions) {
+    for (const auto& [name, argument, is_definition, is_called] : syntax_.functions) {
       if (is_called) settled.insert(name.name);
       if (!is_called && !is_definition) model_.unused.push_back(name);
     }
@@ -195,9 +195,14 @@ class Resolver {
   [[noreturn]] void refuse_unknown(std::string_view name, Place place, bool is_primed) const {
     const std::string text(name);
     if (arity(name) > 0) source_.fail(place, text + " is a function; write " + text + "(...)");
-    if (std::ranges::any_of(syntax_.functions,
-                            [&](const auto& function) { return function.name.name == name; }))
-      source_.fail(place, text + " is a function; write " + text + "(...)");
+    for (const Syntax::Function& function : syntax_.functions) {
+      if (function.name.name != name) continue;
+      source_.fail(place,
+                   text + " is a function; write " + text + "(...)" +
+                       (is_primed ? ". If it is a variable that starts at " + std::string(function.argument) +
+                                        ", give " + std::string(function.argument) + " a value"
+                                  : ""));
+    }
     if (looks_like_derivative(name)) {
       source_.fail(place, "unknown name " + text + "; write a derivative with a prime, as x'");
     }

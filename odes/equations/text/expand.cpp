@@ -33,7 +33,8 @@ class ScriptExpander final : Surroundings {
     for (const Statement& statement : script_.statements) {
       const Target& name = statement.subject.target;
       if (function(name.name) != &statement) continue;
-      syntax_.functions.push_back({name, statement.kind == Kind::definition, terms_.was_called(name.name)});
+      syntax_.functions.push_back(
+          {name, statement.head[0].text, statement.kind == Kind::definition, terms_.was_called(name.name)});
     }
     syntax_.shaping = terms_.shaping_names();
     syntax_.terms = terms_.terms();
@@ -121,7 +122,9 @@ class ScriptExpander final : Surroundings {
   [[nodiscard]] const Statement* function(std::string_view name) const override {
     return stem(name).has_start ? nullptr : stem(name).function;
   }
-  [[nodiscard]] bool has_start(std::string_view name) const override { return stem(name).has_start; }
+  [[nodiscard]] bool has_start(std::string_view name) const override {
+    return stem_of(name) == name ? stem(name).has_plain_start : stem(stem_of(name)).has_start;
+  }
   [[nodiscard]] const Statement* first_start() const override { return first_start_; }
 
   void define(Assignment table) override { definitions_.push_back({is_begun_.size(), std::move(table)}); }

@@ -210,6 +210,9 @@ class Lexer {
   [[noreturn]] void refuse_character() const {
     if (sees("{") || sees("}"))
       source_.fail(at_, "only round parentheses group, and an index is written u[i]");
+    if (tokens_.size() > 1 && tokens_[tokens_.size() - 2].text == "data" &&
+        tokens_.back().kind == Token::Kind::name)
+      source_.fail(tokens_.back().place, R"(write the file in quotes, as data "table.csv")");
     if (sees("√")) source_.fail(at_, "write a root as sqrt(...)");
     if (sees("."))
       source_.fail(at_, "a point belongs in a number; write sin(x), with nothing such as np. before it");

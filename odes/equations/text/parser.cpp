@@ -100,6 +100,7 @@ class Parser {
     const std::string before(tokens_[at_ - 1].text);
     if (starts_operand()) fail(cure_for_neighbours(before, std::string(peek().text)));
     if (peek().is(",") && peek(1).kind == Kind::number) fail("write decimals with a point, as in 9.81");
+    if (peek().is(":")) fail("a range follows for, as in m[i] = i for i = 1:N, and a condition follows when");
     if (peek().is("=")) fail("a statement has one =; separate statements by ; or a new line");
     fail("unexpected " + std::string(peek().text) + "; the statement should end before it");
   }

@@ -124,6 +124,8 @@ struct Syntax {
   std::string start_label = "0";
   struct Function {
     Target name;
+    /// The first.
+    std::string_view argument;
     /// Whether it was typed as f(t), and so is a definition too.
     bool is_definition;
     bool is_called;

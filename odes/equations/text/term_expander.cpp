@@ -21,12 +21,6 @@ bool is_lone(std::span<const Item> items, Item::Kind kind) {
 }
 bool is_time(std::span<const Item> items) { return is_lone(items, Item::Kind::name) && items[0].text == "t"; }
 
-bool may_depend_on(const Expression& typed, const std::vector<std::string_view>& names) {
-  return !names.empty() && std::ranges::any_of(typed, [&](const Item& item) {
-    return item.kind == Item::Kind::sum || std::ranges::count(names, item.text) > 0;
-  });
-}
-
 }  // namespace
 
 /// One level of nesting, after which the names and the context are as they were.
@@ -71,7 +65,7 @@ void TermExpander::for_each(const Statement& statement, const std::function<void
   level.hide_outer_names();
   context_ = 0;
   std::vector<const Statement*> callers = std::exchange(open_functions_, {});
-  check_room(least_terms(statement.loop, statement.value, {}), place);
+  check_room(least_terms(statement.loop, statement.value), place);
   repeat(statement.loop, body);
   open_functions_ = std::move(callers);
 }
@@ -137,7 +131,7 @@ void TermExpander::append_name(Item item, Expression& out) {
     indices[k] = whole(index, "an index");
     out.resize(out.size() - index.size());
   }
-  if (is_data(item) && indices.size() == 1) return data_.append_entry(item, indices[0], out);
+  if (data_.has(item.text) && indices.size() == 1) return data_.append_entry(item, indices[0], out);
   // A list is also a matrix of one row or column.
   if (const auto shape = indices.size() == 2 ? surroundings_.shape(item.text) : std::nullopt) {
     if (shape->first == 1 && indices[0] == 1) {
@@ -195,7 +189,7 @@ void TermExpander::append_call(Item item, Expression& out) {
 }
 
 bool TermExpander::names_a_start(const Item& call, std::string_view name, const Expression& time) {
-  if (!surroundings_.has_start(stem_of(name))) return is_zero(time) && is_zero(start_time());
+  if (!surroundings_.has_start(name)) return is_zero(time) && is_zero(start_time());
   const std::optional<bool> is_start = is_start_time(time);
   if (is_start != false || arity(name) > 0) return is_start == true && (arity(name) == 0 || is_zero(time));
   const std::string primed = Target{name, call.primes}.spelt();
@@ -255,17 +249,15 @@ void TermExpander::append_sum(const Item& item, Expression& out) {
   if (out.size() == before) out.push_back({Item::Kind::integer, item.text, item.place, 0});
 }
 
-bool TermExpander::is_data(const Item& name) const { return data_.has(name.text); }
-
 std::size_t TermExpander::length_of(const Expression& list) {
   const Item& item = list.back();
   if (is_lone(list, Item::Kind::list)) return script_.lists[item.count].entries.size();
   if (!is_lone(list, Item::Kind::name))
     source_.fail(item.place, "expected a list here, such as [1, 2, 3], or the name of one");
   const auto shape = surroundings_.shape(item.text);
-  if (is_data(item) && shape)
+  if (data_.has(item.text) && shape)
     source_.fail(item.place, std::string(item.text) + " is both a list and a column of the data; rename one");
-  if (is_data(item)) return data_.length(item);
+  if (data_.has(item.text)) return data_.length(item);
   if (shape && std::min(shape->first, shape->second) > 1)
     source_.fail(item.place, std::string(item.text) + " is a matrix, but a list is needed here");
   if (shape) return shape->first * shape->second;
@@ -283,7 +275,7 @@ std::string_view TermExpander::table_of(const Expression& list) {
   spend(static_cast<double>(length), item.place);
   Expression entries;
   for (std::int64_t row = 1; row <= static_cast<std::int64_t>(length); ++row) {
-    if (is_data(item)) {
+    if (data_.has(item.text)) {
       data_.append_entry(item, row, entries);
     } else {
       entries.push_back({Item::Kind::name, indexed_name(item.text, {&row, 1}), item.place});
@@ -356,24 +348,22 @@ TermExpander::Steps TermExpander::steps_of(const Range& range) {
   return {first, step, (step > 0 ? last < first : last > first) ? 0 : (last - first) / step + 1};
 }
 
-double TermExpander::least_terms(std::span<const Range> loop, const Expression& body,
-                                 std::vector<std::string_view> unknown) {
-  double count = 1;
-  for (const Range& range : loop) {
-    if (may_depend_on(range.first, unknown) || may_depend_on(range.step, unknown) ||
-        may_depend_on(range.last, unknown))
-      return count;
-    count *= static_cast<double>(steps_of(range).count);
-    if (count == 0 || !range.condition.empty())
-      return count * static_cast<double>(1 + range.condition.size());
-    unknown.push_back(range.index.name);
+double TermExpander::least_terms(std::span<const Range> loop, const Expression& body) {
+  double terms = 0;
+  if (loop.empty()) {
+    for (const Item& item : body)
+      terms += item.kind == Item::Kind::sum
+                   ? least_terms(script_.sums[item.count].loop, script_.sums[item.count].term)
+                   : 1;
+    return terms;
   }
-  auto terms = static_cast<double>(body.size());
-  for (const Item& item : body) {
-    if (item.kind == Item::Kind::sum)
-      terms += least_terms(script_.sums[item.count].loop, script_.sums[item.count].term, unknown);
+  const Range& range = loop.front();
+  if (loop.size() == 1 && std::ranges::count(body, Item::Kind::sum, &Item::kind) == 0) {
+    const std::size_t each = 1 + (range.condition.empty() ? body : range.condition).size();
+    return static_cast<double>(steps_of(range).count) * static_cast<double>(each);
   }
-  return count * terms;
+  repeat(loop.first(1), [&] { check_room(terms += least_terms(loop.subspan(1), body), range.index.place); });
+  return terms;
 }
 
 void TermExpander::check_room(double terms, Place place) const {

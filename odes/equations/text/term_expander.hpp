@@ -28,7 +28,8 @@ class Surroundings {
       std::string_view stem) const = 0;
   /// A function, or a definition that was typed as f(t).
   [[nodiscard]] virtual const Statement* function(std::string_view name) const = 0;
-  [[nodiscard]] virtual bool has_start(std::string_view stem) const = 0;
+  /// For a name with indices, whether any with its stem has one.
+  [[nodiscard]] virtual bool has_start(std::string_view name) const = 0;
   /// Null if the model has none.
   [[nodiscard]] virtual const Statement* first_start() const = 0;
   virtual void define(Assignment definition) = 0;
@@ -71,22 +72,20 @@ class TermExpander {
   void append_name(Item item, Expression& out);
   void append_call(Item item, Expression& out);
   void append_sum(const Item& item, Expression& out);
-  void append_list(const Item& item, Expression& out);
   void append_function(const Statement& function, const Item& call, std::vector<Expression> arguments,
                        Expression& out);
   void append_interpolation(const Item& call, std::vector<Expression> arguments, Expression& out);
-  [[nodiscard]] bool names_a_start(const Item& call, std::string_view stem, const Expression& time);
+  [[nodiscard]] bool names_a_start(const Item& call, std::string_view name, const Expression& time);
 
+  void append_list(const Item& item, Expression& out);
   [[nodiscard]] std::size_t length_of(const Expression& list);
   /// The name of a definition that holds the whole list.
   [[nodiscard]] std::string_view table_of(const Expression& list);
-  [[nodiscard]] bool is_data(const Item& name) const;
 
   void repeat(std::span<const Range> loop, const std::function<void()>& body);
   [[nodiscard]] Steps steps_of(const Range& range);
-  /// A lower bound that is found without running the loop.
-  [[nodiscard]] double least_terms(std::span<const Range> loop, const Expression& body,
-                                   std::vector<std::string_view> unknown);
+  /// A lower bound, for which the innermost loops are not run. Fails as soon as it is too many.
+  [[nodiscard]] double least_terms(std::span<const Range> loop, const Expression& body);
   void spend(double terms, Place place);
   void check_room(double terms, Place place) const;
 

@@ -49,7 +49,9 @@ class Animation {
   /// A GIF counts hundredths of a second.
   [[nodiscard]] int frames_per_second() const { return mp4_ ? 60 : 25; }
   void draw_frames(Gnuplot& gnuplot, const std::string& title, const std::vector<double>& horizons);
-  [[nodiscard]] bool is_past(double t, double horizon) const { return is_backwards_ ? t < horizon : t > horizon; }
+  [[nodiscard]] bool is_past(double t, double horizon) const {
+    return is_backwards_ ? t < horizon : t > horizon;
+  }
   /// The frame with its line broken wherever there is no rod.
   [[nodiscard]] Frame with_rods(const Frame& frame) const;
 
