@@ -147,7 +147,7 @@ inline void define_models(py::module_& module) {
              for (const auto& [path, bytes] : files) data[path] = data_columns(bytes, path);
              return Equations::parse(text, settings, open, std::move(data));
            }),
-           "text"_a, "settings"_a, "open"_a, "files"_a = Files())
+           py::arg("text"), py::arg("settings"), py::arg("open"), py::arg("files") = Files())
       .def_static("data_files",
                   [](const std::string& text) {
                     std::vector<std::string> paths;

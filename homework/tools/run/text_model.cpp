@@ -24,17 +24,23 @@ using Setting = odes::Equations::Setting;
 
 constexpr std::size_t most_values_described = 20;
 
-/// What was set comes first, and as it was typed.
+/// What was set comes first, and as it was typed. Of many values, those with indices are left out.
 std::string describe(const Fields& values, const std::vector<Setting>& settings) {
   std::vector<std::string> items;
   items.reserve(most_values_described);
   for (const Setting& setting : settings) items.push_back(setting.name + " = " + setting.expression);
+  bool is_whole = true;
   for (const Field& field : values) {
     const auto names_it = [&](const Setting& setting) { return setting.name == field.key; };
     if (std::any_of(settings.begin(), settings.end(), names_it)) continue;
-    if (items.size() >= most_values_described) return fmt::format("{}, ...", fmt::join(items, ", "));
+    if (items.size() >= most_values_described ||
+        (values.size() > most_values_described && field.key.find('[') != std::string::npos)) {
+      is_whole = false;
+      continue;
+    }
     items.push_back(fmt::format("{} = {}", field.key, std::get<double>(field.value.content)));
   }
+  if (!is_whole) items.emplace_back("...");
   return fmt::format("{}", fmt::join(items, ", "));
 }
 

@@ -195,13 +195,14 @@ class Resolver {
   [[noreturn]] void refuse_unknown(std::string_view name, Place place, bool is_primed) const {
     const std::string text(name);
     if (arity(name) > 0) source_.fail(place, text + " is a function; write " + text + "(...)");
-    for (const Syntax::Function& function : syntax_.functions) {
-      if (function.name.name != name) continue;
-      source_.fail(place,
-                   text + " is a function; write " + text + "(...)" +
-                       (is_primed ? ". If it is a variable that starts at " + std::string(function.argument) +
-                                        ", give " + std::string(function.argument) + " a value"
-                                  : ""));
+    const auto function =
+        std::ranges::find(syntax_.functions, name, [](const auto& one) { return one.name.name; });
+    if (function != syntax_.functions.end()) {
+      const std::string time(function->argument);
+      source_.fail(place, text + " is a function; write " + text + "(...)" +
+                              (is_primed ? ". If it is a variable that starts at " + time + ", give " + time +
+                                               " a value"
+                                         : ""));
     }
     if (looks_like_derivative(name)) {
       source_.fail(place, "unknown name " + text + "; write a derivative with a prime, as x'");

@@ -104,9 +104,9 @@ class ScriptExpander final : Surroundings {
     const Stem& known = stem(stem_of(name));
     if (known.has_plain_start && stem_of(name) == name) return nullptr;
     // Settings are last, and must be seen first.
-    for (auto statement = known.definitions.rbegin(); statement != known.definitions.rend(); ++statement) {
-      if (!is_setting(**statement) && values_.contains(name)) break;
-      expand_once(**statement);
+    for (std::size_t k = known.definitions.size(); k-- > 0;) {
+      if (!is_setting(*known.definitions[k]) && values_.contains(name)) break;
+      expand_once(*known.definitions[k]);
     }
     const auto found = values_.find(name);
     return found == values_.end() ? nullptr : found->second;

@@ -23,14 +23,14 @@ void apply_setting(const Source& source, Place place, Script& script) {
   if (given.kind == Kind::start || !given.subject.indexed.empty()) return;
 
   const std::string name(target.name);
+  const auto start = std::ranges::find_if(statements, [&](const Statement& other) {
+    return is_named(other, Kind::start) && other.subject.indexed.empty();
+  });
+  if (start != statements.end())
+    source.fail(place, name + " is a variable; to set its start, write " + name + "(" + start->time + ")");
   std::vector<std::string_view> known;
   for (Statement& statement : std::span(statements).first(count)) {
-    if (is_named(statement, Kind::start) && statement.subject.indexed.empty())
-      source.fail(place,
-                  name + " is a variable; to set its start, write " + name + "(" + statement.time + ")");
     if (statement.kind == given.kind) known.push_back(statement.subject.target.name);
-  }
-  for (Statement& statement : std::span(statements).first(count)) {
     if (!is_named(statement, given.kind) || !statement.subject.indexed.empty()) continue;
     if (given.head.empty()) given.head = statement.head;
     statement = std::move(given);

@@ -66,12 +66,10 @@ std::string Source::described(Context context) const {
   std::string text;
   for (; context != 0 && text.size() < longest_shown; context = frames_[context - 1].outer) {
     const auto& [name, value, outer, is_call] = frames_[context - 1];
-    std::string part(name);
-    if (is_call) {
-      part = "in " + part + (value > 0 ? ", called on line " + std::to_string(value) : "");
-    } else {
-      part = (outer == 0 || frames_[outer - 1].is_call ? "at " : "") + part + " = " + std::to_string(value);
-    }
+    std::string part = is_call ? "in " : outer == 0 || frames_[outer - 1].is_call ? "at " : "";
+    part += name;
+    if (!is_call || value > 0)
+      part.append(is_call ? ", called on line " : " = ").append(std::to_string(value));
     text.insert(0, part + (text.empty() ? ": " : ", "));
   }
   return text;
