@@ -80,6 +80,8 @@ class Equations {
 
   /// Remarks on statements that do nothing, or less than they seem to.
   [[nodiscard]] std::vector<std::string> notes() const;
+  /// The same for a run from another start.
+  [[nodiscard]] std::vector<std::string> notes(double t0, std::span<const double> y0) const;
 
   /// The outputs and the conserved quantities, and their values.
   [[nodiscard]] std::vector<Column> columns() const;

@@ -41,10 +41,10 @@ class Lookout {
   virtual void terms_of_f(double t, std::span<const double> y, std::span<const double> sizes,
                           std::span<double> terms) = 0;
 
-  /// How far f at this state can be from 0 between these times, over its rounding error: the most of any
-  /// entry.
-  [[nodiscard]] virtual double unrest(double t, double t_end, std::span<const double> y,
-                                      std::span<const double> sizes) = 0;
+  /// Whether f at this state stays within `leeway` times its rounding error of 0 between these times, and
+  /// that error hides none of its terms.
+  [[nodiscard]] virtual bool is_at_rest(double t, double t_end, std::span<const double> y,
+                                        std::span<const double> sizes, double leeway) = 0;
 
   /// Whether there is anything to look for in a step.
   [[nodiscard]] virtual bool has_work() const = 0;

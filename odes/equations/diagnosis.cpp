@@ -21,15 +21,11 @@ std::vector<std::string> notes_on_unused(const Source& source, const std::vector
   return {note + (names_a_start ? "; a model starts at t = 0" : "")};
 }
 
-std::vector<std::string> notes_on_events(const CompiledModel& model) {
+std::vector<std::string> notes_on_events(const CompiledModel& model, double t, std::span<const double> y) {
   const System& system = model.system;
-  if (system.events.empty()) return {};
-  const Evaluator<double> constants(model.constants, model.open_values);
-  std::vector<double> y(system.states.size());
-  for (std::size_t i = 0; i < y.size(); ++i) y[i] = constants.result(i);
   const auto at_start = [&](const Program& program) {
     Evaluator<double> value(program, model.open_values);
-    value.run(0, y);
+    value.run(t, y);
     return value.result(0);
   };
   std::vector<std::string> notes;

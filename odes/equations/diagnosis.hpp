@@ -14,7 +14,8 @@ namespace odes::equations {
                                                        const std::vector<Target>& unused);
 
 /// Remarks on the events whose conditions hold at the start, where none fires.
-[[nodiscard]] std::vector<std::string> notes_on_events(const CompiledModel& model);
+[[nodiscard]] std::vector<std::string> notes_on_events(const CompiledModel& model, double t,
+                                                       std::span<const double> y);
 
 /// The innermost term that makes this entry of f NaN or infinite here, in words; or else nothing.
 [[nodiscard]] std::string non_finite_term(const CompiledModel& model, std::span<const double> symbols,

@@ -51,7 +51,12 @@ std::vector<Equations::Column> Equations::columns() const {
 }
 
 std::vector<std::string> Equations::notes() const {
-  std::vector<std::string> notes = equations::notes_on_events(*model_);
+  const Problem<double> own = problem<double>();
+  return notes(own.t0, own.y0);
+}
+
+std::vector<std::string> Equations::notes(double t0, std::span<const double> y0) const {
+  std::vector<std::string> notes = equations::notes_on_events(*model_, t0, y0);
   notes.insert(notes.begin(), model_->system.notes.begin(), model_->system.notes.end());
   return notes;
 }

@@ -50,11 +50,13 @@ class CompanionIn final : public Companion {
     std::vector<T> y(kept.begin(), kept.end());
     for (std::size_t i = 0; i < y.size(); ++i) turned[i] += static_cast<double>(run_.y()[i] - y[i]);
     nudger_.move<T>(y, push_ * last_digit(done));
-    std::vector<double> sizes(y.size());
-    for (std::size_t i = 0; i < y.size(); ++i) sizes[i] = judge.scale(i);
-    // OwnSizes leaves no variable of such a model uncontrolled.
+    // Outside a grid, a variable's size follows it down.
     const bool is_steep = model_.equations && model_.equations->compiled().system.has_root_of_variable;
-    if (!is_steep) nudger_.doubt_small_values<T>(y, tolerances_, sizes, run_.t() == system_.problem.t0);
+    const auto depth = static_cast<double>(detail::decay_depth(tolerances_.rtol, is_steep));
+    std::vector<double> sizes(y.size());
+    for (std::size_t i = 0; i < y.size(); ++i)
+      sizes[i] = std::max(judge.scale(i) * (model_.variables[i].family ? 1 : depth), detail::least_size<double>());
+    if (run_.t() != system_.problem.t0) nudger_.doubt_small_values<T>(y, tolerances_, sizes);
     run_.set_state(y);
   }
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <odes/detail/loop/own_sizes.hpp>
+#include <odes/detail/loop/variable_sizes.hpp>
 #include <odes/simulation/judge.hpp>
 
 namespace odes::simulation {

@@ -48,22 +48,19 @@ class Nudger {
   }
 
   /// Nothing controls a variable below its absolute tolerance, and it may grow again. It is moved by more
-  /// than the first run can err there, or the two errors could happen to agree. It moves to the side from
-  /// which it came, as the other may have no meaning.
+  /// than the first run can err there, or the two errors could happen to agree.
   template <Real T>
-  void doubt_small_values(std::span<T> y, const Options<T>& options, std::span<const double> sizes,
-                          bool is_start) {
+  void doubt_small_values(std::span<T> y, const Options<T>& options, std::span<const double> sizes) const {
     using detail::abs;
     constexpr double lift_over_atol = 1000;
     constexpr double greatest_lift = 1e-8;
-    sides_.resize(y.size());
+
     for (std::size_t i = 0; i < y.size(); ++i) {
       const T size = options.own_atol ? T(sizes[i]) : T(1);
       const T atol =
           options.own_atol ? std::min<T>(options.atol[i], (*options.own_atol)[i] * size) : options.atol[i];
-      if (y[i] != 0 && (sides_[i] == 0 || abs(y[i]) > lift_over_atol * atol)) sides_[i] = y[i] > 0 ? 1 : -1;
-      if (!is_start && y[i] != 0 && abs(y[i]) < atol && !is_mode(i, y[i]))
-        y[i] += T(sides_[i]) * std::min<T>(lift_over_atol * atol, T(greatest_lift) * size);
+      if (y[i] != 0 && abs(y[i]) < atol && !is_mode(i, y[i]))
+        y[i] += T(y[i] > 0 ? 1 : -1) * std::min<T>(lift_over_atol * atol, T(greatest_lift) * size);
     }
   }
 
@@ -76,7 +73,6 @@ class Nudger {
 
   const std::vector<Variable>& variables_;
   std::minstd_rand random_;
-  std::vector<int> sides_;
 };
 
 }  // namespace odes::simulation

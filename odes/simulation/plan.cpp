@@ -40,8 +40,8 @@ std::optional<double> shorter(std::optional<double> a, std::optional<double> b) 
   return a && b ? std::min(*a, *b) : a ? a : b;
 }
 
-/// A variable is followed until it has fallen to a millionth of its largest size, as what it then does may
-/// still decide when it rises again. That would cost a grid dearly, at whose fronts every size occurs.
+/// A variable is still held to rtol at a millionth of its size, as what it does there may decide when it
+/// rises again. That would cost a grid dearly, at whose fronts every size occurs.
 std::vector<double> own_tolerances(const Model& model, const Request& request, const Plan& plan) {
   constexpr double depth = 1e-6, depth_in_a_grid = 1e-2;
   if (!model.equations) return {};

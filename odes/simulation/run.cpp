@@ -56,9 +56,9 @@ std::string note_on_atol(const Model& model, const Request& request, std::vector
   return note.empty() ? note : note + " or leave it out";
 }
 
-void add_notes(const Model& model, const Request& request, State sizes, Result& result) {
+void add_notes(const Model& model, const Request& request, State start, State sizes, Result& result) {
   if (!model.equations) return;
-  std::vector<std::string> notes = model.equations->notes();
+  std::vector<std::string> notes = model.equations->notes(model.t0, start);
   notes.push_back(note_on_atol(model, request, {sizes.begin(), sizes.end()}));
   for (const std::string& note : notes) result.note = detail::listed({result.note, note}, "; ");
 }

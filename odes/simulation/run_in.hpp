@@ -91,7 +91,7 @@ void record_end(const Model& model, const System<T>& system, const Solution<T>& 
 }
 
 /// Those on the model, and on the largest `sizes` of its variables.
-void add_notes(const Model& model, const Request& request, State sizes, Result& result);
+void add_notes(const Model& model, const Request& request, State start, State sizes, Result& result);
 
 /// A quantity that ought to be conserved and is not shows that the run is wrong, whatever a companion finds.
 void end_horizon_at_drift(const Course& course, const std::string& name, const Drift& drift, Result& result);
@@ -171,7 +171,7 @@ Result run_in(const Model& model, const Request& request, const Plan& plan, cons
   }
   for (std::size_t k = 0; k < drifts.size(); ++k)
     end_horizon_at_drift(course, system.invariants[k].name, result.drifts[k], result);
-  add_notes(model, request, sizes, result);
+  add_notes(model, request, in_double<T>(problem.y0), sizes, result);
   return result;
 }
 

@@ -129,7 +129,7 @@ LaneRuns::LaneRuns(const SweepTask& task)
   std::vector<double> periods;
   for (const System::State& state : model_.system.states) {
     is_angle_.push_back(state.is_angle ? 1 : 0);
-    families_.push_back(std::min<std::size_t>(state.family, families_.size()));
+    families_.push_back(std::min<std::size_t>(state.family, sizes_.size()));
     periods.push_back(state.is_angle ? 2 * std::numbers::pi : 0);
   }
   job_.n = periods.size();
@@ -153,8 +153,9 @@ void LaneRuns::lay_out_rows() {
   LaneRows& rows = job_.rows;
   rows.all = LaneRows::count;
   const auto next = [&](std::size_t count) { return std::exchange(rows.all, rows.all + count); };
-  for (std::size_t* const row : {&rows.y, &rows.carry, &rows.turns, &rows.y_before, &rows.carry_before,
-                                 &rows.turns_before, &rows.allowed, &rows.slope, &rows.peaks, &rows.sizes})
+  for (std::size_t* const row :
+       {&rows.y, &rows.carry, &rows.turns, &rows.y_before, &rows.carry_before, &rows.turns_before,
+        &rows.allowed, &rows.slope, &rows.peaks, &rows.first_sizes, &rows.sizes})
     *row = next(job_.n);
   rows.registers = next(rules_.constant_terms.registers);
   rows.swaps = next(rules_.constant_terms.swaps);
@@ -195,7 +196,7 @@ void LaneRuns::read_series(std::size_t lane) {
 }
 
 bool LaneRuns::raise_size(std::size_t lane, std::size_t i, double size) {
-  double& shared = cell(lane, job_.rows.sizes + families_[i]);
+  double& shared = cell(lane, job_.rows.sizes + std::min(families_[i], i));
   return size > 2 * std::exchange(shared, std::max(shared, size));
 }
 
@@ -249,9 +250,8 @@ bool LaneRuns::start(SweepJob job) {
   std::ranges::transform(point_.y, sizes_.begin(), [](double y) { return std::abs(y); });
   write(lane, job_.rows.peaks, sizes_);
   const double quick_time = first_sizes_.find(f, 0, point_.y, t_end, sizes_);
-  write(lane, job_.rows.sizes, sizes_);
-  for (std::size_t i = 0; i < job_.n; ++i)
-    raise_size(lane, i, std::max(sizes_[i], detail::least_size<double>()));
+  write(lane, job_.rows.first_sizes, sizes_);
+  for (std::size_t i = 0; i < job_.n; ++i) cell(lane, job_.rows.sizes + i) = detail::least_size<double>();
 
   cell(lane, LaneRows::t_end) = t_end;
   cell(lane, LaneRows::ceiling) = cell(lane, LaneRows::longest) = t_end;

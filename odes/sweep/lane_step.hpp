@@ -24,8 +24,10 @@ struct LaneRows {
   /// step.
   std::size_t y, carry, turns, y_before, carry_before, turns_before;
   std::size_t allowed, slope;
-  /// The largest absolute value so far; and as detail::OwnSizes has it, at the first of each family.
-  std::size_t peaks, sizes;
+  /// The largest absolute value so far. The size of which the absolute tolerance is a part is the larger of
+  /// the other two: the first size, until the variable has passed it; and that of its noise, or at the first
+  /// of a grid its largest.
+  std::size_t peaks, first_sizes, sizes;
   /// Of the constant terms' program.
   std::size_t registers, swaps, branches;
   /// The registers of the screen, each a middle and a radius.
@@ -89,6 +91,7 @@ struct LaneStepJob {
   LaneRows rows;
   double* memory;  // of each pack in turn
   const std::uint8_t* is_angle;
+  /// For a variable on no grid, n.
   const std::size_t* families;
 
   LaneProgram constant_terms;

@@ -261,8 +261,10 @@ class Pack {
     const std::size_t order = job_.order;
     Lanes last = 0.0, last_but_one = 0.0, zero = 0.0;
     for (std::size_t i = 0; i < job_.n; ++i) {
-      Lanes& shared = row_[rows_.sizes + job_.families[i]];
-      shared = larger(row_[rows_.peaks + i] = larger(abs(term(i, 0)), row_[rows_.peaks + i]), shared);
+      const Lanes peak = row_[rows_.peaks + i] = larger(abs(term(i, 0)), row_[rows_.peaks + i]);
+      Lanes& first = row_[rows_.first_sizes + i];
+      first = where(peak.v >= first.v, 0.0, first);
+      if (job_.families[i] < job_.n) size_row(i) = larger(larger(peak, first), size_row(i));
     }
     for (std::size_t i = 0; i < job_.n; ++i) {
       const Lanes size = larger(abs(term(i, 0)), larger(abs(term(i, 1)), abs(term(i, 2))));
@@ -374,8 +376,11 @@ class Pack {
   [[nodiscard]] Lanes constant_term(Slot series) const {
     return row_[rows_.registers + job_.constant_terms.results[series]];
   }
+  [[nodiscard]] Lanes& size_row(std::size_t i) const {
+    return row_[rows_.sizes + (job_.families[i] < i ? job_.families[i] : i)];
+  }
   [[nodiscard]] Lanes tolerance(std::size_t i, Lanes size) const {
-    const Lanes own = row_[LaneRows::own_atol] * row_[rows_.sizes + job_.families[i]];
+    const Lanes own = row_[LaneRows::own_atol] * larger(row_[rows_.first_sizes + i], size_row(i));
     return multiply_add(size, row_[LaneRows::rtol], smaller(own, row_[LaneRows::atol]));
   }
 

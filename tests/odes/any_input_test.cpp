@@ -1,10 +1,12 @@
 // Kinds of model that are easy to get silently wrong, each with seeded random sizes and units, against closed
 // forms.
+#include <array>
 #include <cmath>
 #include <functional>
 #include <map>
 #include <numbers>
 #include <random>
+#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -105,6 +107,13 @@ const std::vector<Kind> kinds{
      "miss = x - L*cos(t/T); t_end = 20*r*T",
      in_units([](double r) { return std::cos(20 * r); })},
 
+    {"last_atom", "s' = L/T; N' = -N/T; s(0) = 0; N(0) = 10^(30*r); when N < 1: stop; t_end = 200*T",
+     in_units([](double r) { return 30 * r * std::numbers::ln10; }), Status::stopped},
+    {"regrowth", "B' = if(t < 50*r*T, -B, B)/T; B(0) = L; t_end = 100*r*T",
+     in_units([](double) { return 1; })},
+    {"slow_decay", "z' = -x'/x*L; x' = -x^2/(L*T); z(0) = 0; x(0) = L; t_end = 10^(10*r)*T",
+     in_units([](double r) { return std::log1p(std::pow(10, 10 * r)); })},
+
     {"window", "x' = L/T; x(0) = 0; when x > c && x < c + w: stop; t_end = T", window(0), Status::stopped},
     {"window_of_abs", "x' = L/T; x(0) = 0; when abs(x - c) < w: stop; t_end = T", window(-1),
      Status::stopped},
@@ -128,6 +137,11 @@ const std::vector<Kind> kinds{
      pulse([](double, double) { return 6; })},
     {"logistic_gate", "u = (t - c)/w; y' = L/w/((1 + exp(-u))*(1 + exp(u))); y(0) = a; t_end = T",
      pulse([](double, double) { return 1; })},
+    {"two_logistic_edges",
+     "u = (t - c)/w; y' = L/w*(1/(1 + exp(-u)) - 1/(1 + exp(100 - u))); y(0) = a; t_end = 1.5*T",
+     pulse([](double, double) { return 100; }), Status::success, 1e-5, 50},
+    {"half_circle", "y' = L/w*sqrt(max(0, 1 - ((t - c)/w)^2)); y(0) = a; t_end = T",
+     pulse([](double, double) { return pi / 2; })},
     {"high_power", "y' = L/T*sin(t/T)^(2*n); y(0) = L; t_end = 3*pi*T",
      [](Draw& draw) {  // Wallis's integral
        const double L = draw.unit(), n = std::round(draw.decades(1, 5));
@@ -150,6 +164,8 @@ const std::vector<Kind> kinds{
      }},
     {"pole", "y' = L*w/(T*(t - c)); y(0) = L; t_end = T", [](Draw& draw) { return Case{feature(draw, -11)}; },
      Status::non_finite},
+    {"pole_on_a_switch", "y' = L/abs(t - c); y(0) = 0; t_end = T",
+     [](Draw& draw) { return Case{feature(draw)}; }, Status::non_finite},
     {"guard", "u = t/T - r; y' = L/T*if(u ~= 0, u/(1 - exp(-u)), 1); y(0) = 0; t_end = 2*r*T",
      in_units([](double r) {  // the even part of the integrand is u/2 coth(u/2); Simpson's rule
        constexpr int n = 2000;
@@ -228,6 +244,23 @@ TEST_P(AnyInput, Run) {
     EXPECT_EQ(fault(GetParam(), given, run.status, run.last.y.at(0), !run.passed_horizon()), "")
         << text << "\n"
         << run.message << "; " << run.doubt();
+  }
+}
+
+TEST_P(AnyInput, RunByOtherMethods) {
+  const std::array<odes::AnyMethod, 3> methods{odes::DormandPrince8{}, odes::RadauIIA{}, odes::Automatic{}};
+  Kind kind = GetParam();
+  kind.tolerance = std::max(1e3 * kind.tolerance, 1e-4);
+  const std::vector<Case> all = cases();
+  const std::set<std::string> stiff{"reactions", "saturation", "noise_at_a_switch", "equilibrium"};
+  for (std::size_t k = 0; k < all.size() / 8; ++k) {
+    if (k % 3 == 0 && stiff.contains(kind.name)) continue;
+    const std::string text = text_of(kind, all[k].parameters);
+    const odes::Simulation run = odes::simulate(
+        Equations::parse(text), {.method = methods[k % 3], .rtol = 1e-8, .max_steps = 200'000});
+    EXPECT_EQ(fault(kind, all[k], run.status, run.last.y.at(0), !run.passed_horizon()), "")
+        << text << "\n"
+        << run.method << ": " << run.message << "; " << run.doubt();
   }
 }
 

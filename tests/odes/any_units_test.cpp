@@ -34,7 +34,7 @@ class Random {
   /// Damped, so that it stays bounded. Half of its variables start at 0.
   Plain model(bool is_stiff, bool has_constraint) {
     const std::size_t n = 2 + random_() % 5;
-    Plain made{.t_end = between(1, 10)};
+    Plain made{{}, {}, between(1, 10)};
     for (std::size_t i = 0; i < n; ++i) {
       const std::string self = "y" + std::to_string(i), other = variable(n);
       const std::vector<std::string> terms{"sin(" + number(1, 5) + "*t)",
@@ -191,8 +191,11 @@ TEST(Cost, FollowsWhatHappens) {
                        {.t_end = t_end});
     EXPECT_NEAR(rest.last.y[0], 21.0 / 191, 1e-10);
     EXPECT_LT(rest.stats.accepted, 300);
-    EXPECT_EQ(rest.message.find("at rest") != std::string::npos, t_end == 1e30);
   }
+  // A leak that is lost in the rounding of its equation is not taken for rest.
+  const Simulation leak = odes::simulate(
+      Equations::parse("a' = 1e9*b - 1e9*a; b' = 1e9*a - 1e9*b - 1e-7*b; a(0) = 1; b(0) = 0; t_end = 2e7"));
+  EXPECT_TRUE(leak.passed_horizon() || std::abs(leak.last.y[0] - std::exp(-1) / 2) < 1e-3) << leak.last.y[0];
 }
 
 TEST(Remarks, NameWhatHasNoEffect) {

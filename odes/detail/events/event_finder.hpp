@@ -82,9 +82,9 @@ class EventFinder {
   }
 
   /// Whether a g that ends a step has changed its sign by this point.
-  [[nodiscard]] bool would_interrupt(const Point<T>& point) const {
+  [[nodiscard]] bool would_interrupt(const Point<T>& point, bool counting_switches) const {
     return std::ranges::any_of(watches_, [&](const Watch& watch) {
-      return interrupts(watch) && watch.g != 0 &&
+      return interrupts(watch) && (counting_switches || !watch.is_switch) && watch.g != 0 &&
              sign_of(watch.g) * watch.event->g(task_.confined(point.t), point.unwrapped) <= 0;
     });
   }

@@ -187,8 +187,7 @@ class TimeLoop {
       --task_.stats.accepted;
       ++task_.stats.rejected;
       if (is_shortest) {
-        if (!get_past(tame, limit))
-          return unless_ended_by(task_.blaming(*tame.pole, pole(static_cast<double>(start))));
+        if (!get_past(tame, limit)) return end_at_pole(tame.pole.value_or(0));
       } else if (unless_ended_by(stepper_->start(step_.end(), {limit, true}))) {
         controller_->restart(length * T(std::min(tame.theta, 0.98)));
       } else {
@@ -226,9 +225,12 @@ class TimeLoop {
       if (verdict == Verdict::accept) break;
       if (verdict == Verdict::give_up) {
         if (const std::optional<Tangent<T>> tangent = harmless_tangent(task_, step_.end(), limit)) {
+          const std::optional<TamePart> ahead = look_along(*tangent);
           // Where f ends just at an event, as sqrt(h) does at h < 0, no step can pass the event to find it.
-          if (events_.would_interrupt(tangent->end)) return coast(tangent->end.t, tangent->slope);
-          if (sees_a_way_past(*tangent, limit)) continue;
+          if (events_.would_interrupt(tangent->end, !ahead || !ahead->pole))
+            return coast(tangent->end.t, tangent->slope);
+          if (ahead && get_past(*ahead, limit)) continue;
+          if (ahead && ahead->pole) return end_at_pole(*ahead->pole);
         }
         return unless_ended_by(
             failure(attempt.status == Status::success ? Status::step_too_small : attempt.status));
@@ -243,13 +245,7 @@ class TimeLoop {
   /// matrix would turn singular, so the state is kept as it is.
   bool rest_until(const T& limit) {
     if (!sizes_ || !stepper_->allows_for_noise() || options_.fixed_step || !isfinite(limit)) return false;
-    const Rest rest = sizes_->rest_until(step_.end(), limit);
-    if (rest == Rest::no) return false;
-    if (rest == Rest::within_rounding && record_.outcome.note.empty()) {
-      record_.outcome.note = "from t = " + show(step_.t()) +
-                             " the state is at rest as far as rounding can tell, which would hide a change "
-                             "1e15 times slower than the quickest";
-    }
+    if (!sizes_->rests_until(step_.end(), limit)) return false;
     const T longest = options_.max_step.value_or(infinity<T>());
     return coast(abs(limit - step_.t()) <= longest ? limit : T(step_.t() + task_.direction() * longest),
                  std::vector<T>(task_.size(), T(0)));
@@ -261,12 +257,16 @@ class TimeLoop {
     return must_restart_ = true;
   }
 
-  bool sees_a_way_past(const Tangent<T>& tangent, const T& limit) {
-    if (task_.equations == nullptr || !task_.equations->lookout().has_work()) return false;
+  std::optional<TamePart> look_along(const Tangent<T>& tangent) {
+    if (task_.equations == nullptr || !task_.equations->lookout().has_work()) return {};
     step_.coast(tangent.end.t, tangent.slope);
     step_.show_to(task_.equations->lookout());
     step_.cut(step_.t_start());
-    return get_past(task_.equations->lookout().tame_part(), limit);
+    return task_.equations->lookout().tame_part();
+  }
+
+  bool end_at_pole(std::size_t entry) {
+    return unless_ended_by(task_.blaming(entry, pole(static_cast<double>(step_.t()))));
   }
 
   /// Shows the step to the events, the rows and the observer, and then lets the events act.

@@ -83,17 +83,43 @@ void ModelBounds::terms_of_f(double t, std::span<const double> y, std::span<cons
     terms[i] = f().result(i).is_smooth() ? f().result(i).noise() / rounding_unit : 0;
 }
 
-double ModelBounds::unrest(double t, double t_end, std::span<const double> y, std::span<const double> sizes) {
+bool ModelBounds::is_at_rest(double t, double t_end, std::span<const double> y, std::span<const double> sizes,
+                             double leeway) {
+  std::vector<double> terms(y.size());
+  terms_of_f(t, y, sizes, terms);
+  const auto is_still = [&] {
+    for (std::size_t i = 0; i < y.size(); ++i) {
+      if (!(f().result(i).value.most() <= leeway * rounding_unit * terms[i])) return false;
+    }
+    return true;
+  };
+  if (!is_still()) return false;
   f().run(
-      Bound(Interval::hull(t, t_end)), [&](std::size_t i) { return Bound::rounded(y[i], sizes[i]); },
-      path_.held());
-  double most = 0;
-  for (std::size_t i = 0; i < y.size(); ++i) {
-    const Bound& entry = f().result(i);
-    if (!entry.is_smooth() || entry.value.is_empty()) return INFINITY;
-    if (entry.value.most() > 0) most = std::max(most, entry.value.most() / entry.noise());
+      Bound(Interval::hull(t, t_end)), [&](std::size_t i) { return Bound(y[i]); }, path_.held());
+  return is_still() && !hides_a_term(t, y, sizes);
+}
+
+bool ModelBounds::hides_a_term(double t, std::span<const double> y, std::span<const double> sizes) {
+  constexpr double clear_of_noise = 4096;
+  if (!summands_) {
+    const Graph& g = model_.system.graph;
+    std::vector<Id> pairs;
+    for (const Id id : g.reachable(model_.system.f())) {
+      if (g.op(id) == Op::add || g.op(id) == Op::subtract)
+        pairs.insert(pairs.end(), {g.operand(id, 0), g.operand(id, 1)});
+    }
+    summands_ = model_.compile(pairs);
   }
-  return most;
+  Bounder summands(*summands_, symbols_);
+  summands.run(
+      Bound::rounded(t), [&](std::size_t i) { return Bound::rounded(y[i], sizes[i]); }, path_.held());
+  for (std::size_t k = 0; k < summands.size(); ++k) {
+    const double size = summands.result(k).value.most();
+    if (size > clear_of_noise * summands.result(k).noise() &&
+        size < clear_of_noise * summands.result(k ^ 1).noise())
+      return true;
+  }
+  return false;
 }
 
 std::vector<bool> ModelBounds::jumps(Bounder& program, const Switching& point, bool by_time) {

@@ -17,8 +17,8 @@ class ModelBounds final : public detail::Lookout {
   void set_branch(std::size_t k, double branch);
   void release_branches() { path_.is_released = true; }
 
-  [[nodiscard]] double unrest(double t, double t_end, std::span<const double> y,
-                              std::span<const double> sizes) override;
+  [[nodiscard]] bool is_at_rest(double t, double t_end, std::span<const double> y,
+                                std::span<const double> sizes, double leeway) override;
 
   [[nodiscard]] bool has_work() const override { return !model_.watched.empty(); }
   [[nodiscard]] detail::Outline& outline() override { return path_.outline; }
@@ -49,12 +49,15 @@ class ModelBounds final : public detail::Lookout {
   }
   Bounder& part(std::size_t k);
   Bounder& f();
+  /// Whether a term of a sum in f is known well, and yet lost in the rounding error of the other.
+  bool hides_a_term(double t, std::span<const double> y, std::span<const double> sizes);
   /// Whether each result jumps there. Switches of the time alone count only `by_time`.
   std::vector<bool> jumps(Bounder& program, const Switching& point, bool by_time);
 
   const CompiledModel& model_;
   std::vector<double> symbols_;
   Path path_;
+  std::optional<Program> summands_;
   std::optional<Bounder> margins_, operands_, f_, differentiated_;
   std::vector<std::optional<Bounder>> parts_;
 };
