@@ -106,7 +106,8 @@
 %! assert(resident() - before < 1e8);
 
 %!test  # Data lie beside the model, and a run starts where the model does.
-%! assert(pendula.ode(example_file('room.ode')).y(end), 11.6468580337, 1e-9);
+%! sol = pendula.ode(example_file('room.ode'));
+%! assert(sol.y(end), 11.6468580337, 1e-9);
 %! [t, y] = pendula.ode(example_file('bessel.ode'), [1, 0.75, 0.5]);
 %! assert(y(:, 1), besselj(0, t), 1e-12);
 %!error <t = 1> pendula.ode(example_file('bessel.ode'), [0, 2])
