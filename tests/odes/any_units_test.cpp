@@ -202,7 +202,7 @@ TEST(Remarks, NameWhatHasNoEffect) {
   const auto notes = [](const std::string& text) {
     return testing::PrintToString(Equations::parse("A' = -k*A; A(0) = 0; k = 2*j; j = 1\n" + text).notes());
   };
-  EXPECT_THAT(notes("t_start = 1"), HasSubstr("nothing uses t_start (line 2); a model starts at t = 0"));
+  EXPECT_THAT(notes("t_start = 1"), HasSubstr("nothing uses t_start (line 2); a model starts at the time"));
   EXPECT_THAT(notes("a = 1; b = a"), HasSubstr("nothing uses a (line 2), b (line 2)"));
   for (const char* const condition : {"t == 0", "t >= 0", "mod(t, 8) == 0", "A < 1"})
     EXPECT_THAT(notes("when " + std::string(condition) + ": A = A + 10"),
