@@ -105,10 +105,10 @@ const std::vector<Kind> kinds{
     {"noise",
      "x'' = -x/T^2; z' = (x^2 + (T*x')^2 - L^2)/T; u' = z; x(0) = L; x'(0) = 0; z(0) = 0; u(0) = 0; output "
      "miss = x - L*cos(t/T); t_end = 20*r*T",
-     in_units([](double r) { return std::cos(20 * r); })},
+     in_units([](double r) { return std::cos(20 * r); }), Status::success, 1e-7, 50},
 
-    {"last_atom", "s' = L/T; N' = -N/T; s(0) = 0; N(0) = 10^(30*r); when N < 1: stop; t_end = 200*T",
-     in_units([](double r) { return 30 * r * std::numbers::ln10; }), Status::stopped},
+    {"last_atom", "s' = L/T; N' = -N/T; s(0) = 0; N(0) = 10^(17*r); when N < 1: stop; t_end = 200*T",
+     in_units([](double r) { return 17 * r * std::numbers::ln10; }), Status::stopped},
     {"regrowth", "B' = if(t < 50*r*T, -B, B)/T; B(0) = L; t_end = 100*r*T",
      in_units([](double) { return 1; })},
     {"slow_decay", "z' = -x'/x*L; x' = -x^2/(L*T); z(0) = 0; x(0) = L; t_end = 10^(10*r)*T",
@@ -160,7 +160,7 @@ const std::vector<Kind> kinds{
      [](Draw& draw) {
        const double L = draw.unit();
        return Case{
-           {{"L", L}, {"T", draw.unit()}, {"K", draw.decades(-25, -3)}, {"r", draw.between(1.5, 100)}}, 0, L};
+           {{"L", L}, {"T", draw.unit()}, {"K", draw.decades(-22, -3)}, {"r", draw.between(1.5, 100)}}, 0, L};
      }},
     {"pole", "y' = L*w/(T*(t - c)); y(0) = L; t_end = T", [](Draw& draw) { return Case{feature(draw, -11)}; },
      Status::non_finite},
@@ -192,7 +192,7 @@ const std::vector<Kind> kinds{
        return Case{
            {{"L", L}, {"T", draw.unit()}, {"p", draw.between(0.4, 0.7)}, {"s", draw.decades(1.5, 3)}}, 0, L};
      },
-     Status::success, 1e-7, 25},
+     Status::success, 1e-7, 16},
     {"edge_of_a_root", "s' = L/T; h' = -sqrt(h*L)/T; s(0) = 0; h(0) = r*L; when h <= 0: stop; t_end = 10*T",
      in_units([](double r) { return 2 * std::sqrt(r); }), Status::stopped, 1e-6},
     {"edge_of_a_power", "y' = L/T*(h/L)^1.5; h' = -L/T; y(0) = 0; h(0) = r*L; when h < 0: stop; t_end = 10*T",

@@ -210,7 +210,10 @@ class EventFinder {
     }
     if (!instant_hits_.add(first.t, h)) return outcome;
     Watch& watch = watches_[first.which];
-    if (watch.is_switch && task_.equations->release_branches(first.t, step.y())) {
+    // Two switches of one operand, as in sign(h)*sqrt(abs(h)), may hold the path to 0 after all.
+    const bool has_muted_twin = std::ranges::any_of(
+        watches_, [&](const Watch& other) { return other.is_muted && abs(other.g) == abs(watch.g); });
+    if (watch.is_switch && !has_muted_twin && task_.equations->release_branches(first.t, step.y())) {
       watch.is_muted = true;
       instant_hits_ = {};
       return outcome;

@@ -174,6 +174,7 @@ class TimeLoop {
 
   /// Takes back a step in which a pulse, a barrier or a pole may hide, and takes a shorter one.
   bool take_tame_step(const T& limit) {
+    land_early(limit);
     while (take_step(limit)) {
       if (task_.equations == nullptr || !task_.equations->lookout().has_work()) return true;
       Lookout& lookout = task_.equations->lookout();
@@ -195,6 +196,16 @@ class TimeLoop {
       }
     }
     return false;
+  }
+
+  /// Steps that are nearly as short as t can show would blunder about beside a pole that repels the path.
+  void land_early(const T& limit) {
+    const T last_length = abs(step_.t() - step_.t_start());
+    if (task_.equations == nullptr || last_length > last_digits_of_an_instant * shortest_step(step_.t()))
+      return;
+    const std::optional<Tangent<T>> tangent = harmless_tangent(task_, step_.end(), limit);
+    const std::optional<TamePart> ahead = tangent ? look_along(*tangent) : std::nullopt;
+    if (ahead && !ahead->landing.empty()) get_past(*ahead, limit);
   }
 
   /// Something happens here in less time than t can show. If a pole repels the path, it lands beside that; in

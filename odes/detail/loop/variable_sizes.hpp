@@ -15,15 +15,15 @@ T least_size() {
   return std::max<T>(T(1e-270), std::numeric_limits<T>::min() / epsilon<T>());
 }
 
-/// To what part of its peak a decay is followed. Each factor of e takes a step or more, which only a stiff model,
-/// that is never solved to rounding, would feel.
+/// To what part of its peak a decay is followed. Each factor of e takes a step or more, which only a stiff
+/// model, that is never solved to rounding, would feel.
 template <Real T>
 T decay_depth(const T& rtol, bool is_steep_at_zero) {
   return rtol < 64 * epsilon<T>() || is_steep_at_zero ? T(0) : T(1e-36);
 }
 
 /// The size of each variable, of which its absolute tolerance is a part. It is the largest so far, but
-/// follows a decay all the way down: an event or an output may depend on what is left, or it may grow again.
+/// follows a decay down: an event or an output may depend on what is left, or it may grow again.
 template <Real T>
 class VariableSizes {
  public:
@@ -82,7 +82,7 @@ class VariableSizes {
 
   const Task<T>& task_;
   T least_ = least_size<T>();
- T depth_ = decay_depth(task_.options.rtol, task_.equations->is_steep_at_zero());
+  T depth_ = decay_depth(task_.options.rtol, task_.equations->is_steep_at_zero());
   std::vector<std::size_t> families_;
   std::vector<T> sizes_, peaks_;  // at the first of each family
   /// By which a falling variable's size stays above it, so that its absolute tolerance is like the relative
