@@ -33,8 +33,8 @@ TEST(Tables, EveryMethodIntegratesThePiecesExactly) {
     const std::string call = "interp1([0, 1, 2, 4], [0, 2, 1, 5], t, \"" + std::string(method) + "\")";
     const Equations model = Equations::parse("y' = " + call + "; y(0) = 0; t_end = 4");
     const Equations back = Equations::parse("y' = " + call + "; y(4) = 0; t_end = 0");
-    for (const odes::AnyMethod& way : std::vector<odes::AnyMethod>{odes::Taylor{}, odes::DormandPrince8{},
-                                                                   odes::RadauIIA{}, odes::DormandPrince5{}}) {
+    for (const odes::AnyMethod& way : std::vector<odes::AnyMethod>{
+             odes::Taylor{}, odes::DormandPrince8{}, odes::RadauIIA{}, odes::DormandPrince5{}}) {
       EXPECT_NEAR(odes::solve(model.problem<double>(), way).y_final()[0], area, 1e-10) << method;
       EXPECT_NEAR(odes::solve(back.problem<double>(), way).y_final()[0], -area, 1e-10) << method;
     }
