@@ -6,7 +6,7 @@
 
 namespace odes::simulation {
 
-Judge::Judge(std::vector<Variable> variables) : variables_(variables.size()) {
+Judge::Judge(const std::vector<Variable>& variables) : variables_(variables.size()) {
   values_.reserve(variables_);
   for (const Variable& variable : variables) values_.push_back({variable.judged, variable.family, 1});
 }

@@ -16,7 +16,7 @@ inline constexpr double horizon_bound = 1e-3;
 class Judge {
  public:
   /// An angle is measured in radians, and a size against its largest so far, or against 1 if that is larger.
-  explicit Judge(std::vector<Variable> variables);
+  explicit Judge(const std::vector<Variable>& variables);
   /// The same, unless the model is from text. Then 1 plays no part, the model's columns follow the state, and
   /// a value that is only noise is measured against its terms. `nudge` is the fraction by which the runs were
   /// set apart.

@@ -46,7 +46,7 @@ class Random {
       const std::string pull = number(0.2, 1) + "*" + terms[random_() % terms.size()] + " + " +
                                number(-1, 1) + "*" + terms[random_() % terms.size()];
       const std::string pace = is_stiff && i % 2 == 1 ? "10^" + number(3, 8) : number(0.5, 2);
-      made.rates.push_back(pace + "*(" + pull + " - 2*" + self + ")");
+      made.rates.push_back(odes::detail::words({pace, "*(", pull, " - 2*", self, ")"}));
       made.starts.push_back(random_() % 2 == 0 ? 0 : between(-1, 1));
     }
     if (has_constraint) {
@@ -196,6 +196,12 @@ TEST(Cost, FollowsWhatHappens) {
   const Simulation leak = odes::simulate(
       Equations::parse("a' = 1e9*b - 1e9*a; b' = 1e9*a - 1e9*b - 1e-7*b; a(0) = 1; b(0) = 0; t_end = 2e7"));
   EXPECT_TRUE(leak.passed_horizon() || std::abs(leak.last.y[0] - std::exp(-1) / 2) < 1e-3) << leak.last.y[0];
+}
+
+TEST(Cost, ARestOnASwitchEndsSoon) {
+  const Simulation run = odes::simulate(Equations::parse("h' = -sign(h)*sqrt(abs(h)); h(0) = 1; t_end = 5"));
+  EXPECT_NEAR(run.last.y[0], 0, 1e-12);
+  EXPECT_LT(run.stats.accepted, 20'000);
 }
 
 TEST(Remarks, NameWhatHasNoEffect) {

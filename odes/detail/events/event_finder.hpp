@@ -107,6 +107,8 @@ class EventFinder {
     return {};
   }
 
+  [[nodiscard]] bool has_muted_switch() const { return std::ranges::any_of(watches_, &Watch::is_muted); }
+
   /// Whether the path has yet to leave a root on which it restarted.
   [[nodiscard]] bool is_on_a_root() const {
     return std::any_of(watches_.begin(), watches_.end(), [](const Watch& watch) { return watch.on_root; });
@@ -211,10 +213,7 @@ class EventFinder {
     }
     if (!instant_hits_.add(first.t, h)) return outcome;
     Watch& watch = watches_[first.which];
-    // Two switches of one operand, as in sign(h)*sqrt(abs(h)), may hold the path to 0 after all.
-    const bool has_muted_twin = std::ranges::any_of(
-        watches_, [&](const Watch& other) { return other.is_muted && abs(other.g) == abs(watch.g); });
-    if (watch.is_switch && !has_muted_twin && task_.equations->release_branches(first.t, step.y())) {
+    if (watch.is_switch && task_.equations->release_branches(first.t, step.y())) {
       watch.is_muted = true;
       instant_hits_ = {};
       return outcome;

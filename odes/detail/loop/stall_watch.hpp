@@ -71,7 +71,7 @@ class StallWatch {
 
   /// Call it after an accepted step from `before` to `now`. The run is to reach `target` in `steps_left`.
   Outcome look(const Stepper<T>& stepper, const Point<T>& before, const Point<T>& now, const T& target,
-               std::uint64_t steps_left) {
+               std::uint64_t steps_left, bool has_muted_switch) {
     const std::uint64_t steps = task_.stats.accepted - last_.accepted;
     const bool mostly_actions = 4 * std::exchange(actions_, 0) > steps;
     const T pace = abs(now.t - last_.t) / T(steps);
@@ -82,7 +82,8 @@ class StallWatch {
       reset(now.t);
       return {};
     }
-    chatter_signs_ = is_at_jump(before, now, pace) ? chatter_signs_ + 1 : std::max(chatter_signs_ - 1, 0);
+    chatter_signs_ = has_muted_switch || is_at_jump(before, now, pace) ? chatter_signs_ + 1
+                                                                       : std::max(chatter_signs_ - 1, 0);
     if (chatter_signs_ >= 2) return chatter(now.t);
     if (pace > 2 * stall_pace_) {  // it is gaining speed
       stall_pace_ = pace;

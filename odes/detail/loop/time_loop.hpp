@@ -293,7 +293,7 @@ class TimeLoop {
     if (outcome.status == Status::stopped) rows_.stop_at(step_.end());
     if (outcome.status == Status::success && !options_.fixed_step && stall_.is_due()) {
       outcome = stall_.look(*stepper_, step_.start(), step_.end(), target,
-                            last_allowed_step_ - task_.stats.accepted);
+                            last_allowed_step_ - task_.stats.accepted, events_.has_muted_switch());
     }
     if (outcome.ok() && events_.must_act() && !act(target, outcome.status == Status::stopped)) return false;
     return outcome.status == Status::success || unless_ended_by(std::move(outcome));

@@ -17,7 +17,7 @@ struct Interval {
   static Interval hull(Interval a, Interval b) {
     return {std::fmin(a.low, b.low), std::fmax(a.high, b.high)};
   }
-  static Interval everything() { return {-INFINITY, INFINITY}; }
+  static Interval everything() { return {-HUGE_VAL, HUGE_VAL}; }
 
   [[nodiscard]] bool is_empty() const { return std::isnan(low); }
   [[nodiscard]] bool is_point() const { return low == high; }
