@@ -55,7 +55,8 @@ class CompanionIn final : public Companion {
     const auto depth = static_cast<double>(detail::decay_depth(tolerances_.rtol, is_steep));
     std::vector<double> sizes(y.size());
     for (std::size_t i = 0; i < y.size(); ++i)
-      sizes[i] = std::max(judge.scale(i) * (model_.variables[i].family ? 1 : depth), detail::least_size<double>());
+      sizes[i] =
+          std::max(judge.scale(i) * (model_.variables[i].family ? 1 : depth), detail::least_size<double>());
     if (run_.t() != system_.problem.t0) nudger_.doubt_small_values<T>(y, tolerances_, sizes);
     run_.set_state(y);
   }

@@ -309,7 +309,8 @@ void LaneRuns::take_step_back(std::size_t lane, double longest) {
 /// A variable that is small beside its terms, as in a slight swing about a balance, may miss the equations
 /// by their rounding alone. Returns whether the step is worth trying again, with that allowed for.
 bool LaneRuns::allow_for_noise(std::size_t lane) {
-  constexpr double most_terms_over_peak = 1e6;  // beyond which the allowance would have to follow them
+  constexpr std::uint64_t steps_of_a_start = 24;  // in which a first slope may be terms that cancel
+  constexpr double most_terms_over_peak = 1e6;    // beyond which the allowance would have to follow them
   const double t = cell(lane, LaneRows::t), h = t - cell(lane, LaneRows::t_before);
   if (task_.options.atol) return false;
   read(lane, job_.rows.y, point_);
@@ -318,10 +319,14 @@ bool LaneRuns::allow_for_noise(std::size_t lane) {
   bool has_grown = false;
   for (std::size_t i = 0; i < job_.n; ++i) {
     const double peak = std::max(cell(lane, job_.rows.peaks + i), std::abs(point_.y[i]));
-    if (h * sizes_[i] <= most_terms_over_peak * peak)
-      has_grown |= raise_size(lane, i,
-                              detail::noise_margin(cell(lane, LaneRows::rtol)) * h * sizes_[i] *
-                                  equations::rounding_unit / cell(lane, LaneRows::own_atol));
+    const double size = detail::noise_margin(cell(lane, LaneRows::rtol)) * std::abs(h) * sizes_[i] *
+                        equations::rounding_unit / cell(lane, LaneRows::own_atol);
+    if (std::abs(h) * sizes_[i] <= most_terms_over_peak * peak) {
+      has_grown |= raise_size(lane, i, size);
+    } else if (steps_ - lanes_[lane].first_step <= steps_of_a_start) {
+      double& first = cell(lane, job_.rows.first_sizes + i);
+      has_grown |= size > 2 * std::exchange(first, std::max(first, size));
+    }
   }
   take_step_back(lane, h);
   return has_grown;
