@@ -1,6 +1,7 @@
 // Splits each equation into M u - f for the highest derivatives u, and makes the lower derivatives states.
 #include <numeric>
 
+#include <odes/detail/outcome.hpp>
 #include <odes/equations/algebra/calculus.hpp>
 #include <odes/equations/limits.hpp>
 #include <odes/equations/system/matching.hpp>
@@ -212,9 +213,10 @@ class Reduction {
       if (culprit == culprits.end()) return;
       if (round < most_rounds && insert_known_derivatives(culprits)) continue;
       const std::string name = spelt(g_.which(*culprit), g_.order(*culprit));
-      source_.fail(model_.equations[static_cast<std::size_t>(culprit - culprits.begin())].place,
-                   "the equation is not linear in its highest derivative, " + name + "; solve it for " +
-                       name + ", or give that a name w with " + name + " = w and a guess w(0)");
+      source_.fail(
+          model_.equations[static_cast<std::size_t>(culprit - culprits.begin())].place,
+          detail::words({"the equation is not linear in its highest derivative, ", name, "; solve it for ",
+                         name, ", or give that a name w with ", name, " = w and a guess w(0)"}));
     }
   }
 

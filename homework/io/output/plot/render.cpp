@@ -27,7 +27,7 @@ constexpr std::array<unsigned long, 5> palette{0x440154, 0x3b528b, 0x21918c, 0x5
 Range range_of(const Axis& axis, const std::vector<Series>& series, std::vector<double> Series::*coordinate,
                double margin) {
   const auto scaled = [&](double value) { return axis.log ? std::log10(value) : value; };
-  Range range{INFINITY, -INFINITY};
+  Range range{HUGE_VAL, -HUGE_VAL};
   for (const Series& one : series) {
     for (const double value : one.*coordinate) {
       const double place = scaled(value);
