@@ -6,25 +6,25 @@
 namespace odes::equations {
 
 void apply_setting(const Source& source, Place place, Script& script) {
-  using Kind = Statement::Kind;
   std::vector<Statement>& statements = script.statements;
   const std::size_t count = statements.size();
   parse(source, place, source.text().find('\n', place) + 1, script);
-  if (statements.size() != count + 1 || statements.back().kind > Kind::function)
+  if (statements.size() != count + 1 || statements.back().kind > Statement::Kind::function)
     source.fail(place, "a setting gives one parameter or start, as rho=20 or x(0)=1");
   Statement& given = statements.back();
   const Target target = given.subject.target;
-  const auto is_named = [&](const Statement& other, Kind kind) {
+  const auto is_named = [&](const Statement& other, Statement::Kind kind) {
     return other.kind == kind && other.subject.target.name == target.name && &other != &given;
   };
-  const bool is_variable =
-      std::ranges::any_of(statements, [&](const Statement& other) { return is_named(other, Kind::start); });
-  if (given.kind == Kind::function && is_variable && given.head.size() == 1) given.kind = Kind::start;
-  if (given.kind == Kind::start || !given.subject.indexed.empty()) return;
+  const bool is_variable = std::ranges::any_of(
+      statements, [&](const Statement& other) { return is_named(other, Statement::Kind::start); });
+  if (given.kind == Statement::Kind::function && is_variable && given.head.size() == 1)
+    given.kind = Statement::Kind::start;
+  if (given.kind == Statement::Kind::start || !given.subject.indexed.empty()) return;
 
   const std::string name(target.name);
   const auto start = std::ranges::find_if(statements, [&](const Statement& other) {
-    return is_named(other, Kind::start) && other.subject.indexed.empty();
+    return is_named(other, Statement::Kind::start) && other.subject.indexed.empty();
   });
   if (start != statements.end())
     source.fail(place, name + " is a variable; to set its start, write " + name + "(" + start->time + ")");
