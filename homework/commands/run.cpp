@@ -33,18 +33,20 @@ ExitCode show(const Arguments& arguments) {
 Plots read_plots(const Arguments& arguments) {
   if (arguments.given("--plot") && arguments.given("--no-plot"))
     refuse("--plot chooses figures; drop --no-plot");
-  Plots plots{.option = "--plot"};
+  Plots plots{.option = "--plot", .logs = read_log_axes(arguments)};
   for (const std::string& text : arguments.all("--plot"))
     plots.list.push_back(list_items(boost::erase_all_copy(text, " ")));
   return plots;
 }
 
 void add_files(const Output& output, Study& study) {
-  std::vector<std::string> files{"trajectory.csv", "events.csv"};
+  std::vector<std::string> files;
+  if (study.result.complete) files = {"trajectory.csv", "events.csv"};
   for (const Figure& figure : study.figures) {
     if (output.plot) files.push_back(figure.name + "." + output.format);
   }
-  study.summary.add("", "files", fmt::format("{} in {}", fmt::join(files, ", "), output.folder.string()));
+  if (!files.empty())
+    study.summary.add("", "files", fmt::format("{} in {}", fmt::join(files, ", "), output.folder.string()));
 }
 
 ExitCode execute_run(const Arguments& arguments) {
@@ -78,12 +80,13 @@ ExitCode execute_run(const Arguments& arguments) {
   if (!request.find_horizon)
     run.summary.add("", "horizon", "not estimated, so the rows may be wrong from any time on");
   if (!result.complete) {
+    add_files(output, run);
     const ExitCode code = present(run, output);
     if (result.t_final != model.t0) {
       const double most = std::lerp(model.t0, result.t_final, 0.999);
       const int digits =
           4 + static_cast<int>(std::ceil(std::log10(std::max(1.0, std::abs(most / (most - model.t0))))));
-      print_note(fmt::format("--t-end {:.{}g} gives the path up to there", most, digits));
+      print_note(fmt::format("--t-end {:.{}g} gives the rows up to there", most, digits));
     }
     return code;
   }
@@ -117,8 +120,10 @@ Command run_command() {
        .bare = "text"},
       {.name = "--plot",
        .placeholder = "NAMES",
-       .help = "A phase plane such as x,z, or columns against time such as t,x,y; may be repeated",
+       .help = "A phase plane such as x,z, a view such as x,y,z, or curves on shared axes such as t,x,y; may "
+               "be repeated",
        .repeats = true},
+      log_option(),
       {"--lyapunov", "", "Also find the largest Lyapunov exponent over the span"},
       {"--no-horizon", "", "Skip the second run that says how long this one is true"},
       budget_option(),

@@ -109,6 +109,24 @@ Output read_output(const Arguments& arguments) {
           arguments.given("--json"), !(arguments.offers("--no-grey") && arguments.given("--no-grey"))};
 }
 
+Option log_option() {
+  return {.name = "--log",
+          .placeholder = "NAMES",
+          .help = "Draw these on logarithmic axes, such as t,y2; none keeps time on an even one",
+          .repeats = true};
+}
+
+LogAxes read_log_axes(const Arguments& arguments) {
+  if (arguments.given("--log") && arguments.given("--no-plot"))
+    refuse("--log is for a figure; drop --no-plot");
+  LogAxes logs{.option = "--log"};
+  for (const std::string& text : arguments.all("--log")) {
+    for (std::string& name : list_items(boost::erase_all_copy(text, " ")))
+      logs.names.push_back(std::move(name));
+  }
+  return logs;
+}
+
 std::vector<Option> request_options(const Request& defaults, const std::string& method) {
   Option choice{"--method", "METHOD", "Integrator", method};
   for (const odes::NamedMethod& one : odes::methods) choice.choices.emplace_back(one.name);
@@ -282,13 +300,13 @@ std::optional<Animation> read_film(const Arguments& arguments, double t_end, dou
 ExitCode present(const Study& study, const Output& output) {
   if (!study.result.note.empty()) print_note(study.result.note);
   study.summary.print(output.json);
-  if (!study.result.complete) {
+  if (study.result.complete) {
+    output.note_outdated_report("--out");
+  } else {
     print_error(study.result.message);
-    return ExitCode::failed;
   }
-  output.note_outdated_report("--out");
   for (const Figure& figure : study.figures) output.save(figure);
-  return ExitCode::done;
+  return study.result.complete ? ExitCode::done : ExitCode::failed;
 }
 
 }  // namespace homework

@@ -8,6 +8,7 @@
 #include "homework/assignment/models/double_pendulum.hpp"
 #include "homework/commands/options/command.hpp"
 #include "homework/io/output/plot/animation.hpp"
+#include "homework/tools/run/figures/scales.hpp"
 #include "homework/tools/run/study.hpp"
 #include "homework/tools/run/text_model.hpp"
 
@@ -36,6 +37,8 @@ inline constexpr odes::Terms option_terms{.t_end = "--t-end",
 /// --no-grey, which read_output also reads if the command has it.
 [[nodiscard]] Option grey_option();
 [[nodiscard]] Output read_output(const Arguments& arguments);
+[[nodiscard]] Option log_option();
+[[nodiscard]] LogAxes read_log_axes(const Arguments& arguments);
 
 /// The span, the rows, the method, its step or tolerances, and the precision. Also output_options and
 /// --no-grey.

@@ -18,11 +18,7 @@ namespace homework {
 struct Trace {
   /// Fills this trace, which must outlive the run.
   [[nodiscard]] Observer observer(const Model& model, double t_end);
-  /// The same for a model of unknown pace: the points crowd where the steps do, and show both sides of a
-  /// jump. Call finish() after the run.
-  [[nodiscard]] Observer follower(std::vector<std::string> chosen, double span,
-                                  std::function<std::vector<double>(double t, State y)> values);
-  void finish();
+  void add(double time, const std::vector<double>& row);
   [[nodiscard]] const std::vector<double>& operator[](std::string_view column) const;
 
   std::vector<double> t;
@@ -30,12 +26,6 @@ struct Trace {
   std::vector<std::vector<double>> columns;
   /// False if the points are too far apart to be joined by lines.
   bool continuous = true;
-
- private:
-  void add(double time, const std::vector<double>& row);
-
-  double last_time_ = 0;
-  std::vector<double> last_row_;
 };
 
 }  // namespace homework

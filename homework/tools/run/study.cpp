@@ -17,6 +17,7 @@ Series piece(const Series& path, const std::vector<double>& t, std::size_t first
   const auto add = [&](double x, double y, std::size_t k) {
     series.add(x, y);
     series.shade.push_back(t[k]);
+    if (!path.z.empty()) series.z.push_back(path.z[k]);
   };
   for (std::size_t k = first; k < last; ++k) {
     const double place = wraps ? std::remainder(path.x[k], 2 * std::numbers::pi) : path.x[k];
@@ -63,8 +64,11 @@ Trust::Trust(const Model& model, const Result& result, const Output& output)
       t_final(result.t_final),
       has_units(model.has_units) {
   if (is_backwards()) until = -until;
+  if (!result.complete)
+    subtitle += fmt::format(", FAILED at t = {:.6g} ({})", t_final, odes::name(result.status));
   const double untrue_span = is_backwards() ? result.horizon - t_final : t_final - result.horizon;
-  if (untrue_span <= 0) subtitle += ": true to 0.001 throughout";
+  if (untrue_span <= 0)
+    subtitle += result.complete ? ": true to 0.001 throughout" : ": true to 0.001 until then";
   if (!(untrue_span > 0)) return;
   subtitle += fmt::format(": true to 0.001 up to about t = {:.3g}{}{}", result.horizon, model.seconds(),
                           output.grey ? ", and grey beyond" : "");
@@ -86,11 +90,12 @@ Panel path_panel(const Trust& trust, const std::vector<double>& t, const Series&
   Panel panel{.colour_bar = trust.time_axis(trust.holds_at(last) ? last : trust.until)};
   if (known < t.size()) {
     const Series beyond = piece(path, t, std::max<std::size_t>(known, 1) - 1, t.size(), wraps);
-    panel.series.push_back({"beyond the horizon", beyond.x, beyond.y, path.style, colour::grey, 1});
+    panel.series.push_back(
+        {"beyond the horizon", beyond.x, beyond.y, path.style, colour::grey, 1, {}, beyond.z});
   }
   panel.series.push_back(piece(path, t, 0, known, wraps));
   const Series start = piece(path, t, 0, std::min<std::size_t>(1, t.size()), wraps);
-  panel.series.push_back({"start", start.x, start.y, Style::markers, colour::red});
+  panel.series.push_back({"start", start.x, start.y, Style::markers, colour::red, 1.5, {}, start.z});
   return panel;
 }
 

@@ -17,7 +17,7 @@ namespace homework {
 struct Study {
   Result result;
   Printout summary;
-  /// Empty if the run failed or plotting is off.
+  /// Empty if plotting is off.
   std::vector<Figure> figures{};
   /// What else the report quotes.
   Fields facts{};
@@ -49,7 +49,8 @@ struct Trust {
 /// Curves over time.
 [[nodiscard]] Panel time_panel(const Trust& trust, std::string label, std::vector<Series> series);
 
-/// A path through points at the times `t`, coloured by time, with its start marked. Where `wraps`, x is an
+/// A path through points at the times `t`, coloured by time, with its start marked. Its series are
+/// the part beyond the horizon, if there is one, the part before it, and the start. Where `wraps`, x is an
 /// angle, shown less its whole turns.
 [[nodiscard]] Panel path_panel(const Trust& trust, const std::vector<double>& t, const Series& path,
                                bool wraps = false);

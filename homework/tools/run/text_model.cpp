@@ -38,7 +38,7 @@ std::string describe(const Fields& values, const std::vector<Setting>& settings)
       is_whole = false;
       continue;
     }
-    items.push_back(fmt::format("{} = {}", field.key, std::get<double>(field.value.content)));
+    items.push_back(fmt::format("{} = {:.7g}", field.key, std::get<double>(field.value.content)));
   }
   if (!is_whole) items.emplace_back("...");
   return fmt::format("{}", fmt::join(items, ", "));

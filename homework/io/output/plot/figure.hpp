@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <optional>
@@ -51,6 +52,8 @@ struct Series {
   double width = 1.5;
   /// If not empty, each point's place on the panel's colour bar, in place of `colour`.
   std::vector<double> shade{};
+  /// Only in a panel with a third axis.
+  std::vector<double> z{};
 };
 
 struct Range {
@@ -60,6 +63,15 @@ struct Range {
   double min;
   double max;
 };
+
+/// Of the finite values. Without any, its length is negative.
+[[nodiscard]] inline Range range_of(const std::vector<double>& values) {
+  Range range{HUGE_VAL, -HUGE_VAL};
+  for (const double value : values) {
+    if (std::isfinite(value)) range.include(value);
+  }
+  return range;
+}
 
 /// Widens a range about its centre.
 [[nodiscard]] inline Range at_least(Range range, double length) {
@@ -106,13 +118,15 @@ struct Panel {
   int column_span = 1;
   /// Behind the series, if it has cells.
   Image image{};
+  /// If set, the panel is a view in three dimensions, and the only one of its figure.
+  std::optional<Axis> z{};
 };
 
 struct Figure {
   /// The file's name, without the extension.
   std::string name;
   std::string title;
-  /// The parameters, on one or two lines.
+  /// One or two lines, such as the parameters and the method. What does not fit is left out.
   std::string subtitle;
   std::vector<Panel> panels;
   int columns = 1;

@@ -28,8 +28,8 @@ Gnuplot::~Gnuplot() = default;
 
 void Gnuplot::command(std::string_view line) { *stream_ << line << '\n'; }
 
-void Gnuplot::plot(const std::vector<Curve>& curves, const Pixels& pixels) {
-  std::string line = "plot";
+void Gnuplot::plot(const std::vector<Curve>& curves, const Pixels& pixels, bool in_space) {
+  std::string line = in_space ? "splot" : "plot";
   if (!pixels.rgb.empty()) {
     // On axes of their own, as the first pair may be logarithmic.
     line = fmt::format(

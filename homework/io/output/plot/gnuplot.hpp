@@ -35,7 +35,7 @@ class Gnuplot {
     std::string rgb;
   };
   /// The pixels, if any, fill the plot behind the curves.
-  void plot(const std::vector<Curve>& curves, const Pixels& pixels = {});
+  void plot(const std::vector<Curve>& curves, const Pixels& pixels = {}, bool in_space = false);
 
   /// Whether gnuplot is still listening. If not, finish() says why.
   [[nodiscard]] bool alive() const;

@@ -7,6 +7,7 @@
 #include "homework/errors.hpp"
 #include "homework/io/output/plot/figure.hpp"
 #include "homework/io/output/plot/gnuplot.hpp"
+#include "homework/io/output/plot/scale.hpp"
 
 namespace homework {
 namespace {
@@ -22,48 +23,19 @@ struct Box {
 constexpr double line_height = 24;
 constexpr std::array<unsigned long, 5> palette{0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xe6c800};
 
-/// A range that is never empty, around one coordinate of the series. `margin` is the fraction of room left
-/// at each end. Left to itself, gnuplot gives up on data that is empty, constant, or zero on a log axis.
-Range range_of(const Axis& axis, const std::vector<Series>& series, std::vector<double> Series::*coordinate,
-               double margin) {
-  const auto scaled = [&](double value) { return axis.log ? std::log10(value) : value; };
-  Range range{HUGE_VAL, -HUGE_VAL};
-  for (const Series& one : series) {
-    for (const double value : one.*coordinate) {
-      const double place = scaled(value);
-      if (std::isfinite(place)) range.include(place);
-    }
-  }
-  if (axis.min) range.min = scaled(*axis.min);
-  if (axis.max) range.max = scaled(*axis.max);
-  if (range.min > range.max) range = axis.log ? Range{-17, -15} : Range{0, 0};
-
-  // Ticks need room to differ, in the digits that are printed.
-  const double size = std::max(std::abs(range.min), std::abs(range.max));
-  range = at_least(range, axis.log ? 1 : size < 1e-290 ? 2 : size * 1e-6);
-  range = at_least(range, range.length() * (1 + 2 * margin));
-  const Range chosen{axis.min ? scaled(*axis.min) : range.min, axis.max ? scaled(*axis.max) : range.max};
-  if (chosen.length() > 0 && std::isfinite(chosen.length())) range = chosen;
-  if (!axis.log) return range;
-  return {std::pow(10, std::max(range.min, -300.0)), std::pow(10, std::min(range.max, 300.0))};
-}
-
 /// An invisible series with the least and the greatest cell, so that the colour bar covers the image.
 Series extremes_of(const Image& image) {
-  double least = NAN;
-  double greatest = NAN;
-  for (const double cell : image.cells) {
-    if (!std::isfinite(cell)) continue;
-    least = std::fmin(least, cell);
-    greatest = std::fmax(greatest, cell);
-  }
-  return {.x = {NAN, NAN}, .y = {NAN, NAN}, .shade = {least, greatest}};
+  const Range range = range_of(image.cells);
+  return {.x = {NAN, NAN}, .y = {NAN, NAN}, .shade = {range.min, range.max}};
 }
 
-Gnuplot::Pixels pixels_of(const Image& image, Range bar) {
+Gnuplot::Pixels pixels_of(const Image& image, Range bar, bool is_log) {
+  const auto scaled = [&](double value) { return is_log ? std::log(std::max(value, bar.min)) : value; };
+  const Range scale{scaled(bar.min), scaled(bar.max)};
   Gnuplot::Pixels pixels{image.columns, {}};
   for (const double cell : image.cells) {
-    const double place = std::clamp((cell - bar.min) / bar.length(), 0.0, 1 - 1e-9) * (palette.size() - 1);
+    const double place =
+        std::clamp((scaled(cell) - scale.min) / scale.length(), 0.0, 1 - 1e-9) * (palette.size() - 1);
     const auto k = static_cast<std::size_t>(place);
     unsigned long low = palette.at(k);
     unsigned long high = palette.at(k + 1);
@@ -101,54 +73,48 @@ std::string style_of(const Series& series) {
   return fmt::format("with {} lw {} {} {} noenhanced", kind, series.width, paint, title);
 }
 
-/// About how long the longest tick label is.
-double tick_letters(const Axis& axis, Range range) {
-  if (axis.log) return 4;
-  const double step = std::pow(10, std::floor(std::log10(range.length() / 5)));
-  const double size = std::max(std::abs(range.min), std::abs(range.max));
-  return static_cast<double>(fmt::format("-{:.9g}", (2 * std::ceil(size / step / 2) + 1) * step).size());
-}
-
-/// As a list, since gnuplot 6 gives its own ticks on a logarithmic axis the wrong labels.
-std::string decade_ticks(Range range) {
-  const auto first = static_cast<int>(std::ceil(std::log10(range.min) - 1e-9));
-  const auto last = static_cast<int>(std::floor(std::log10(range.max) + 1e-9));
-  const int stride = (last - first) / 8 + 1;
-  std::vector<std::string> ticks;
-  for (int power = first; power <= last; ++power) {
-    if (power % stride == 0) ticks.push_back(fmt::format("'10^{{{0}}}' 1e{0}", power));
-  }
-  if (ticks.size() < 2) {
-    ticks.clear();
-    for (const double part : {0.1, 0.3, 0.5, 0.7, 0.9})
-      ticks.push_back(fmt::format("'{0:.3g}' {0:.3g}", range.min * std::pow(range.max / range.min, part)));
-  }
-  return fmt::format("({})", fmt::join(ticks, ","));
-}
-
 void set_axis(Gnuplot& gnuplot, std::string_view name, const Axis& axis, Range range) {
   gnuplot.command(fmt::format("set {}label {} noenhanced", name, gnuplot_text(axis.label)));
   gnuplot.command(fmt::format("unset logscale {0}; set {0}range [{1:.17e}:{2:.17e}]; set {0}tics autofreq",
                               name, range.min, range.max));
   if (axis.log) {
+    std::vector<std::string> ticks;
+    for (const Tick& tick : log_ticks(range))
+      ticks.push_back(fmt::format("'{}' {:.9e}", tick.label, tick.value));
     gnuplot.command(
-        fmt::format("set logscale {0}; set {0}tics {1}; unset m{0}tics", name, decade_ticks(range)));
+        fmt::format("set logscale {0}; set {0}tics ({1}); unset m{0}tics", name, fmt::join(ticks, ",")));
   } else {
     gnuplot.command(fmt::format("set format {} '%.9g'", name));
   }
 }
 
-/// Breaks lines that would not fit the figure, after a comma.
-std::string wrapped(std::string text, int width) {
+std::size_t letters_in(std::string_view text) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; }));
+}
+
+/// In at most two lines. What the first has no room for, after a comma, goes before the second or is left
+/// out.
+std::string fitted(const std::string& text, int width) {
   const auto room = static_cast<std::size_t>(width / 9);
-  for (std::size_t start = 0; start + room < text.size();) {
-    std::size_t end = text.find('\n', start);
-    if (end > start + room) end = text.rfind(", ", start + room) + 1;
-    if (end <= start) break;
-    text[end] = '\n';
-    start = end + 1;
-  }
-  return text;
+  const std::size_t line_end = std::min(text.find('\n'), text.size());
+  const auto cut = [&](std::size_t begin, std::size_t beside) {
+    std::size_t end = line_end;
+    while (end > begin && letters_in(text.substr(begin, end - begin)) + beside > room) {
+      const std::size_t comma = text.rfind(", ", end - 1);
+      end = comma == std::string::npos ? begin : std::max(comma, begin);
+    }
+    return end;
+  };
+  if (cut(0, 0) == line_end) return text;
+  const std::string second = text.substr(std::min(line_end + 1, text.size()));
+  const std::size_t first_end = cut(0, 3);
+  const std::string first = text.substr(0, first_end) + (first_end > 0 ? "," : "");
+  const std::size_t begin = first_end > 0 ? first_end + 2 : 0;
+  const std::size_t end = cut(begin, second.empty() ? 3 : letters_in(second) + 2);
+  if (second.empty()) return first + '\n' + text.substr(begin, end - begin) + (end < line_end ? ", …" : "");
+  return end == line_end ? first + '\n' + text.substr(begin, end - begin) + "; " + second
+                         : first + " …\n" + second;
 }
 
 /// Moves what lies past grey_from into grey curves. Dashed lines are guides, and stay.
@@ -191,7 +157,7 @@ class Painter {
         fmt::format("set palette defined (0 '#{:06x}', 1 '#{:06x}', 2 '#{:06x}', 3 '#{:06x}', 4 '#{:06x}')",
                     palette[0], palette[1], palette[2], palette[3], palette[4]));
     label(figure_.title, figure_.width / 2.0, line_height, "center font ':Bold'");
-    const std::string subtitle = wrapped(figure_.subtitle, figure_.width);
+    const std::string subtitle = fitted(figure_.subtitle, figure_.width);
     label(subtitle, figure_.width / 2.0, 2.2 * line_height, "center tc rgb '#444444'");
 
     const auto subtitle_breaks = std::count(subtitle.begin(), subtitle.end(), '\n');
@@ -227,9 +193,7 @@ class Painter {
     double longest = 0;
     for (const Series& series : panel.series) {
       entries += series.title.empty() ? 0 : 1;
-      const auto letters = std::count_if(series.title.begin(), series.title.end(),
-                                         [](char byte) { return (byte & 0xC0) != 0x80; });
-      longest = std::max(longest, static_cast<double>(letters));
+      longest = std::max(longest, static_cast<double>(letters_in(series.title)));
     }
     const double bar_letters = tick_letters({}, range_of(panel.colour_bar, panel.series, &Series::shade, 0));
     Box box{cell.left + left_margin_, cell.top + 10,
@@ -255,9 +219,22 @@ class Painter {
     return box;
   }
 
+  /// Margins would be those of the floor before it is turned, so the view is placed by its size.
+  void set_view(const Panel& panel, Box box) {
+    const Axis& z = panel.z.value_or(Axis{});
+    set_axis(gnuplot_, "z", z, range_of(z, panel.series, &Series::z, 0.04));
+    gnuplot_.command(fmt::format(
+        "unset lmargin; unset rmargin; unset tmargin; unset bmargin; set origin 0,0; set size {:.5f},{:.5f}",
+        (box.left + box.width) / figure_.width, 1 - box.top / figure_.height));
+    gnuplot_.command("set view 66,32,1.08,1.1; set xyplane relative 0; set border 895; set grid ztics");
+    gnuplot_.command(
+        "set xtics offset 0,-0.5; set ytics offset 1.5,-0.3; set zlabel rotate parallel offset -1,0");
+  }
+
   void paint(Panel panel, Box cell) {
     if (!panel.image.cells.empty()) panel.series.push_back(extremes_of(panel.image));
     const Box box = lay_out(panel, cell);
+    if (panel.z) set_view(panel, box);
     Range x = range_of(panel.x, panel.series, &Series::x, 0.04);
     Range y = range_of(panel.y, panel.series, &Series::y, 0.04);
     if (panel.equal_scales) {
@@ -284,10 +261,11 @@ class Painter {
     for (const Series& series : panel.series) {
       if (series.x.empty()) continue;
       curves.push_back({{series.x, series.y}, style_of(series)});
+      if (panel.z) curves.back().columns.emplace_back(series.z);
       if (!series.shade.empty()) curves.back().columns.emplace_back(series.shade);
     }
     if (curves.empty()) return gnuplot_.command("plot NaN notitle");
-    gnuplot_.plot(curves, pixels_of(panel.image, bar));
+    gnuplot_.plot(curves, pixels_of(panel.image, bar, panel.colour_bar.log), panel.z.has_value());
   }
 
   Gnuplot& gnuplot_;
