@@ -14,6 +14,9 @@
 
 namespace odes {
 
+/// A run whose rows would hold more numbers is refused, as many runs are in memory at once.
+inline constexpr double most_numbers_of_a_run = 1e6;
+
 struct SweepOptions {
   /// Automatic and Taylor go across SIMD lanes where the model allows it. Other methods use threads alone.
   AnyMethod method = Automatic{};
@@ -37,6 +40,10 @@ struct SweepOptions {
   /// Gives each run's problem its sparse factors. The caller compiles it, as only the caller may have linked
   /// pendula::sparse.
   void (*offer_sparse)(Problem<double>& problem, const Equations& model) = detail::offer_pattern;
+  /// With either, each run keeps rows: at these times as far as it goes, or evenly spaced up to its end. The
+  /// last of the times is the default end, unless t_end is an open name.
+  std::vector<double> save_at{};
+  std::optional<double> save_interval{};
 };
 
 /// How one run ended. It depends on its own values alone, not on the other runs or the threads.
@@ -66,6 +73,8 @@ struct SweepRun {
   std::size_t line = 0;
   /// Empty, unless a variable never rose above the atol that was given.
   std::string note{};
+  /// One after another, each with t, the state and the columns.
+  std::vector<double> rows{};
 };
 
 /// Writes the value of each open name for a run.

@@ -83,7 +83,7 @@ py::dict solve(const odes::Equations& equations, Request request, bool by_digits
 /// `table` has a row for each run, with a value for each open name.
 inline py::dict sweep(const odes::Equations& model, const Array<double>& table, const std::string& method,
                       std::optional<double> t_end, std::optional<double> rtol, std::optional<double> atol,
-                      bool by_digits, unsigned threads) {
+                      bool by_digits, unsigned threads, std::vector<double> at) {
   odes::SweepOptions options{.method = method_named(method),
                              .rtol = rtol,
                              .atol = atol,
@@ -94,13 +94,16 @@ inline py::dict sweep(const odes::Equations& model, const Array<double>& table, 
                                    poll();
                                    return odes::Action::proceed;
                                  },
-                             .terms = model_terms(by_digits)};
+                             .terms = model_terms(by_digits),
+                             .save_at = std::move(at)};
   options.terms.max_step = options.terms.max_steps = {};
+  options.terms.save_at = "at";
   const auto given = table.unchecked<2>();
   const auto values = [&](std::uint64_t number, std::span<double> row) {
     std::copy_n(given.data(number, 0), row.size(), row.begin());
   };
-  std::vector<double> finals;
+  std::vector<double> finals, rows;
+  const std::size_t curve_size = options.save_at.size() * (1 + model.names().size() + model.columns().size());
   std::vector<std::size_t> stopped;
   std::vector<std::tuple<std::uint64_t, std::string_view, std::string>> failures;
   std::vector<std::pair<std::uint64_t, std::string>> notes;
@@ -110,6 +113,8 @@ inline py::dict sweep(const odes::Equations& model, const Array<double>& table, 
     finals.push_back(run.t_final);
     finals.insert(finals.end(), run.y_final.begin(), run.y_final.end());
     finals.insert(finals.end(), run.columns.begin(), run.columns.end());
+    run.rows.resize(curve_size, NAN);
+    rows.insert(rows.end(), run.rows.begin(), run.rows.end());
     if (run.status == odes::Status::stopped) stopped.push_back(run.number);
     if (run.ok()) return;
     failures.emplace_back(run.number, odes::name(run.status), run.message());
@@ -120,7 +125,7 @@ inline py::dict sweep(const odes::Equations& model, const Array<double>& table, 
   }
   using namespace py::literals;
   return py::dict("finals"_a = to_array<double>(finals), "stopped"_a = to_array<std::size_t>(stopped),
-                  "failures"_a = failures, "notes"_a = notes);
+                  "failures"_a = failures, "notes"_a = notes, "rows"_a = to_array<double>(rows));
 }
 
 inline void define_models(py::module_& module) {

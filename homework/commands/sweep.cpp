@@ -16,12 +16,25 @@ namespace {
 
 constexpr std::uint64_t most_shards = 100'000;
 
+/// Blanks are kept, so that 1 2 4 is refused and not read as 124.
+GridAxis read_list(std::string list) {
+  if (list.starts_with('[') && list.ends_with(']')) list = list.substr(1, list.size() - 2);
+  std::vector<double> values;
+  for (const std::string& item : list_items(list)) values.push_back(exact_number("--vary", item).value());
+  return {values.front(), values.back(), values.size(), false, values};
+}
+
 GridAxis read_axis(const std::string& range, const std::string& numbers) {
+  if (!numbers.empty() && numbers.find(':') == std::string::npos)
+    return read_list(plain(range.substr(range.find('=') + 1)));
   std::vector<std::string> parts;
   boost::split(parts, numbers, [](char c) { return c == ':'; });
   const bool log = parts.size() == 4 && parts[3] == "log";
   if (parts.size() != 3 && !log)
-    refuse("--vary needs NAME=FROM:TO:COUNT, perhaps with :log, as rho=20:30:101, not '{}'", range);
+    refuse(
+        "--vary needs NAME=FROM:TO:COUNT, perhaps with :log, as rho=20:30:101, or a list, as rho=1,2,4, not "
+        "'{}'",
+        range);
   const GridAxis axis{exact_number("--vary", parts[0]).value(), exact_number("--vary", parts[1]).value(),
                       parse_integer("the COUNT in --vary NAME=FROM:TO:COUNT", parts[2], 1, most_runs), log};
   if (axis.count == 1 && axis.from != axis.to)
@@ -55,7 +68,8 @@ Sweep read_sweep(const Arguments& arguments) {
   if (arguments.given("--nudge")) nudge = arguments.positive("--nudge");
   if (nudge > 1e-4) refuse("--nudge can be 1e-4 at most, as runs that end 0.001 apart disagree");
   const odes::Problem<double> problem = model.equations.problem<double>();
-  const Request request = read_request(arguments, 1e100, Span{problem.t0, problem.t_end});
+  Request request = read_request(arguments, 1e100, Span{problem.t0, problem.t_end});
+  if (!arguments.given("--t-end") && std::ranges::count(cases.names, "t_end") > 0) request.t_end.reset();
   if (request.digits > double_digits)
     refuse("a sweep works in double precision; drop --digits, or give one case to 'pendula run'");
   for (const std::string& name : cases.names) {
@@ -86,18 +100,26 @@ Shard read_shard(const Arguments& arguments) {
 }
 
 FigureChoice read_choice(const Arguments& arguments, const Sweep& sweep, const Output& output) {
+  const bool has_curves = !sweep.curve_columns.empty();
   for (const std::string option : {"--color", "--plot", "--skip"}) {
     if (!arguments.given(option)) continue;
     if (!output.plot) refuse("{} is for a figure; drop --no-plot", option);
-    if (option != "--color" && sweep.mark_columns.empty())
-      refuse("{} is for marked events; add a line such as 'when x == 0: mark' to the model", option);
+    if (option == "--color" || !sweep.mark_columns.empty() || (option == "--plot" && has_curves)) continue;
+    refuse("{} is for marked events; add a line such as 'when x == 0: mark' to the model{}", option,
+           option == "--plot" ? ", or keep curves by --sample or --at" : "");
   }
   FigureChoice choice{
       .shown = arguments.text("--color"), .marks_from = arguments.number("--skip"), .grey = output.grey};
   choice.shown_option = "--color";
   choice.plane_option = "--plot";
   if (arguments.given("--plot")) choice.plane = arguments.list("--plot");
-  if (arguments.given("--plot") && choice.plane.size() != 2) refuse("--plot needs two columns, as x,y");
+  const bool is_over_time =
+      has_curves && (choice.plane.size() == 1 || std::ranges::count(choice.plane, "t") > 0);
+  if (arguments.given("--plot") && choice.plane.size() != 2 && !is_over_time)
+    refuse("--plot needs two columns, as x,y{}", has_curves ? ", or t and others" : "");
+  choice.logs = read_log_axes(arguments);
+  const odes::Problem<double> problem = sweep.model.equations.problem<double>();
+  choice.logs.check(sweep.columns, problem.t0, sweep.options.t_end.value_or(problem.t_end));
   return choice;
 }
 
@@ -127,22 +149,20 @@ ExitCode execute(const Arguments& arguments) {
   }
 
   std::uint64_t failed = 0, first_failed = 0, disagree = 0;
-  Listener listener{.on_run = [&](std::uint64_t number, const Record& cells) {
-    const Verdict verdict = verdict_of(sweep, cells);
-    if (verdict == Verdict::failed && failed++ == 0) first_failed = number;
+  read_results(output.folder, sweep, shard, [&](Kind kind, std::uint64_t number, const Record& cells) {
+    if (draws) figures.add(kind, number, cells);
+    if (kind != Kind::run) return;
+    if (verdict_of(sweep, cells) == Verdict::failed && failed++ == 0) first_failed = number;
     if (sweep.options.nudge && cells[sweep.agrees_column()] == "0") ++disagree;
-    if (draws) figures.add_run(number, cells);
-  }};
-  if (draws) listener.on_mark = [&](const Record& cells) { figures.add_mark(cells); };
-  read_results(output.folder, sweep, shard, listener);
+  });
 
   const std::uint64_t runs = sweep.end(shard) - sweep.begin(shard);
   const std::string check = sweep.options.nudge ? fmt::format("{} disagree with a nudged repeat", disagree)
                                                 : "not checked by --nudge";
   const std::vector<Figure> drawn =
       draws ? std::move(figures).take(fmt::format("{} runs, {}", runs, check)) : std::vector<Figure>();
-  std::vector<std::string> files{"sweep.csv"};
-  if (!sweep.mark_columns.empty()) files.emplace_back("marks.csv");
+  std::vector<std::string> files;
+  for (const Kind kind : sweep.tables()) files.push_back(file_name(kind));
   for (const Figure& figure : drawn) files.push_back(figure.name + "." + output.format);
   const std::string failure =
       failed == 0 ? "" : fmt::format("{} of {} runs failed; {}", failed, runs, explain(sweep, first_failed));
@@ -179,8 +199,8 @@ Command sweep_command() {
        .required = true},
       {.name = "--vary",
        .placeholder = "NAME=FROM:TO:COUNT",
-       .help = "Values of a parameter or start, with both ends; add :log to space them by logarithms; may be "
-               "repeated",
+       .help = "Values of a parameter or start, with both ends; add :log to space them by logarithms; or a "
+               "list, NAME=1,2,4; may be repeated",
        .repeats = true},
       {"--cases", "TABLE",
        "A CSV file with a row for each run; columns that name no parameter or start pass through"},
@@ -192,7 +212,9 @@ Command sweep_command() {
        .bare = "1e-9"},
       {"--color", "COLUMN",
        "What to draw: t_final if the model can stop, else its first variable, or any named here"},
-      {"--plot", "X,Y", "The two columns in which to draw the marked events"},
+      {"--plot", "X,Y",
+       "The two columns in which to draw the marked events and the curves; or t and several"},
+      log_option(),
       {"--skip", "TIME", "Do not draw the marked events before this time", "0"},
       {"--threads", "N", "Threads to use, if not one for each core"},
       {"--resume", "", "Keep the rows that the folder already has of this sweep"},
@@ -203,10 +225,12 @@ Command sweep_command() {
        .repeats = true,
        .takes_several = true}};
   std::vector<Option> shared = request_options({}, "auto");
-  std::erase_if(shared,
-                [](const Option& option) { return option.name == "--sample" || option.name == "--at"; });
-  shared.front() = {"--t-end", "TIME", "End of each run, if not the model's t_end"};
+  shared.front() = {"--t-end", "TIME", "End of each run, if not the last time of --at or the model's t_end"};
   for (Option& option : shared) {
+    if (option.name == "--sample")
+      option.help = "Keep each run's whole curve, with this time between its rows";
+    if (option.name == "--at")
+      option.help = "Keep each run's curve at these times: a list, a range such as 0:0.5:2, or a file";
     if (option.name == "--digits")
       option.help = "Decimal digits to work in; a sweep has only double precision";
     if (option.name == "--rtol" || option.name == "--atol")

@@ -120,6 +120,7 @@ CompiledModel::CompiledModel(std::string_view model_text, std::vector<Setting> m
       settings(std::move(model_settings)),
       data(std::move(model_data)),
       system(analyse(text, settings, data, &open)),
+      open_names(open),
       symbol_numbers(system.symbols.size()) {
   const Graph& g = system.graph;
   for (const std::string& name : open) {

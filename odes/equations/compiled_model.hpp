@@ -57,6 +57,7 @@ class CompiledModel {
   std::vector<Setting> settings;
   Data data;
   System system;
+  std::vector<std::string> open_names;
   std::vector<double> open_values;
   std::vector<std::uint32_t> symbol_numbers;
 

@@ -8,7 +8,40 @@
 namespace odes::equations {
 
 SweepTask::SweepTask(const Equations& equations, const SweepOptions& asked)
-    : model(equations), options(asked), facts(simulation::basic_model_of(equations)) {}
+    : model(equations), options(asked), facts(simulation::basic_model_of(equations)), t_end_(asked.t_end) {
+  if (!t_end_ && !asked.save_at.empty() && std::ranges::count(equations.compiled().open_names, "t_end") == 0)
+    t_end_ = asked.save_at.back();
+}
+
+void SweepTask::ask_for_rows(SweepJob job, double t0, double t_end, Options<double>& run_options) const {
+  if (!keeps_rows(job)) return;
+  std::vector<double>& rows = job.result().rows;
+  rows.clear();
+  run_options.save = false;
+  run_options.save_interval = options.save_interval;
+  run_options.save_at = options.save_at;
+  std::vector<double>& times = run_options.save_at;
+  while (!times.empty() && (t_end < t0 ? times.back() < t_end : times.back() > t_end)) times.pop_back();
+  if (times.empty() && !options.save_interval) return;
+
+  const std::size_t width = 1 + facts.columns.size();
+  const double count = times.empty() ? std::abs(t_end - t0) / options.save_interval.value_or(1)
+                                     : static_cast<double>(times.size());
+  if (count * static_cast<double>(width) > most_numbers_of_a_run) {
+    throw simulation::Refusal(detail::refusal(
+        detail::show(count) + " rows of " + std::to_string(width) + " numbers are past the limit of " +
+            detail::show(most_numbers_of_a_run) + " numbers for one run of a sweep",
+        "ask for fewer times"));
+  }
+  run_options.on_row =
+      [&rows, width, outputs = model.column_values<double>(job.entry->run.values)](const Row<double>& row) {
+        rows.push_back(row.t);
+        rows.insert(rows.end(), row.y.begin(), row.y.end());
+        const std::size_t count_of_outputs = width - 1 - row.y.size();
+        rows.resize(rows.size() + count_of_outputs);
+        if (count_of_outputs > 0) outputs(row, std::span(rows).last(count_of_outputs));
+      };
+}
 
 simulation::Request SweepTask::request() const {
   simulation::Request request{

@@ -56,6 +56,15 @@ struct SweepTask {
   /// Fills in what needs both the run and its repeat, if it has one.
   void conclude(SweepEntry& entry) const;
 
+  /// Given that of its model.
+  [[nodiscard]] double end_of_run(double own_end) const { return t_end_.value_or(own_end); }
+
+  /// Makes the options deliver the run's rows, if it keeps any. Throws Refusal.
+  void ask_for_rows(SweepJob job, double t0, double t_end, Options<double>& run_options) const;
+
+  [[nodiscard]] bool keeps_rows(SweepJob job) const {
+    return !job.is_repeat && (options.save_interval || !options.save_at.empty());
+  }
   [[nodiscard]] bool keeps_events(SweepJob job) const { return options.keep_events && !job.is_repeat; }
 
   void record_end(SweepJob job, const detail::Outcome& outcome, const Row<double>& end) const {
@@ -82,6 +91,8 @@ struct SweepTask {
   [[nodiscard]] simulation::Request request() const;
   /// Whether a run and its repeat have ended alike.
   [[nodiscard]] bool agree(const SweepEntry& entry, double nudge) const;
+
+  std::optional<double> t_end_;
 };
 
 }  // namespace odes::equations

@@ -1,6 +1,8 @@
 #include <bit>
 #include <numbers>
 
+#include <odes/detail/loop/row_saver.hpp>
+#include <odes/detail/validate.hpp>
 #include <odes/sweep/lane_runs.hpp>
 
 namespace odes::equations {
@@ -47,7 +49,8 @@ std::optional<Options<double>> lane_options(const SweepTask& task, bool is_repea
 
 }  // namespace
 
-/// The time loop's parts that find events, for one run. As their stepper, it replays the step of a lane.
+/// The time loop's parts that find events and make rows, for one run. As their stepper, it replays the step
+/// of a lane.
 class LaneRuns::Events final : detail::Stepper<double> {
  public:
   Events(const Instance<double>& instance, ModelRun<double>& equations,
@@ -57,6 +60,24 @@ class LaneRuns::Events final : detail::Stepper<double> {
         task_{problem_, options_, {}, &equations},
         step(problem_, *this),
         finder(task_, record) {}
+
+  /// Returns false if the options are not valid.
+  bool start_rows(Options<double> options, double t_end) {
+    row_options_ = std::move(options);
+    const Problem<double> span{.y0 = problem_.y0, .t0 = problem_.t0, .t_end = t_end};
+    if (!detail::check_output(span, row_options_).ok() || !(row_options_.save_interval.value_or(1) > 0))
+      return false;
+    rows.emplace(detail::Task<double>{span, row_options_}, record).catch_up(step.end());
+    return true;
+  }
+
+  /// Returns false at a row that is not finite.
+  bool catch_up_rows(bool has_stopped = false) {
+    if (!rows) return true;
+    if (!rows->catch_up(step)) return false;
+    if (has_stopped) rows->stop_at(step.end());
+    return true;
+  }
 
  private:
   static Problem<double> bound(Problem<double> problem, ModelRun<double>& equations) {
@@ -88,13 +109,14 @@ class LaneRuns::Events final : detail::Stepper<double> {
   const detail::Expansion<double>& series_;
   double h_ = 0;
   Problem<double> problem_;
-  Options<double> options_;
+  Options<double> options_, row_options_;
   detail::Task<double> task_;
 
  public:
   detail::Record<double> record;
   detail::CurrentStep<double> step;
   detail::EventFinder<double> finder;
+  std::optional<detail::RowSaver<double>> rows;
 };
 
 struct LaneRuns::Lane {
@@ -103,7 +125,7 @@ struct LaneRuns::Lane {
   std::uint64_t next_look = 0;
   int stiff_looks = 0;
   std::optional<ModelRun<double>> equations;
-  /// Made when the run first comes near an event.
+  /// Made when the run first comes near an event, unless it has switches or rows.
   std::unique_ptr<Events> events;
 };
 
@@ -210,7 +232,7 @@ bool LaneRuns::start(SweepJob job) {
   const auto lane = static_cast<std::size_t>(std::countr_one(busy_));
   const Instance<double> instance = task_.instance(job);
   const Evaluator<double> constants = instance.evaluator(model_.constants);
-  const double t_end = task_.options.t_end.value_or(constants.result(job_.n));
+  const double t_end = task_.end_of_run(constants.result(job_.n));
   const double t0 = constants.result(job_.n + 1);
   for (std::size_t i = 0; i < job_.n; ++i) point_.y[i] = constants.result(i);
   task_.nudge(job, point_.y);
@@ -234,10 +256,10 @@ bool LaneRuns::start(SweepJob job) {
   run.first_step = steps_;
   run.next_look = steps_ + 4 * steps_per_look;
   run.stiff_looks = 0;
-  if (!model_.system.switches.empty()) {
+  if (!model_.system.switches.empty() || task_.keeps_rows(job))
     run.events = std::make_unique<Events>(instance, *run.equations, series_);
-    choose_branches(lane, point_);
-  }
+  if (task_.keeps_rows(job) && !start_rows(lane, t_end)) return false;
+  if (!model_.system.switches.empty()) choose_branches(lane, point_);
 
   write(lane, point_);
   const Evaluator<double> terms = instance.evaluator(rules_.constant_terms);
@@ -269,6 +291,21 @@ bool LaneRuns::start(SweepJob job) {
   return true;
 }
 
+bool LaneRuns::start_rows(std::size_t lane, double t_end) {
+  Options<double> options;
+  try {
+    task_.ask_for_rows(lanes_[lane].job, point_.t, t_end, options);
+  } catch (const simulation::Refusal&) {
+    return false;
+  }
+  return !options.on_row || lanes_[lane].events->start_rows(std::move(options), t_end);
+}
+
+bool LaneRuns::is_row_due(std::size_t lane) {
+  const Events* const events = lanes_[lane].events.get();
+  return events != nullptr && events->rows && events->rows->is_due(cell(lane, LaneRows::t));
+}
+
 void LaneRuns::advance(std::vector<SweepJob>& finished, std::vector<SweepJob>& given_up) {
   for (const std::uint64_t pause = steps_ + 256;
        busy_ != 0 && steps_ < pause && finished.empty() && given_up.empty();) {
@@ -276,7 +313,7 @@ void LaneRuns::advance(std::vector<SweepJob>& finished, std::vector<SweepJob>& g
     ++steps_;
     std::uint32_t due = news.at_end | news.eventful | news.in_trouble | watched_;
     for (std::size_t lane = 0; lane < lanes_.size(); ++lane)
-      due |= lanes_[lane].next_look == steps_ ? 1U << lane : 0U;
+      due |= lanes_[lane].next_look == steps_ || is_row_due(lane) ? 1U << lane : 0U;
     for (due &= busy_; due != 0; due &= due - 1) {
       const auto lane = static_cast<std::size_t>(std::countr_zero(due));
       const Fate fate = follow_up(lane, news);
@@ -295,6 +332,10 @@ LaneRuns::Fate LaneRuns::follow_up(std::size_t lane, LaneNews news) {
   if ((news.in_trouble & bit) != 0) return allow_for_noise(lane) ? Fate::goes_on : Fate::given_up;
   if (((news.eventful | watched_) & bit) != 0 && cell(lane, LaneRows::t) > cell(lane, LaneRows::t_before)) {
     if (const Fate fate = find_events(lane); fate != Fate::goes_on) return fate;
+  } else if (is_row_due(lane)) {
+    // Nothing is written back, so asking for rows changes no bit of the run.
+    Events& events = *lanes_[lane].events;
+    if (!replay_step(lane, false) || !events.catch_up_rows()) return Fate::given_up;
   }
   return cell(lane, LaneRows::t) == cell(lane, LaneRows::t_end) ? Fate::at_end : Fate::goes_on;
 }
@@ -332,10 +373,8 @@ bool LaneRuns::allow_for_noise(std::size_t lane) {
   return has_grown;
 }
 
-LaneRuns::Fate LaneRuns::find_events(std::size_t lane) {
-  Lane& run = lanes_[lane];
-  if (!run.events) run.events = std::make_unique<Events>(task_.instance(run.job), *run.equations, series_);
-  Events& events = *run.events;
+bool LaneRuns::replay_step(std::size_t lane, bool is_for_events) {
+  Events& events = *lanes_[lane].events;
   detail::Point<double>& point = events.step.end();
   // A watched lane stands where the events left it.
   if ((watched_ >> lane & 1) == 0) {
@@ -344,10 +383,20 @@ LaneRuns::Fate LaneRuns::find_events(std::size_t lane) {
   }
   read_series(lane);
   const double t_next = cell(lane, LaneRows::t);
-  if (!events.finder.start(point).ok() ||
+  if ((is_for_events && !events.finder.start(point).ok()) ||
       events.step.attempt({t_next - point.t, t_next}).status != Status::success)
-    return Fate::given_up;
+    return false;
   events.step.accept();
+  return true;
+}
+
+LaneRuns::Fate LaneRuns::find_events(std::size_t lane) {
+  Lane& run = lanes_[lane];
+  if (!run.events) run.events = std::make_unique<Events>(task_.instance(run.job), *run.equations, series_);
+  if (!replay_step(lane, true)) return Fate::given_up;
+  Events& events = *run.events;
+  const detail::Point<double>& point = events.step.end();
+  const double t_next = point.t;
   detail::Lookout& lookout = run.equations->lookout();
   events.step.show_to(lookout);
   if (const detail::TamePart tame = lookout.tame_part(); tame.theta < 1) {
@@ -357,6 +406,7 @@ LaneRuns::Fate LaneRuns::find_events(std::size_t lane) {
     return tame.pole || longest < 64 * detail::shortest_step(t) ? Fate::given_up : Fate::goes_on;
   }
   const detail::Outcome outcome = events.finder.search(events.step);
+  if (!events.catch_up_rows(outcome.status == Status::stopped)) return Fate::given_up;
   const bool acts = events.finder.must_act();
   if (!model_.system.switches.empty() && run.equations->held() == nullptr) return Fate::given_up;
   if (acts && events.finder.hit_only_switches() && !run.equations->check_jumps(point.t, point.unwrapped).ok())

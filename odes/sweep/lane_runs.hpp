@@ -54,6 +54,11 @@ class LaneRuns {
   void choose_branches(std::size_t lane, const detail::Point<double>& point);
 
   Fate follow_up(std::size_t lane, LaneNews news);
+  /// Returns false if the rows cannot be had.
+  bool start_rows(std::size_t lane, double t_end);
+  [[nodiscard]] bool is_row_due(std::size_t lane);
+  /// Makes the lane's last step the current one of its Events. Returns false if it is not finite.
+  bool replay_step(std::size_t lane, bool is_for_events);
   Fate find_events(std::size_t lane);
   bool allow_for_noise(std::size_t lane);
   /// The next step is no longer than `longest`.

@@ -14,10 +14,13 @@ namespace odes {
 namespace equations {
 namespace {
 
-/// Finished runs wait for those before them. No new run starts while they hold so many numbers or events.
+/// Finished runs wait for those before them. No new run starts while they hold so many numbers or records.
 constexpr std::size_t most_waiting_numbers = 1 << 20;
-constexpr std::size_t most_waiting_events = 1 << 18;
+constexpr std::size_t most_waiting_records = 1 << 18;
 constexpr std::chrono::milliseconds poll_interval{50};
+
+/// Its events, and its rows in pieces that take about as much memory.
+std::size_t records_of(const SweepRun& run) { return run.events.size() + run.rows.size() / 8; }
 
 class Sweep {
  public:
@@ -78,7 +81,7 @@ class Sweep {
 
   [[nodiscard]] bool is_worth_collecting() const {
     return stopping_ || unfinished_ == 0 || 4 * newly_finished_ > window_size_ ||
-           (waiting_events_ > most_waiting_events && window_.front().unfinished == 0);
+           (waiting_records_ > most_waiting_records && window_.front().unfinished == 0);
   }
 
   /// The finished runs that no unfinished one precedes.
@@ -89,7 +92,7 @@ class Sweep {
     std::vector<SweepRun> runs;
     runs.reserve(newly_finished_);
     for (; !window_.empty() && window_.front().unfinished == 0; window_.pop_front()) {
-      waiting_events_ -= window_.front().run.events.size();
+      waiting_records_ -= records_of(window_.front().run);
       runs.push_back(std::move(window_.front().run));
     }
     newly_finished_ = 0;
@@ -114,7 +117,7 @@ class Sweep {
   }
 
   [[nodiscard]] bool has_fresh_job() const {
-    return !fresh_.empty() && (fresh_.front().is_repeat || waiting_events_ <= most_waiting_events);
+    return !fresh_.empty() && (fresh_.front().is_repeat || waiting_records_ <= most_waiting_records);
   }
 
   static SweepJob take(std::deque<SweepJob>& queue) {
@@ -157,7 +160,7 @@ class Sweep {
       --unfinished_;
       if (--entry.unfinished > 0) continue;
       task_.conclude(entry);
-      waiting_events_ += entry.run.events.size();
+      waiting_records_ += records_of(entry.run);
       ++newly_finished_;
     }
     given_up_.insert(given_up_.end(), given_up.begin(), given_up.end());
@@ -170,7 +173,7 @@ class Sweep {
   /// Runs the job from its start in an Integrator. Returns false if the sweep has been stopped.
   bool integrate(SweepJob job) {
     Problem<double> problem = make_problem(task_.instance(job));
-    problem.t_end = task_.options.t_end.value_or(problem.t_end);
+    problem.t_end = task_.end_of_run(problem.t_end);
     if (task_.options.offer_sparse != nullptr) task_.options.offer_sparse(problem, task_.model);
     task_.nudge(job, problem.y0);
     try {
@@ -178,6 +181,7 @@ class Sweep {
         return job.is_stiff || simulation::survey(task_.facts, problem, problem.t_end).stiff;
       });
       Options<double> options = plan.options<double>();
+      task_.ask_for_rows(job, problem.t0, problem.t_end, options);
       std::vector<double> peaks = problem.y0;
       options.observer = [&](const Step<double>& step) {
         for (std::size_t i = 0; i < peaks.size(); ++i)
@@ -209,7 +213,7 @@ class Sweep {
   std::condition_variable has_work_, has_results_;
   std::deque<SweepEntry> window_;  // from the first run that has not been collected
   std::deque<SweepJob> fresh_, given_up_;
-  std::size_t unfinished_ = 0, newly_finished_ = 0, waiting_events_ = 0;
+  std::size_t unfinished_ = 0, newly_finished_ = 0, waiting_records_ = 0;
   std::atomic<bool> stopping_ = false;
   std::exception_ptr failure_;
 };

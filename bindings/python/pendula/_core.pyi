@@ -82,5 +82,6 @@ class Equations:
         atol: float | None,
         by_digits: bool,
         threads: int,
+        at: list[float | str],
         /,
     ) -> dict[str, Any]: ...

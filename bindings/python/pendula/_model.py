@@ -20,6 +20,7 @@ Settings = Mapping[str, float | str]
 
 _MOST_RUNS = 10**8
 _MOST_THREADS = 1024
+_MOST_CURVE_NUMBERS = 1e9
 _DOUBLE_DIGITS = 16
 _EXTENDED_DIGITS = np.finfo(np.longdouble).precision + 1
 
@@ -289,6 +290,7 @@ class Model:
         rtol: float | None = None,
         atol: float | None = None,
         threads: int | None = None,
+        at: ArrayLike | None = None,
     ) -> Sweep:
         """Make many runs, across threads and SIMD lanes, and keep how each ends.
 
@@ -302,6 +304,8 @@ class Model:
             As for `solve`, but no horizon is found. Above 16 digits there are no lanes.
         threads : int
             By default one on each core. The results do not depend on it.
+        at : array_like
+            Times, in order, at which every run's curves are kept. The last is the default t_end.
         """
         if isinstance(digits, str):
             raise ValueError("a sweep finds no horizon, so its digits must be a whole number")
@@ -316,13 +320,23 @@ class Model:
         if len({"status", *names}) <= len(names) or runs.keys() & {"status", "t_final"}:
             raise ValueError("a sweep has its own columns status and t_final; give the model's another name")
 
+        times = [] if at is None else _times("at", at, number_type)
+        if at is not None and not times:
+            raise ValueError("at has no times")
+        if (size := math.prod(shape) * len(times) * len(names)) > _MOST_CURVE_NUMBERS:
+            raise ValueError(f"the curves would hold {size:.3g} numbers, past the limit of {_MOST_CURVE_NUMBERS:g}")
+        t = np.array(times, number_type)
+        if t_end is not None and len(t) > 0 and (t[-1] > t_end if t_end >= self.t0 else t[-1] < t_end):
+            raise ValueError(f"at has t = {t[-1]}, which is past t_end")
+
         if number_type is np.float64:
             table = np.stack(list(runs.values()), axis=1).astype(float, order="C", copy=False)
             by_digits = _is_by_digits(digits, rtol, atol)
-            ends = equations.sweep(table, method, t_end, _tolerance(rtol, digits), atol, by_digits, threads or 0)
+            rtol = _tolerance(rtol, digits)
+            ends = equations.sweep(table, method, t_end, rtol, atol, by_digits, threads or 0, times)
         else:
             options = {"t_end": t_end, "method": method, "digits": digits, "rtol": rtol, "atol": atol}
-            ends = self._solve_each(runs, names, set or {}, options, threads)
+            ends = self._solve_each(runs, names, t, set or {}, options, threads)
 
         status = np.full(math.prod(shape), "success", object)
         status[ends["stopped"]] = "stopped"
@@ -336,12 +350,15 @@ class Model:
             others = f" (one of {len(notes)} runs with a note)" if len(notes) > 1 else ""
             warnings.warn(f"run {number}{others}: {note}", RuntimeWarning, stacklevel=2)
         finals = ends["finals"].reshape(len(status), len(names)).T
-        return Sweep(ok, {**runs, "status": status, **dict(zip(names, finals))}, messages, shape)
+        rows = np.moveaxis(ends["rows"].reshape(len(status), len(t), len(names)), 2, 0)
+        curves = dict(zip(names[1:], rows[1:])) if len(t) > 0 else {}
+        return Sweep(ok, {**runs, "status": status, **dict(zip(names, finals))}, messages, shape, t, curves)
 
     def _solve_each(
         self,
         runs: Mapping[str, NDArray[Any]],
         names: list[str],
+        at: NDArray[Any],
         settings: Settings,
         options: dict[str, Any],
         threads: int | None,
@@ -357,9 +374,23 @@ class Model:
             final.update(zip(s.columns, [s.t_final, *s.y_final]), t_final=s.t_final)
             return s.ok, s.status, s.message, note, [final.get(name, np.nan) for name in names]
 
+        def rows_of(end: float, *values: float) -> NDArray[Any]:
+            rows = np.full((len(at), len(names)), np.nan, at.dtype)
+            reached = at[(at <= end) if end >= self.t0 else (at >= end)]
+            if len(reached) > 0:
+                s, *_ = self._solve(at=reached, set={**settings, **dict(zip(runs, values))}, **options)
+                rows[: len(s.t)] = np.transpose([s.columns.get(name, np.nan * s.t) for name in ["t", *names[1:]]])
+            return rows
+
+        if len(at) > 0 and options["t_end"] is None and "t_end" not in runs:
+            options = {**options, "t_end": at[-1]}
         with ThreadPoolExecutor(threads or _core.usable_cores()) as pool:
             ends = list(pool.map(end_of, *runs.values()))
+            # With rows at given times, a run has none at its end for the final outputs. So it is made twice.
+            reached = [np.nan if status == "invalid_input" else final[0] for _, status, *_, final in ends]
+            rows = list(pool.map(rows_of, reached, *runs.values()))
         return {
+            "rows": np.array(rows),
             "finals": np.array([final for *_, final in ends]),
             "stopped": [k for k, (_, status, *_) in enumerate(ends) if status == "stopped"],
             "failures": [(k, status, message) for k, (ok, status, message, *_) in enumerate(ends) if not ok],

@@ -82,12 +82,16 @@ class Sweep:
         For each run that failed, by its number: the cause, the time and what to try.
     shape : tuple
         Of the grid, for ``sweep["x"].reshape(sweep.shape)``.
+    t, curves
+        The times of `at`, and for each variable and output an array of (runs, times), with NaN after a run's end.
     """
 
     ok: NDArray[np.bool_]
     columns: dict[str, NDArray[Any]]
     messages: dict[int, str] = field(repr=False)
     shape: tuple[int, ...]
+    t: NDArray[Any] = field(default_factory=lambda: np.empty(0), repr=False)
+    curves: dict[str, NDArray[Any]] = field(default_factory=dict, repr=False)
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         return _column(self.columns, name)

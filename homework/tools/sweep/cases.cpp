@@ -23,6 +23,7 @@ double GridAxis::place(double k) const {
 }
 
 double GridAxis::value(std::uint64_t k) const {
+  if (!list.empty()) return list[k];
   if (k == 0 || k + 1 == count) return k == 0 ? from : to;
   const double exact = place(static_cast<double>(k));
   const double rounding = 5e-16 * (log ? exact * (2 + std::abs(std::log(from)) + std::abs(std::log(to)))
@@ -32,6 +33,14 @@ double GridAxis::value(std::uint64_t k) const {
                           ? 0
                           : matrix_files::to_number(fmt::format("{:.10g}", exact)).value_or(exact);
   return std::abs(tidy - exact) <= rounding ? tidy : exact;
+}
+
+std::vector<std::size_t> Cases::spread() const {
+  std::vector<std::size_t> places;
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    if (axes.empty() || axes[k].count > 1) places.push_back(k);
+  }
+  return places;
 }
 
 void Cases::values(std::uint64_t run, std::span<double> values) const {

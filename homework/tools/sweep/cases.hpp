@@ -12,7 +12,7 @@ namespace homework::sweeping {
 
 inline constexpr std::uint64_t most_runs = 100'000'000;
 
-/// `count` values, with both ends, evenly or by logarithms.
+/// `count` values, with both ends, evenly or by logarithms; or else those of a list.
 struct GridAxis {
   /// Of value k, which need not be whole.
   [[nodiscard]] double place(double k) const;
@@ -23,10 +23,14 @@ struct GridAxis {
   double to;
   std::uint64_t count;
   bool log;
+  std::vector<double> list{};
 };
 
 struct Cases {
   void values(std::uint64_t run, std::span<double> values) const;
+
+  /// The places of the names that have more than one value.
+  [[nodiscard]] std::vector<std::size_t> spread() const;
 
   /// Of the parameters and starts that vary.
   std::vector<std::string> names;

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include "homework/errors.hpp"
 #include "homework/io/output/printout.hpp"
-#include "homework/io/reading/tokens.hpp"
+#include "homework/tools/run/figures/section.hpp"
 
 namespace homework::sweeping {
 namespace {
@@ -18,38 +17,25 @@ namespace {
 constexpr std::uint64_t most_points = 60'000;
 constexpr std::uint64_t most_cells_across = 1024;
 constexpr std::size_t most_mark_numbers = 2'000'000;
-constexpr const char* disagrees_title = "a nudged start ends elsewhere";
+/// A list of no more values gives a curve for each.
+constexpr std::uint64_t most_listed_curves = 9;
 
-double number_in(const std::string& cell) { return matrix_files::to_number(cell).value_or(NAN); }
-
-std::size_t find_column(std::string_view option, const std::string& name, const Record& columns,
-                        std::size_t first, std::size_t end) {
-  const std::span<const std::string> offered = std::span(columns).subspan(first, end - first);
-  auto found = std::find(offered.begin(), offered.end(), name);
-  if (found == offered.end()) found = std::find(offered.begin(), offered.end(), name + '_');  // names_beside
-  if (found != offered.end()) return first + static_cast<std::size_t>(found - offered.begin());
-  refuse("{}: there is no column '{}'; choose from {}", option, name,
-         fmt::join(offered.first(std::min<std::size_t>(offered.size(), 20)), ", "));
-}
-
-/// For the legend alone.
-Series legend_entry(std::string title, std::string colour) {
-  return {std::move(title), {NAN}, {NAN}, Style::markers, std::move(colour)};
+/// Puts a curve's points in the order of x, which a list need not have.
+void sort_by_x(Series& series) {
+  std::vector<std::pair<double, double>> points;
+  for (std::size_t k = 0; k < series.x.size(); ++k) points.emplace_back(series.x[k], series.y[k]);
+  std::ranges::stable_sort(points, {}, &std::pair<double, double>::first);
+  for (std::size_t k = 0; k < points.size(); ++k) std::tie(series.x[k], series.y[k]) = points[k];
 }
 
 }  // namespace
-
-Verdict verdict_of(const Sweep& sweep, const Record& cells) {
-  const std::string& status = cells[sweep.status_column()];
-  if (status != odes::name(odes::Status::success) && status != odes::name(odes::Status::stopped))
-    return Verdict::failed;
-  return sweep.options.nudge && cells[sweep.agrees_column()] == "0" ? Verdict::disagrees : Verdict::sound;
-}
 
 SweepFigures::SweepFigures(const Sweep& sweep, FigureChoice choice)
     : sweep_(sweep),
       choice_(std::move(choice)),
       shown_(sweep.status_column() + 1),
+      spread_(sweep.cases.spread()),
+      listed_(short_list()),
       points_(3),
       marks_(sweep.mark_columns.size() + 1) {
   const Cases& cases = sweep.cases;
@@ -59,20 +45,51 @@ SweepFigures::SweepFigures(const Sweep& sweep, FigureChoice choice)
   } else if (!sweep.can_stop) {
     ++shown_;
   }
-  for (const std::string& name : choice_.plane)
-    plane_.push_back(
-        find_column(choice_.plane_option, name, sweep.mark_columns, 0, sweep.mark_columns.size()));
-  for (std::size_t k = 0; k < cases.names.size(); ++k) {
-    if (cases.axes.empty() || cases.axes[k].count > 1) spread_.push_back(k);
+  if (!sweep.curve_columns.empty()) curves_.emplace(sweep, choice_);
+  // Only the curves have the outputs.
+  const auto suits_marks = [&](const std::string& name) {
+    return !curves_ || std::ranges::count(sweep.mark_columns, name) > 0;
+  };
+  if (choice_.plane.size() == 2 && std::ranges::all_of(choice_.plane, suits_marks)) {
+    for (const std::string& name : choice_.plane)
+      plane_.push_back(
+          find_column(choice_.plane_option, name, sweep.mark_columns, 0, sweep.mark_columns.size()));
+  }
+  if (listed_) {
+    std::erase(spread_, *listed_);
+    for (const double value : cases.axes[*listed_].list)
+      points_.push_back({.title = fmt::format("{} = {:.6g}", cases.names[*listed_], value),
+                         .colour = colour::cycle(points_.size() - 3)});
   }
   if (!is_map()) return;
   image_.columns = std::min(cases.axes[spread_[0]].count, most_cells_across);
   image_.rows = std::min(cases.axes[spread_[1]].count, most_cells_across);
 }
 
+std::optional<std::size_t> SweepFigures::short_list() const {
+  const std::vector<GridAxis>& axes = sweep_.cases.axes;
+  if (spread_.size() != 2 || axes.empty()) return {};
+  const auto length = [&](std::size_t k) { return axes[k].list.empty() ? most_runs : axes[k].count; };
+  const std::size_t shorter = std::ranges::min(spread_, {}, length);
+  return length(shorter) <= most_listed_curves ? std::optional(shorter) : std::nullopt;
+}
+
+bool SweepFigures::is_map() const {
+  const std::vector<GridAxis>& axes = sweep_.cases.axes;
+  return spread_.size() == 2 && !axes.empty() && axes[spread_[0]].list.empty() &&
+         axes[spread_[1]].list.empty();
+}
+
+void SweepFigures::add(Kind kind, std::uint64_t run, const Record& cells) {
+  if (kind == Kind::run) add_run(run, cells);
+  if (kind == Kind::mark) add_mark(cells);
+  if (kind == Kind::curve && curves_) curves_->add_row(cells);
+}
+
 void SweepFigures::add_run(std::uint64_t number, const Record& cells) {
   verdict_ = verdict_of(sweep_, cells);
   if (verdict_ == Verdict::disagrees && !choice_.grey) verdict_ = Verdict::sound;
+  if (curves_) curves_->add_run(number, cells, verdict_);
   const double value = number_in(cells[shown_]);
   if (is_map()) {
     const GridAxis& across = sweep_.cases.axes[spread_[0]];
@@ -88,14 +105,23 @@ void SweepFigures::add_run(std::uint64_t number, const Record& cells) {
     if (verdict_ == Verdict::failed || !std::isfinite(value)) place = Image::red;
     return;
   }
-  if (number % (sweep_.cases.count / most_points + 1) != 0) return;
+  // Thinning must leave points on every curve of a short list.
+  const std::uint64_t place =
+      listed_ && *listed_ > spread_[0] ? number / sweep_.cases.axes[*listed_].count : number;
+  if (place % (sweep_.cases.count / most_points + 1) != 0) return;
   const bool is_plane = spread_.size() == 2;
   const double x =
       spread_.size() == 1 || is_plane ? number_in(cells[1 + spread_[0]]) : static_cast<double>(number);
-  Series& series = points_[static_cast<std::size_t>(verdict_)];
+  std::size_t own_curve = 0;
+  if (listed_) {
+    const std::vector<double>& list = sweep_.cases.axes[*listed_].list;
+    own_curve =
+        3 + (*listed_ < spread_[0] ? number / (sweep_.cases.count / list.size()) : number % list.size());
+  }
+  Series& series = points_[verdict_ == Verdict::sound ? own_curve : static_cast<std::size_t>(verdict_)];
   series.add(x, is_plane ? number_in(cells[1 + spread_[1]]) : value);
   if (verdict_ == Verdict::sound && is_plane) series.shade.push_back(value);
-  if (verdict_ != Verdict::sound && !is_plane) points_[0].add(x, NAN);
+  if (verdict_ != Verdict::sound && !is_plane) points_[own_curve].add(x, NAN);
 }
 
 void SweepFigures::add_mark(const Record& cells) {
@@ -114,17 +140,18 @@ void SweepFigures::add_mark(const Record& cells) {
 
 Axis SweepFigures::varied_axis(std::size_t k) const {
   const Cases& cases = sweep_.cases;
-  if (cases.axes.empty()) return {cases.names[k]};
+  if (cases.axes.empty()) return choice_.logs.axis(cases.names[k]);
   const GridAxis& axis = cases.axes[k];
-  if (!is_map()) return {cases.names[k], axis.log};
+  if (!is_map()) return {cases.names[k], axis.log || choice_.logs.has(cases.names[k])};
   const double first = axis.place(-0.5);
   const double last = axis.place(static_cast<double>(axis.count) - 0.5);
   return {cases.names[k], axis.log, std::min(first, last), std::max(first, last)};
 }
 
 Panel SweepFigures::map_panel() {
-  Panel panel{
-      .x = varied_axis(spread_[0]), .y = varied_axis(spread_[1]), .colour_bar = {sweep_.columns[shown_]}};
+  Panel panel{.x = varied_axis(spread_[0]),
+              .y = varied_axis(spread_[1]),
+              .colour_bar = choice_.logs.axis(sweep_.columns[shown_])};
   const auto has = [&](double code) { return std::ranges::count(image_.cells, code) > 0; };
   if (has(Image::grey)) panel.series.push_back(legend_entry(disagrees_title, colour::grey));
   if (has(Image::red)) panel.series.push_back(legend_entry("failed, or not finite", colour::red));
@@ -138,20 +165,25 @@ Panel SweepFigures::points_panel() {
   const std::string& shown = sweep_.columns[shown_];
   for (Series& series : points_)
     series.style = sweep_.cases.count > 2000 ? Style::dots : Style::small_markers;
-  if (is_curve) points_[0].style = sweep_.cases.count > 200 ? Style::line : Style::line_with_markers;
+  double lowest = INFINITY;
+  for (std::size_t k = 0; k < points_.size(); k += k == 0 ? 3 : 1) {
+    lowest = std::min(lowest, range_of(points_[k].y).min);
+    if (!is_curve) continue;
+    points_[k].style = points_[k].x.size() > 200 ? Style::line : Style::line_with_markers;
+    sort_by_x(points_[k]);
+  }
   points_[1].title = disagrees_title;
   points_[1].colour = colour::grey;
   points_[2].title = is_plane ? "failed" : "failed, with no value";
   points_[2].colour = colour::red;
   // A failed run may have ended far off the scale, so it is shown at the foot of it.
-  double lowest = INFINITY;
-  for (const double y : points_[0].y) lowest = std::fmin(lowest, y);
+
   if (!is_plane) std::fill(points_[2].y.begin(), points_[2].y.end(), std::isfinite(lowest) ? lowest : 0);
   std::erase_if(points_, [](const Series& series) { return series.x.empty(); });
   return {.x = spread_.size() == 1 || is_plane ? varied_axis(spread_[0]) : Axis{"run"},
-          .y = is_plane ? varied_axis(spread_[1]) : Axis{shown},
+          .y = is_plane ? varied_axis(spread_[1]) : choice_.logs.axis(shown),
           .series = std::move(points_),
-          .colour_bar = {is_plane ? shown : ""}};
+          .colour_bar = is_plane ? choice_.logs.axis(shown) : Axis{}};
 }
 
 /// A parameter against a variable, which is a bifurcation diagram, or else two variables, which is a section.
@@ -162,15 +194,9 @@ std::vector<std::size_t> SweepFigures::usual_plane() const {
     if (plane.empty() && !sweep_.cases.names[k].ends_with(')')) plane.push_back(1 + k);
   }
   const std::size_t first_state = sweep_.status_column() + 2;
-  for (std::size_t k = first_state; k < sweep_.mark_columns.size(); ++k) {
-    const bool is_angle = sweep_.model.equations.is_angle(k - first_state);
-    const double first = marks_[k][0];
-    const auto differs = [&](double value) {
-      return std::abs(is_angle ? std::sin(value - first) : value - first) >
-             1e-9 * std::max(1.0, std::abs(first));
-    };
-    if (std::any_of(marks_[k].begin(), marks_[k].end(), differs)) plane.push_back(k);
-  }
+  for (const std::size_t i : telling_variables(
+           sweep_.model.equations, std::span(marks_).subspan(first_state, marks_.size() - first_state - 1)))
+    plane.push_back(first_state + i);
   if (plane.size() < 2)
     return {spread_.empty() ? 0 : 1 + spread_[0],
             plane.empty() || plane[0] < first_state ? first_state - 2 : plane[0]};
@@ -185,7 +211,8 @@ Panel SweepFigures::marks_panel() const {
   };
   const auto axis = [&](std::size_t k) {
     const bool log = k >= 1 && k <= sweep_.cases.axes.size() && sweep_.cases.axes[k - 1].log;
-    return Axis{sweep_.mark_columns[k] + (is_angle(k) ? ", less whole turns" : ""), log};
+    return Axis{sweep_.mark_columns[k] + (is_angle(k) ? ", less whole turns" : ""),
+                log || choice_.logs.has(sweep_.mark_columns[k])};
   };
   const Style style = marks_[0].size() > 2000 ? Style::dots : Style::small_markers;
   Series sound{.style = style};
@@ -210,6 +237,11 @@ std::vector<Figure> SweepFigures::take(const std::string& remark) && {
       {"sweep", fmt::format("{}: {} of each run", title, sweep_.columns[shown_]), subtitle, {}});
   figures[0].panels.push_back(is_map() ? map_panel() : points_panel());
   if (is_map()) figures[0].height = 1130;
+  if (curves_) {
+    Figure& curves = figures.emplace_back(std::move(*curves_).take());
+    curves.title = title + ": " + curves.title;
+    curves.subtitle = subtitle;
+  }
   if (marks_[0].empty()) {
     if (!sweep_.mark_columns.empty())
       print_note(fmt::format("no run marked an event from t = {:g} on, so there is no figure of marks",
@@ -219,7 +251,7 @@ std::vector<Figure> SweepFigures::take(const std::string& remark) && {
   const std::string thinned = mark_stride_ > 1 ? fmt::format(", one in {}", mark_stride_) : "";
   figures.push_back(
       {"marks", fmt::format("{}: the marked events of all runs{}", title, thinned), subtitle, {}});
-  figures[1].panels.push_back(marks_panel());
+  figures.back().panels.push_back(marks_panel());
   return figures;
 }
 

@@ -3,45 +3,35 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "homework/io/output/plot/figure.hpp"
-#include "homework/tools/sweep/results.hpp"
+#include "homework/tools/sweep/curves.hpp"
+#include "homework/tools/sweep/figure_parts.hpp"
 
 namespace homework::sweeping {
-
-struct FigureChoice {
-  /// The column of sweep.csv to show. Empty for the usual one.
-  std::string shown{};
-  /// Two columns of marks.csv. Empty for the usual ones.
-  std::vector<std::string> plane{};
-  /// Earlier marks are not drawn.
-  double marks_from = 0;
-  /// Whether the runs that disagree with their repeat are grey.
-  bool grey = true;
-  /// What the user types to give `shown` and `plane`, for messages.
-  std::string shown_option{}, plane_option{};
-};
-
-enum class Verdict { sound, disagrees, failed };
-
-[[nodiscard]] Verdict verdict_of(const Sweep& sweep, const Record& cells);
 
 class SweepFigures {
  public:
   /// Throws UsageError if the choice names no column.
   SweepFigures(const Sweep& sweep, FigureChoice choice);
 
-  /// The runs come in order, each before its marks.
-  void add_run(std::uint64_t number, const Record& cells);
-  void add_mark(const Record& cells);
+  SweepFigures(const SweepFigures&) = delete;
+  SweepFigures& operator=(const SweepFigures&) = delete;
+
+  /// As a Listener.
+  void add(Kind kind, std::uint64_t run, const Record& cells);
 
   /// `remark` ends the subtitles.
   [[nodiscard]] std::vector<Figure> take(const std::string& remark) &&;
 
  private:
-  [[nodiscard]] bool is_map() const { return spread_.size() == 2 && !sweep_.cases.axes.empty(); }
+  void add_run(std::uint64_t number, const Record& cells);
+  void add_mark(const Record& cells);
+  /// The place of a varied name with a short list, which has a curve for each value along the other name.
+  [[nodiscard]] std::optional<std::size_t> short_list() const;
+  [[nodiscard]] bool is_map() const;
   [[nodiscard]] Axis varied_axis(std::size_t k) const;
   [[nodiscard]] Panel map_panel();
   [[nodiscard]] Panel points_panel();
@@ -52,12 +42,14 @@ class SweepFigures {
   FigureChoice choice_;
   std::size_t shown_;
   std::vector<std::size_t> plane_;
-  /// The varied names that have more than one value.
+  /// The varied names that have more than one value, but for that of the short list.
   std::vector<std::size_t> spread_;
+  std::optional<std::size_t> listed_;
+  std::optional<CurveFigure> curves_;
   Verdict verdict_ = Verdict::sound;  // of the last run
 
   Image image_;
-  /// One for each verdict.
+  /// One for each verdict, and then for the sound runs of each value in the short list.
   std::vector<Series> points_;
   /// The columns of one mark in every `mark_stride_`, and a last column that is 1 if its run disagrees.
   std::vector<std::vector<double>> marks_;

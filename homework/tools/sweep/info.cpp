@@ -16,6 +16,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Of a line that only a sweep with curves has.
+constexpr std::string_view times_key = "--at or --sample";
+
 /// Of the bytes of a string or a vector.
 template <class Items>
 std::string checksum(const Items& items) {
@@ -32,8 +35,11 @@ Record info_of(const Sweep& sweep, Shard shard) {
   for (const auto& [name, expression] : sweep.model.settings)
     settings += fmt::format("{}={};", name, expression);
   std::string runs = fmt::format("{}", fmt::join(cases.names, " "));
-  for (const GridAxis& axis : cases.axes)
-    runs += fmt::format(" {}:{}:{}{}", axis.from, axis.to, axis.count, axis.log ? ":log" : "");
+  for (const GridAxis& axis : cases.axes) {
+    runs += axis.list.empty()
+                ? fmt::format(" {}:{}:{}{}", axis.from, axis.to, axis.count, axis.log ? ":log" : "")
+                : " " + checksum(axis.list);
+  }
   if (cases.axes.empty()) {
     runs += fmt::format(
         " {} {}", checksum(cases.table),
@@ -46,14 +52,18 @@ Record info_of(const Sweep& sweep, Shard shard) {
   const auto shown = [](std::optional<double> number) {
     return number ? fmt::format("{}", *number) : "none";
   };
-  return {"format: pendula sweep 1",
-          "model: " + model,
-          "--set: " + checksum(settings),
-          "grid or table: " + runs,
-          "--t-end: " + shown(sweep.options.t_end),
-          "method or tolerance: " + sweep.choices,
-          "--nudge: " + shown(sweep.options.nudge),
-          fmt::format("--shard: {}/{}", shard.number, shard.count)};
+  Record lines{"format: pendula sweep 1",
+               "model: " + model,
+               "--set: " + checksum(settings),
+               "grid or table: " + runs,
+               "--t-end: " + shown(sweep.options.t_end),
+               "method or tolerance: " + sweep.choices,
+               "--nudge: " + shown(sweep.options.nudge)};
+  if (!sweep.curve_columns.empty())
+    lines.push_back(fmt::format("{}: {} {}", times_key, checksum(sweep.options.save_at),
+                                shown(sweep.options.save_interval)));
+  lines.push_back(fmt::format("--shard: {}/{}", shard.number, shard.count));
+  return lines;
 }
 
 }  // namespace
@@ -65,8 +75,8 @@ std::string info_text(const Sweep& sweep, Shard shard) {
 std::string seal_of(const Sweep& sweep, const RowFiles& files) {
   boost::crc_32_type crc;
   std::vector<char> buffer(1 << 16);
-  for (const fs::path& path : {files.rows, sweep.mark_columns.empty() ? fs::path() : files.marks}) {
-    std::ifstream file(path, std::ios::binary);
+  for (const Kind kind : sweep.tables()) {
+    std::ifstream file(files(kind), std::ios::binary);
     while (file.read(buffer.data(), std::ssize(buffer)).gcount() > 0)
       crc.process_bytes(buffer.data(), static_cast<std::size_t>(file.gcount()));
   }
@@ -82,7 +92,8 @@ Record read_info(const fs::path& path) {
 
 std::string difference(const Sweep& sweep, Shard shard, const Record& info) {
   const Record wanted = info_of(sweep, shard);
-  const auto differs = std::mismatch(wanted.begin(), wanted.end(), info.begin(), info.end()).first;
+  const auto [differs, found] = std::mismatch(wanted.begin(), wanted.end(), info.begin(), info.end());
+  if (found != info.end() && found->starts_with(times_key)) return std::string(times_key);
   return differs == wanted.end() ? "" : differs->substr(0, differs->find(':'));
 }
 

@@ -1,8 +1,8 @@
 // Joins the shards of a sweep.
 #include <algorithm>
 #include <cstdio>
+#include <list>
 #include <map>
-#include <optional>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -80,18 +80,17 @@ void merge_into(const fs::path& folder, const Sweep& sweep, const std::vector<st
     for (const fs::path& source : folders) remember_input(source / name);
   }
   check_output(folder / info_name);
-  CsvWriter rows(folder / rows_name, csv_header(sweep.columns));
-  std::optional<CsvWriter> marks;
-  if (!sweep.mark_columns.empty()) marks.emplace(folder / marks_name, csv_header(sweep.mark_columns));
+  std::list<CsvWriter> writers;
+  PerTable<CsvWriter*> copies{};
+  for (const Kind kind : sweep.tables())
+    copies(kind) = &writers.emplace_front(folder / file_name(kind), csv_header(sweep.columns_of(kind)));
   for (const auto& [number, source] : shards) {
     const Shard shard{number, count};
-    check_whole(source, sweep, shard,
-                scan(row_files(source), sweep, shard, {}, &rows, marks ? &*marks : nullptr));
+    check_whole(source, sweep, shard, scan(row_files(source), sweep, shard, {}, copies));
     check_seal(source, sweep, words);
   }
   fs::remove(folder / info_name);
-  if (marks) marks->commit();
-  rows.commit();
+  for (CsvWriter& writer : writers) writer.commit();
   write_file(folder / info_name, info_text(sweep, {}) + seal_of(sweep, row_files(folder)) + '\n');
 }
 

@@ -11,6 +11,7 @@
 #include "homework/errors.hpp"
 #include "homework/io/output/csv_writer.hpp"
 #include "homework/io/reading/tokens.hpp"
+#include "homework/tools/run/figures/section.hpp"
 
 namespace homework::sweeping {
 namespace {
@@ -38,7 +39,7 @@ void append_numbers(std::string& row, std::span<const double> numbers) {
 using Names = std::vector<std::string>;
 
 /// `run`, the varied names, `middle`, the model's `values` and `last`. Ours keep their names in a clash.
-Names columns_of(const Cases& cases, const Names& middle, const Names& values, const Names& last) {
+Names header_of(const Cases& cases, const Names& middle, const Names& values, const Names& last) {
   Names own = middle;
   own.emplace_back("run");
   own.insert(own.end(), last.begin(), last.end());
@@ -69,6 +70,19 @@ std::string stored_choices(const Request& request, const Plan& plan, bool is_lef
       shown(plan.step.has_value(), plan.step.value_or(0).value()));
 }
 
+void check_size_of_curves(const Model& model, const Request& request, std::uint64_t runs) {
+  constexpr double most_numbers = 1e9;
+  const double rows = request.sample ? span_of(model, request) / request.sample->value()
+                                     : static_cast<double>(request.at.size());
+  const double numbers = rows * static_cast<double>(1 + model.columns.size());
+  if (numbers <= odes::most_numbers_of_a_run && numbers * static_cast<double>(runs) <= most_numbers) return;
+  refuse(
+      "the curves would hold {:.3g} numbers a run and {:.3g} in all, past the limit of {:g} or {:g}; ask {} "
+      "for fewer times",
+      numbers, numbers * static_cast<double>(runs), odes::most_numbers_of_a_run, most_numbers,
+      request.sample ? request.terms.save_interval : request.terms.save_at);
+}
+
 }  // namespace
 
 Sweep::Sweep(TextModel text_model, Cases varied, const Request& request, std::optional<double> nudge)
@@ -81,6 +95,8 @@ Sweep::Sweep(TextModel text_model, Cases varied, const Request& request, std::op
   if (!request.atol.empty()) options.atol = request.atol[0];
   if (request.step) options.fixed_step = request.step->value();
   if (request.t_end) options.t_end = request.t_end->value();
+  if (request.sample) options.save_interval = request.sample->value();
+  for (const Number& t : request.at) options.save_at.push_back(t.value());
   options.terms.digits = {};
   open_names(model, cases.names);
   const Model one_run = model.model(cases.names);
@@ -95,12 +111,14 @@ Sweep::Sweep(TextModel text_model, Cases varied, const Request& request, std::op
   method = is_left_to_us ? std::string(odes::traits(plan.method).name) : plan.description;
   choices = stored_choices(request, plan, is_left_to_us);
 
-  for (const odes::Event<double>& event : model.equations.problem<double>().events) {
-    is_mark.push_back(!event.action && event.stop_after == 0);
-    options.keep_events = options.keep_events || is_mark.back();
+  is_mark = marks_of(model.equations);
+  options.keep_events = std::find(is_mark.begin(), is_mark.end(), true) != is_mark.end();
+  if (request.sample || !request.at.empty()) {
+    curve_columns = header_of(cases, {"t"}, one_run.columns, {});
+    check_size_of_curves(one_run, request, cases.count);
   }
-  if (options.keep_events) mark_columns = columns_of(cases, {"t", "line"}, model.equations.names(), {});
-  columns = columns_of(cases, {"status", "t_final"}, one_run.columns, nudge ? Names{"agrees"} : Names{});
+  if (options.keep_events) mark_columns = header_of(cases, {"t", "line"}, model.equations.names(), {});
+  columns = header_of(cases, {"status", "t_final"}, one_run.columns, nudge ? Names{"agrees"} : Names{});
   for (const std::string& name : cases.text_names) {
     if (std::find(columns.begin(), columns.end(), name) != columns.end() && !name.empty())
       refuse("the results would have two columns named '{}'; rename the table's", name);
@@ -109,8 +127,14 @@ Sweep::Sweep(TextModel text_model, Cases varied, const Request& request, std::op
   columns = names_beside({}, columns);  // several of the table's may have no name
 }
 
-void Sweep::write(const odes::SweepRun& run, std::uint64_t number, std::string& rows,
-                  std::string& marks) const {
+std::vector<Kind> Sweep::tables() const {
+  std::vector<Kind> kinds{Kind::run, Kind::mark, Kind::curve};
+  std::erase_if(kinds, [&](Kind kind) { return columns_of(kind).empty(); });
+  return kinds;
+}
+
+void Sweep::write(const odes::SweepRun& run, std::uint64_t number, PerTable<std::string>& texts) const {
+  std::string &rows = texts(Kind::run), &marks = texts(Kind::mark), &curves = texts(Kind::curve);
   std::string start = std::to_string(number);
   append_numbers(start, run.values);
   ((rows += start) += ',') += odes::name(run.status);
@@ -129,6 +153,11 @@ void Sweep::write(const odes::SweepRun& run, std::uint64_t number, std::string& 
                    std::array{hit.t, static_cast<double>(model.equations.event_line(hit.which))});
     append_numbers(marks, hit.y);
     marks += '\n';
+  }
+  const std::size_t width = 1 + run.y_final.size() + run.columns.size();
+  for (std::size_t k = 0; k < run.rows.size(); k += width) {
+    append_numbers(curves += start, std::span(run.rows).subspan(k, width));
+    curves += '\n';
   }
 }
 

@@ -1,6 +1,7 @@
 // Reads a sweep's rows back.
 #include "homework/tools/sweep/results.hpp"
 
+#include <algorithm>
 #include <fstream>
 
 #include <boost/algorithm/string/erase.hpp>
@@ -18,72 +19,80 @@ namespace fs = std::filesystem;
 /// The whole records of one of our own files, after its header.
 class RecordFile {
  public:
-  RecordFile(const fs::path& path, const Record& columns) : file_(path, std::ios::binary) {
+  RecordFile(const fs::path& path, const Sweep& sweep, Kind table)
+      : kind(table),
+        file_(path, std::ios::binary),
+        most_cells_(sweep.columns_of(kind).size()),
+        // Empty texts at the end are no cells.
+        least_cells_(most_cells_ - (kind == Kind::run ? sweep.cases.text_names.size() : 0)) {
+    read_next();
     // Release 1.1 had no underscores to tell two columns of one name apart.
-    if (next() && boost::erase_all_copy(text_, "_") == boost::erase_all_copy(csv_header(columns), "_")) {
-      keep();
-    } else {
-      file_.setstate(std::ios::failbit);
-    }
+    const std::string header = boost::erase_all_copy(csv_header(sweep.columns_of(kind)), "_");
+    if (!cells.empty() && boost::erase_all_copy(text, "_") == header) keep();
   }
 
-  bool next() {
-    // A line without its end was cut short by a crash.
-    const auto whole_line = [&](std::string& line) { return std::getline(file_, line).good(); };
-    if (!whole_line(text_) || !matrix_files::complete_record(text_, ',', whole_line)) return false;
-    cells = matrix_files::split_texts(text_, ',');
-    return text_.find('\0') == std::string::npos;
+  /// Whether the record in hand is a whole one of that run.
+  [[nodiscard]] bool is_of(std::uint64_t run) const {
+    return cells.size() >= least_cells_ && cells.size() <= most_cells_ &&
+           matrix_files::to_count(cells[0]) == run;
   }
 
-  /// Whether the last record belongs to that run, and has from `least` to `most` cells.
-  [[nodiscard]] bool is_of(std::uint64_t run, std::size_t least, std::size_t most) const {
-    return cells.size() >= least && cells.size() <= most && matrix_files::to_count(cells[0]) == run;
+  /// Counts it as sound, and goes on to the next.
+  void keep() {
+    sound_bytes += text.size() + 1;
+    read_next();
   }
 
-  /// Counts the last record as sound.
-  const std::string& keep() {
-    sound_bytes += text_.size() + 1;
-    return text_;
-  }
-
+  Kind kind;
+  std::string text;
   Record cells;
   std::uint64_t sound_bytes = 0;
 
  private:
+  void read_next() {
+    // A line without its end was cut short by a crash.
+    const auto whole_line = [&](std::string& line) { return std::getline(file_, line).good(); };
+    const bool is_whole = whole_line(text) && matrix_files::complete_record(text, ',', whole_line) &&
+                          text.find('\0') == std::string::npos;
+    cells = is_whole ? matrix_files::split_texts(text, ',') : Record();
+  }
+
   std::ifstream file_;
-  std::string text_;
+  std::size_t most_cells_, least_cells_;
 };
 
 }  // namespace
 
+std::string file_name(Kind kind) {
+  return kind == Kind::run ? "sweep.csv" : kind == Kind::mark ? "marks.csv" : "curves.csv";
+}
+
 Extent scan(const RowFiles& files, const Sweep& sweep, Shard shard, const Listener& listener,
-            CsvWriter* rows_copy, CsvWriter* marks_copy) {
-  RecordFile rows(files.rows, sweep.columns);
-  RecordFile marks(files.marks, sweep.mark_columns);
-  std::uint64_t run = sweep.begin(shard);
-  if (!sweep.mark_columns.empty() && marks.sound_bytes == 0) return {run};
-  const std::size_t width = sweep.columns.size();
-  bool has_mark = marks.next();
-  const std::size_t least_width =
-      width - sweep.cases.text_names.size();  // empty texts at the end are no cells
-  for (; run < sweep.end(shard) && rows.next() && rows.is_of(run, least_width, width); ++run) {
-    const std::string& row = rows.keep();
-    if (rows_copy != nullptr) rows_copy->line(row);
-    if (listener.on_run) listener.on_run(run, rows.cells);
-    for (; has_mark && marks.is_of(run, sweep.mark_columns.size(), sweep.mark_columns.size());
-         has_mark = marks.next()) {
-      const std::string& mark = marks.keep();
-      if (marks_copy != nullptr) marks_copy->line(mark);
-      if (listener.on_mark) listener.on_mark(marks.cells);
-    }
+            const PerTable<CsvWriter*>& copies) {
+  Extent extent{sweep.begin(shard)};
+  std::vector<RecordFile> tables;
+  for (const Kind kind : sweep.tables()) {
+    if (tables.emplace_back(files(kind), sweep, kind).sound_bytes == 0) return extent;
   }
-  return {run, rows.sound_bytes, marks.sound_bytes};
+  const auto take = [&](RecordFile& table) {
+    if (!table.is_of(extent.next_run)) return false;
+    if (copies(table.kind) != nullptr) copies(table.kind)->line(table.text);
+    if (listener) listener(table.kind, extent.next_run, table.cells);
+    table.keep();
+    return true;
+  };
+  for (; extent.next_run < sweep.end(shard) && take(tables[0]); ++extent.next_run) {
+    for (std::size_t k = 1; k < tables.size();) k += take(tables[k]) ? 0 : 1;
+  }
+  for (const RecordFile& table : tables) extent.bytes(table.kind) = table.sound_bytes;
+  return extent;
 }
 
 void check_whole(const fs::path& folder, const Sweep& sweep, Shard shard, const Extent& extent) {
-  if (extent.next_run == sweep.end(shard) && extent.row_bytes == fs::file_size(folder / rows_name) &&
-      (sweep.mark_columns.empty() || extent.mark_bytes == fs::file_size(folder / marks_name)))
-    return;
+  const auto is_whole = [&](Kind kind) {
+    return extent.bytes(kind) == fs::file_size(folder / file_name(kind));
+  };
+  if (extent.next_run == sweep.end(shard) && std::ranges::all_of(sweep.tables(), is_whole)) return;
   refuse("the results in '{}' are damaged at run {}; run that part again", folder.string(), extent.next_run);
 }
 

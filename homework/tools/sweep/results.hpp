@@ -1,5 +1,5 @@
-// A sweep's files: sweep.csv, marks.csv, and sweep.info, which says what sweep they hold. Each name ends in
-// .part until all are whole, and whatever a crash leaves of those can be resumed.
+// A sweep's files: sweep.csv, marks.csv, curves.csv, and sweep.info, which says what sweep they hold. Each
+// name ends in .part until all are whole, and whatever a crash leaves of those can be resumed.
 #pragma once
 
 #include <cstdint>
@@ -14,11 +14,8 @@ namespace homework::sweeping {
 
 using Record = std::vector<std::string>;
 
-/// Is shown the cells of a run, and then those of each of its marks.
-struct Listener {
-  std::function<void(std::uint64_t number, const Record& cells)> on_run{};
-  std::function<void(const Record& cells)> on_mark{};
-};
+/// Is shown the cells of each run, and then those of its rows in the other tables.
+using Listener = std::function<void(Kind kind, std::uint64_t run, const Record& cells)>;
 
 /// What the user types to name the folder, to resume and to merge, for messages.
 struct FolderWords {
@@ -34,6 +31,9 @@ std::uint64_t run_into(const std::filesystem::path& folder, const Sweep& sweep, 
 /// Joins shards' folders, or the folders inside those given. Throws UsageError unless all are of this sweep.
 void merge_into(const std::filesystem::path& folder, const Sweep& sweep,
                 const std::vector<std::string>& sources, const FolderWords& words);
+
+/// The name of a table's file.
+[[nodiscard]] std::string file_name(Kind kind);
 
 /// Reads finished results back.
 void read_results(const std::filesystem::path& folder, const Sweep& sweep, Shard shard,

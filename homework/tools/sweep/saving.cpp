@@ -4,7 +4,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <optional>
+#include <map>
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -85,20 +85,22 @@ class Interruptions {
 };
 
 /// Returns the first run that has not been written.
-std::uint64_t make_runs(const Sweep& sweep, std::uint64_t first, std::uint64_t end, GrowingFile& rows_file,
-                        std::optional<GrowingFile>& marks_file) {
+std::uint64_t make_runs(const Sweep& sweep, std::uint64_t first, std::uint64_t end,
+                        std::map<Kind, GrowingFile>& files) {
   const Interruptions interruptions;
   Progress progress("sweep");
-  std::string rows, marks, note;
+  PerTable<std::string> texts;
+  std::string note;
   std::uint64_t next = first, noted = 0;
   odes::SweepOptions options = sweep.options;
   options.poll = [&] {
-    // Resuming takes a saved row as proof that its marks are saved, so they must reach the disk first.
-    if (!marks.empty()) {
-      marks_file->take(marks);
-      marks_file->sync();
+    // Resuming takes a run's row as proof that its other rows are saved, so they must reach the disk first.
+    for (auto& [kind, file] : files) {
+      if (kind == Kind::run || texts(kind).empty()) continue;
+      file.take(texts(kind));
+      file.sync();
     }
-    rows_file.take(rows);
+    files.at(Kind::run).take(texts(Kind::run));
     progress.update(static_cast<double>(next - first) / static_cast<double>(end - first));
     return Interruptions::caught == 0 ? odes::Action::proceed : odes::Action::stop;
   };
@@ -107,7 +109,7 @@ std::uint64_t make_runs(const Sweep& sweep, std::uint64_t first, std::uint64_t e
       [&](std::uint64_t number, std::span<double> values) { sweep.cases.values(first + number, values); },
       [&](odes::SweepRun&& run) {
         if (!run.note.empty() && noted++ == 0) note = fmt::format("in run {}, {}", next, run.note);
-        sweep.write(run, next++, rows, marks);
+        sweep.write(run, next++, texts);
       },
       options);
   if (noted > 0) print_note(noted == 1 ? note : fmt::format("{} ({} runs are like this)", note, noted));
@@ -122,7 +124,9 @@ void undo_final_names(const fs::path& folder, const Sweep& sweep, const std::str
     return fs::exists(part(name)) ? part(name) : folder / name;
   };
   const Record names = file_names(sweep);
-  if (fs::exists(part(names[0])) || seal != seal_of(sweep, {place(rows_name), place(marks_name)})) return;
+  RowFiles files;
+  for (const Kind kind : sweep.tables()) files(kind) = place(file_name(kind));
+  if (fs::exists(part(names[0])) || seal != seal_of(sweep, files)) return;
   for (const std::string& name : names) fs::rename(place(name), part(name));
 }
 
@@ -131,11 +135,11 @@ void undo_final_names(const fs::path& folder, const Sweep& sweep, const std::str
 std::uint64_t run_into(const fs::path& folder, const Sweep& sweep, Shard shard, bool must_resume,
                        const FolderWords& words) {
   const auto part = [&](const std::string& name) { return folder / (name + unfinished); };
-  const RowFiles parts{part(rows_name), part(marks_name)};
+  const RowFiles parts = row_files(folder, unfinished);
   const bool is_unfinished = fs::exists(part(info_name));
   const Record info = read_info(is_unfinished ? part(info_name) : folder / info_name);
   const std::string what = difference(sweep, shard, info);
-  if (must_resume && (is_unfinished || fs::exists(folder / rows_name))) {
+  if (must_resume && (is_unfinished || fs::exists(folder / file_name(Kind::run)))) {
     if (!what.empty()) {
       refuse("{}: '{}' holds another sweep, whose {} differs; give the same options, or another {}",
              words.resume, folder.string(), what, words.folder);
@@ -155,18 +159,16 @@ std::uint64_t run_into(const fs::path& folder, const Sweep& sweep, Shard shard, 
   const bool resumes = is_unfinished && what.empty();
   if (resumes) undo_final_names(folder, sweep, info.back());
 
-  GrowingFile rows(parts.rows, words);
-  std::optional<GrowingFile> marks;
-  if (!sweep.mark_columns.empty()) marks.emplace(parts.marks, words);
+  std::map<Kind, GrowingFile> files;
+  for (const Kind kind : sweep.tables()) files.try_emplace(kind, parts(kind), words);
   if (!resumes && fs::remove(part(info_name)))
     print_note(
         fmt::format("this replaces the unfinished sweep in '{}', whose {} differs", folder.string(), what));
   const Extent extent = resumes ? scan(parts, sweep, shard, {}) : Extent{sweep.begin(shard)};
-  rows.go_on_from(extent.row_bytes, sweep.columns);
-  if (marks) marks->go_on_from(extent.mark_bytes, sweep.mark_columns);
+  for (auto& [kind, file] : files) file.go_on_from(extent.bytes(kind), sweep.columns_of(kind));
   if (!resumes) write_file(part(info_name), info_text(sweep, shard));
 
-  const std::uint64_t next = make_runs(sweep, extent.next_run, sweep.end(shard), rows, marks);
+  const std::uint64_t next = make_runs(sweep, extent.next_run, sweep.end(shard), files);
   if (Interruptions::caught != 0) {
     print_note(fmt::format("{} of {} runs are saved; the same command with {} makes the rest",
                            next - sweep.begin(shard), sweep.end(shard) - sweep.begin(shard), words.resume));

@@ -10,23 +10,23 @@
 
 namespace homework::sweeping {
 
-inline const std::string rows_name = "sweep.csv";
-inline const std::string marks_name = "marks.csv";
 inline const std::string info_name = "sweep.info";
 inline const std::string unfinished = ".part";
 
-/// The files that hold a sweep's rows. That of the marks is not read if the sweep has none.
-struct RowFiles {
-  std::filesystem::path rows, marks;
-};
+using RowFiles = PerTable<std::filesystem::path>;
 
-[[nodiscard]] inline RowFiles row_files(const std::filesystem::path& folder) {
-  return {folder / rows_name, folder / marks_name};
+[[nodiscard]] inline RowFiles row_files(const std::filesystem::path& folder, const std::string& ending = "") {
+  RowFiles files;
+  for (const Kind kind : {Kind::run, Kind::mark, Kind::curve})
+    files(kind) = folder / (file_name(kind) + ending);
+  return files;
 }
 
 /// The sweep's files, in the order in which they are finished.
 [[nodiscard]] inline Record file_names(const Sweep& sweep) {
-  return sweep.mark_columns.empty() ? Record{rows_name, info_name} : Record{marks_name, rows_name, info_name};
+  Record names{info_name};
+  for (const Kind kind : sweep.tables()) names.insert(names.begin(), file_name(kind));
+  return names;
 }
 
 // info.cpp
@@ -47,13 +47,12 @@ void check_seal(const std::filesystem::path& folder, const Sweep& sweep, const F
 /// How far a sweep's files are sound.
 struct Extent {
   std::uint64_t next_run;
-  std::uint64_t row_bytes = 0;
-  std::uint64_t mark_bytes = 0;
+  PerTable<std::uint64_t> bytes{};
 };
 
 /// Shows the sound records to the listener, and copies them.
 [[nodiscard]] Extent scan(const RowFiles& files, const Sweep& sweep, Shard shard, const Listener& listener,
-                          CsvWriter* rows_copy = nullptr, CsvWriter* marks_copy = nullptr);
+                          const PerTable<CsvWriter*>& copies = {});
 /// Throws UsageError unless the extent is all of the shard, and all of the folder's files.
 void check_whole(const std::filesystem::path& folder, const Sweep& sweep, Shard shard, const Extent& extent);
 

@@ -40,6 +40,11 @@ class RowSaver {
     add_until(point.t, [&](const T& /*t*/) -> const Point<T>& { return point; });
   }
 
+  /// Whether one of the times that were asked for lies at t or before it, and has no row yet.
+  [[nodiscard]] bool is_due(const T& t) const {
+    return next_ < count_ && (forwards_ ? next_time() <= t : next_time() >= t);
+  }
+
   /// Whether an endless span has brought more evenly spaced rows than anyone can have meant.
   [[nodiscard]] bool overflows(const T& distance) const {
     return grid_ && !isfinite(latest_ - earliest_) &&
@@ -52,12 +57,15 @@ class RowSaver {
   }
 
  private:
+  /// Rounding may have put one of the caller's times just outside the span.
+  [[nodiscard]] T next_time() const {
+    return grid_ ? grid_->time(next_) : std::clamp(options_.save_at[next_], earliest_, latest_);
+  }
+
   template <class PointAt>
   bool add_until(const T& last, PointAt point_at) {
-    for (; next_ < count_; ++next_) {
-      // Rounding may have put one of the caller's times just outside the span.
-      const T t = grid_ ? grid_->time(next_) : std::clamp(options_.save_at[next_], earliest_, latest_);
-      if (forwards_ ? t > last : t < last) break;
+    for (; is_due(last); ++next_) {
+      const T t = next_time();
       if (!add(t, point_at(t))) return false;
     }
     return true;
