@@ -70,3 +70,6 @@ except pendula.EquationError as error:
     assert "Model.load" in str(error)
 
 assert pendula.Model("y' = 1; y(2) = 0", folder=".").t0 == 2
+
+family = pendula.Model("k = 1; y' = k; y(0) = 0").sweep({"k": [1, 2]}, at=[1, 3])
+assert list(family.t) == [1, 3] and abs(family.curves["y"][1, 1] - 6) < 1e-12

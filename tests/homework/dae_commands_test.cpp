@@ -15,8 +15,8 @@ using testing::HasSubstr;
 
 namespace {
 
-struct Result {
-  explicit Result(const std::string& command)
+struct Ended {
+  explicit Ended(const std::string& command)
       : outcome(box.shell("\"$PENDULA\" " + command + " --no-plot --json")),
         summary(nlohmann::json::parse(outcome.out)),
         csv(box.path("figures/trajectory.csv")) {}
@@ -37,7 +37,7 @@ void expect_column(const Table& csv, const Table& truth, std::size_t column, dou
 TEST(PendulumCommand, EveryIndexMatchesTheReference) {
   const Table truth = support::reference("pendulum_cartesian");
   for (const int index : {3, 2, 1, 0}) {
-    const Result run("pendulum --sample 0.5 --index " + std::to_string(index));
+    const Ended run("pendulum --sample 0.5 --index " + std::to_string(index));
     EXPECT_EQ(run.csv.header, "t,x,y,vx,vy,lambda");
     EXPECT_EQ(run.summary["status"], "success");
     for (const std::size_t column : {1U, 2U}) expect_column(run.csv, truth, column, 1e-7);
@@ -53,9 +53,9 @@ TEST(PendulumCommand, OtherPendulumsReturnAfterAPeriodAndKeepTheTensionLaw) {
     for (double b = std::cos(theta / 2); a - b > 1e-15;) b = std::sqrt(std::exchange(a, (a + b) / 2) * b);
     const double period = 2 * std::numbers::pi * std::sqrt(length / g) / a;
     const auto text = [](double x) { return nlohmann::json(x).dump(); };
-    const Result run("pendulum --mass " + text(mass) + " --length " + text(length) + " --g " + text(g) +
-                     " --theta0 " + text(theta) + " --t-end " + text(period) + " --sample " +
-                     text(period / 200));
+    const Ended run("pendulum --mass " + text(mass) + " --length " + text(length) + " --g " + text(g) +
+                    " --theta0 " + text(theta) + " --t-end " + text(period) + " --sample " +
+                    text(period / 200));
     EXPECT_NEAR(run.csv.rows.back()[1] / length, std::sin(theta), 1e-7);
     for (const auto& row : run.csv.rows) {
       EXPECT_NEAR(row[5] * length / mass / g, -3 * row[2] / length - 2 * std::cos(theta), 1e-4) << mass;
@@ -65,7 +65,7 @@ TEST(PendulumCommand, OtherPendulumsReturnAfterAPeriodAndKeepTheTensionLaw) {
 
 TEST(PendulumCommand, AVeryShortSpanStillHasTheRightTension) {
   for (const char* const rows : {"--at 1e-9", "--t-end 1e-9", "--t-end 1e-9 --sample 3e-10"}) {
-    const Result run(std::string("pendulum --theta0 1 ") + rows);
+    const Ended run(std::string("pendulum --theta0 1 ") + rows);
     EXPECT_EQ(run.summary["status"], "success");
     EXPECT_EQ(run.csv.rows.back()[0], 1e-9);
     EXPECT_NEAR(run.csv.rows.back()[5], 9.80665 * std::cos(1), 1e-5);
@@ -73,31 +73,31 @@ TEST(PendulumCommand, AVeryShortSpanStillHasTheRightTension) {
 }
 
 TEST(PendulumCommand, NearlyUprightItIsRightOrItsHorizonSaysOtherwise) {
-  const Result run("pendulum --theta0 3.1415926 --at 30");
+  const Ended run("pendulum --theta0 3.1415926 --at 30");
   const bool right = std::hypot(run.csv.rows[0][1] - 0.313, run.csv.rows[0][2] + 0.950) < 2e-3;
   EXPECT_TRUE(right || run.summary["horizon"] < 30);
   // The offset of 2.4e-16 from upright grows as cosh(sqrt(g) t), and reaches 0.001 at t = 9.5.
-  EXPECT_LT(Result("pendulum --theta0 3.141592653589793 --at 30").summary["horizon"], 9.6);
-  EXPECT_EQ(Result("pendulum").summary["horizon"], 10);
+  EXPECT_LT(Ended("pendulum --theta0 3.141592653589793 --at 30").summary["horizon"], 9.6);
+  EXPECT_EQ(Ended("pendulum").summary["horizon"], 10);
 }
 
 TEST(PendulumCommand, TakesOtherMethodsAndPrecisions) {
   const std::vector<double> truth = support::reference("pendulum_cartesian").at(0.5);
-  EXPECT_NEAR(Result("pendulum --index 0 --method rk4 --at 0.5").csv.rows[0][1], truth[1], 1e-9);
-  EXPECT_NEAR(Result("pendulum --digits 30 --rtol 1e-18 --atol 1e-18 --at 0.5").csv.rows[0][1], truth[1],
+  EXPECT_NEAR(Ended("pendulum --index 0 --method rk4 --at 0.5").csv.rows[0][1], truth[1], 1e-9);
+  EXPECT_NEAR(Ended("pendulum --digits 30 --rtol 1e-18 --atol 1e-18 --at 0.5").csv.rows[0][1], truth[1],
               1e-14);
   EXPECT_THAT(support::Sandbox().pendula({"pendulum", "--method", "rk4"}).err, HasSubstr("--method radau"));
 }
 
 TEST(ChainCommand, StatesAHorizonUnlessTheChainIsLong) {
-  EXPECT_THAT(Result("chain --links 6 --at 12").summary["horizon"].get<double>(),
+  EXPECT_THAT(Ended("chain --links 6 --at 12").summary["horizon"].get<double>(),
               testing::AllOf(testing::Gt(0.5), testing::Lt(12)));
-  EXPECT_TRUE(Result("chain --links 101 --at 0.01").summary["horizon"].is_null());
-  EXPECT_EQ(Result("chain --links 101 --at 0.01 --horizon").summary["horizon"], 0.01);
+  EXPECT_TRUE(Ended("chain --links 101 --at 0.01").summary["horizon"].is_null());
+  EXPECT_EQ(Ended("chain --links 101 --at 0.01 --horizon").summary["horizon"], 0.01);
 }
 
 TEST(ChainCommand, TheFoldedTipLeadsAndTheStraightOneDoesNot) {
-  const Result folded("chain --sample 0.05");
+  const Ended folded("chain --sample 0.05");
   EXPECT_EQ(folded.csv.header, "t,x_tip,y_tip,vx_tip,vy_tip,energy");
   for (const std::size_t column : {1U, 2U})
     expect_column(folded.csv, support::reference("chain_N20_folded"), column, 1e-6);
@@ -107,7 +107,7 @@ TEST(ChainCommand, TheFoldedTipLeadsAndTheStraightOneDoesNot) {
   EXPECT_NEAR(folded.summary["fall_time_ratio"], 0.89, 5e-3);
   EXPECT_NEAR(folded.summary["ideal_fall_time_ratio"], 0.8472131, 1e-7);
 
-  const Result straight("chain --links 10 --start straight --t-end 0.3");
+  const Ended straight("chain --links 10 --start straight --t-end 0.3");
   EXPECT_EQ(straight.summary["max_lead"], 0);
   EXPECT_TRUE(straight.summary["fall_time"].is_null());
 }
@@ -116,12 +116,12 @@ TEST(RobertsonCommand, BothFormsMatchTheReferenceAndRatesRescaleTime) {
   const std::vector<double> truth = support::reference("robertson").at(4e5);
   for (const char* const options :
        {"--at 4e5", "--form dae --at 4e5", "--k1 40 --k2 3e10 --k3 1e7 --at 400"}) {
-    const Result run(std::string("robertson ") + options);
+    const Ended run(std::string("robertson ") + options);
     ASSERT_EQ(run.csv.rows.size(), 1U);
     for (std::size_t i = 1; i <= 3; ++i) EXPECT_NEAR(run.csv.rows[0][i] / truth[i], 1, 1e-7) << options;
     EXPECT_EQ(run.summary["dopri5_steps"], 100000);
   }
-  EXPECT_NEAR(Result("robertson --k2 0 --k3 0 --t-end 10").csv.rows.back()[1], std::exp(-0.4), 1e-9);
+  EXPECT_NEAR(Ended("robertson --k2 0 --k3 0 --t-end 10").csv.rows.back()[1], std::exp(-0.4), 1e-9);
 }
 
 TEST(RobertsonCommand, ALooseToleranceNeverPassesOffARunaway) {

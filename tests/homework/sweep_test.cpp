@@ -59,6 +59,39 @@ TEST_F(SweepCommand, MarksTheZerosOfEachRun) {
   EXPECT_TRUE(exists(box.path("figures/marks.png")));
 }
 
+TEST_F(SweepCommand, TakesAListAndKeepsTheCurves) {
+  ASSERT_EQ(sweep("spring.ode --vary 'k=4, 1/4,9' --at 0:0.5:2 --format svg").exit_code, 0);
+  const support::Table curves(box.path("figures/curves.csv"));
+  ASSERT_EQ(curves.rows.size(), 15U);
+  for (std::size_t m = 0; m < 15; ++m) {
+    const double t = 0.5 * static_cast<double>(m % 5);
+    EXPECT_EQ(curves.rows[m][2], t);
+    EXPECT_NEAR(curves.rows[m][3], std::cos((m < 5 ? 2 : m < 10 ? 0.5 : 3) * t), 1e-14);
+  }
+  EXPECT_THAT(box.read("figures/curves.svg"), HasSubstr("k = 0.25"));
+  expect_refusal("spring.ode --vary 'k=1 2 4'", "1 2 4");
+  expect_refusal("spring.ode --vary k=1,2 --sample 1e-5", "past the limit");
+  expect_refusal("spring.ode --vary 'k=4, 1/4,9' --t-end 2 --resume", "--at or --sample differs");
+}
+
+TEST_F(SweepCommand, CurvesSurviveShardsAndACrash) {
+  const std::string words = "spring.ode --vary k=1:9:7 --sample 0.25 --no-plot ";
+  for (const char* const more :
+       {"--out whole", "--shard 1/2 --out s/1", "--shard 2/2 --out s/2", "--merge s --out joined"})
+    ASSERT_EQ(sweep(words + more).exit_code, 0) << more;
+  ASSERT_EQ(
+      box.shell(
+             "mkdir cut && cd whole && for f in *; do cp $f ../cut/$f.part; done && cd ../cut && "
+             "sed -i '$d' sweep.info.part && sed -i '5,$d' sweep.csv.part && truncate -s -9 curves.csv.part")
+          .exit_code,
+      0);
+  EXPECT_THAT(sweep(words + "--resume --json --out cut").out, HasSubstr("\"resumed\":3"));
+  for (const std::string other : {"joined", "cut"}) {
+    expect_same_results("whole", other);
+    EXPECT_TRUE(box.read("whole/curves.csv") == box.read(other + "/curves.csv")) << other;
+  }
+}
+
 TEST_F(SweepCommand, PassesATablesTextThrough) {
   const std::string expected =
       "run,k,status,t_final,x,name\n0,2.5,success,1,2.5,\"Lee, \"\"Al\"\"\nB\"\n1,-1,success,1,-1,#007\n"

@@ -49,6 +49,41 @@ const std::string flip =
     "when abs(a) > pi: stop; when abs(b) > pi: stop\n"
     "a(0) = p; b(0) = 2.5; a'(0) = 0; b'(0) = 0; t_end = 3";
 
+TEST(Sweep, KeepsRowsAcrossEventsAndUpToAStop) {
+  // A ball from the height p, which is stopped at its second impact.
+  const std::string ball =
+      "h'' = -2; h(0) = p; h'(0) = 0; output twice = 2*h; t_end = 100\n"
+      "when h == 0 && t < 1.5*sqrt(p): h' = -h'/2; when h == 0 && t > 1.5*sqrt(p): stop";
+  for (const odes::AnyMethod method :
+       {odes::AnyMethod(odes::Automatic{}), odes::AnyMethod(odes::RadauIIA{})}) {
+    for (const SweepRun& run :
+         over_p(ball, spaced(1.1, 9.3, 20), {.method = method, .save_interval = 0.25})) {
+      const double fall = std::sqrt(run.values[0]);
+      ASSERT_EQ(run.status, Status::stopped) << run.cause;
+      ASSERT_EQ(run.rows.size(), 4 * (2 + static_cast<std::size_t>(8 * fall)));
+      EXPECT_NEAR(run.rows[run.rows.size() - 4], 2 * fall, 1e-8);
+      for (std::size_t k = 0; k < run.rows.size(); k += 4) {
+        const double t = run.rows[k], h = t < fall ? fall * fall - t * t : (t - fall) * (2 * fall - t);
+        ASSERT_NEAR(run.rows[k + 3], 2 * h, 1e-7) << t;
+      }
+    }
+  }
+}
+
+TEST(Sweep, RowsChangeNoBitOfARunAndEndWithIt) {
+  const std::string swing = "x'' = -p*sin(x); x(0) = 0; x'(0) = 7; t_end = 99";
+  const SweepRun with = over_p(swing, {3}, {.save_at = {0, 1, 1, 20}})[0];
+  EXPECT_EQ(with.y_final, over_p(swing, {3}, {.t_end = 20})[0].y_final);
+  EXPECT_NEAR(with.rows.at(10), with.y_final[0], 1e-12);
+  const std::vector<double> ends{0.5, 2.5};
+  const auto runs = odes::sweep(Equations::parse("x' = 1; x(0) = 0; t_end = 9", {}, {"t_end"}), ends,
+                                {.save_at = {1, 2, 3}});
+  EXPECT_TRUE(runs[0].rows.empty());
+  EXPECT_THAT(runs[1].rows, testing::Pointwise(testing::DoubleNear(1e-14), {1, 1, 2, 2}));
+  EXPECT_EQ(over_p(swing, {3}, {.save_at = {2, 1, 3}})[0].status, Status::invalid_input);
+  EXPECT_NEAR(over_p("x' = p*x; x(0) = 1", {1}, {.save_at = {-1, -2}})[0].rows.at(3), std::exp(-2), 1e-14);
+}
+
 TEST(Sweep, GivesEachRunItsClosedFormInOrder) {
   const std::vector<double> rates = spaced(0.5, 9, 37);
   const auto runs =

@@ -224,3 +224,16 @@ def test_data_are_read_once_from_beside_the_model(tmp_path):
     assert_allclose(copy.solve(set={"k": 2}).y_final, [4])
     assert_allclose(copy.sweep({"k": [1, 3]})["y"], [2, 6])
     assert copy.solve(t_end=4).status == "outside_table"
+
+
+@pytest.mark.parametrize("digits", [None, 18])
+def test_a_sweep_keeps_curves_with_nan_after_a_stop(digits):
+    decay = pendula.Model("k = 1; x' = -k*x; x(0) = 1; output y = 2*x; when x < 0.1: stop")
+    sweep = decay.sweep({"k": [0.5, 2]}, at=[0, 1, 2], digits=digits)
+    exact = np.exp(-np.outer([0.5, 2], [0, 1, 2]))
+    exact[1, 2] = np.nan
+    assert list(sweep.t) == [0, 1, 2]
+    assert_allclose(sweep.curves["y"].astype(float), 2 * exact, rtol=1e-13)
+    assert_allclose(sweep["t_final"].astype(float), [2, np.log(10) / 2], rtol=1e-13)
+    with pytest.raises(ValueError, match="past t_end"):
+        decay.sweep({"k": [1]}, at=[3], t_end=2, digits=digits)
