@@ -7,6 +7,7 @@ pendula_compile_together(odes methods -O3 methods/*.cpp detail/*.cpp integrator.
 pendula_compile_together(odes evaluation -O3 equations/equations.cpp equations/evaluation/lane_evaluator.cpp
                          equations/series/limb_sums.cpp)
 pendula_compile_together(odes bounds -O2 equations/bounds/*.cpp)
+pendula_compile_together(odes collocation -O3 equations/collocation/*.cpp)
 pendula_compile_together(odes simulation -O2 simulation/*.cpp sweep/*.cpp)
 
 # The library itself and not the imported target, which every user of the package would have to find.

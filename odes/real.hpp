@@ -45,6 +45,8 @@ T shortest_step(const T& t) {
   // The floor, for t = 0, also keeps h^2 and 1 / h^2 in range for an index-3 problem.
   if constexpr (Elastic<T>) {
     return std::max<T>(4 * epsilon<T>() * abs(t), ldexp(T(1), -9 * T::bits()));
+  } else if constexpr (std::is_same_v<T, double>) {
+    return std::max(4 * epsilon<T>() * abs(t), 0x1p-468);  // as below, without the cost of a static
   } else {
     static const T floor = std::max<T>(sqrt(std::numeric_limits<T>::min()), pow(epsilon<T>(), 9));
     return std::max<T>(4 * epsilon<T>() * abs(t), floor);

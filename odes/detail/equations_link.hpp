@@ -13,6 +13,11 @@
 
 namespace odes::detail {
 
+template <Real T>
+struct Task;
+template <Real T>
+class Stepper;
+
 /// The equations, with the workspace and the branches of one run.
 template <Real T>
 class RunEquations {
@@ -38,6 +43,10 @@ class RunEquations {
 
   /// Fills in the Taylor coefficients of the solution through this point, on the chosen branches.
   virtual void expand(const T& t, std::span<const T> y, Expansion<T>& series) = 0;
+
+  /// Gauss's method with its stages across SIMD lanes, which is quicker than the series. Null unless T is
+  /// double and the run has no event and no switch, whose bounds need a polynomial with all the digits.
+  [[nodiscard]] virtual std::unique_ptr<Stepper<T>> make_collocation(Task<T>& task, const T& last_step) = 0;
 
   /// A failure if a mass matrix is singular here; or nearly so, if the run `has_failed` already.
   virtual Outcome check_mass_matrices(const T& t, std::span<const T> y, bool has_failed) = 0;

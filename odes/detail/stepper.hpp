@@ -59,6 +59,10 @@ class Stepper {
   /// Called before the attempts at each step. Returns its length, if the method can tell that beforehand.
   virtual std::optional<T> foresee(const Point<T>& /*from*/) { return std::nullopt; }
 
+  /// Whether it has found that it can take no step from here, as Taylor's method cannot where f has no
+  /// series.
+  [[nodiscard]] virtual bool is_helpless() const { return false; }
+
   /// Computes the change of y over the stride.
   virtual Attempt attempt(const Point<T>& from, const Stride<T>& stride, std::span<T> change) = 0;
 
@@ -81,9 +85,15 @@ class Stepper {
   /// method does not hold them.
   virtual void outline(Outline& /*outline*/) const {}
 
+  /// Whether the method has itself made sure that the accepted step holds nothing for the Lookout to find.
+  [[nodiscard]] virtual bool is_known_tame() { return false; }
+
   /// Whether it allows for the rounding error of f by itself, as only an implicit method can where it is
   /// stiff.
   [[nodiscard]] virtual bool allows_for_noise() const { return false; }
+
+  /// Whether the tolerances must be kept above that error for it.
+  [[nodiscard]] virtual bool needs_noise() const { return !allows_for_noise(); }
 
   /// Adds to the explanation of a failure what only the method can know.
   virtual void diagnose(Outcome& /*failure*/) {}

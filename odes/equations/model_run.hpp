@@ -10,6 +10,7 @@
 #include <odes/detail/equations_link.hpp>
 #include <odes/detail/radau/reordered_systems.hpp>
 #include <odes/equations/bounds/model_bounds.hpp>
+#include <odes/equations/collocation/stepper.hpp>
 #include <odes/equations/compiled_model.hpp>
 #include <odes/equations/diagnosis.hpp>
 #include <odes/equations/evaluation/lane_evaluator.hpp>
@@ -135,6 +136,13 @@ class ModelRun final : public detail::RunEquations<T> {
   void expand(const T& t, std::span<const T> y, detail::Expansion<T>& series) override {
     if (!expander_) expander_.emplace(model_.recurrences(), instance_.symbols);
     expander_->expand(t, y, held(), series);
+  }
+
+  [[nodiscard]] std::unique_ptr<detail::Stepper<T>> make_collocation(detail::Task<T>& task,
+                                                                     const T& last_step) override {
+    if constexpr (std::is_same_v<T, double>)
+      return equations::make_collocation(task, model_, instance_.symbols, last_step);
+    return nullptr;
   }
 
   detail::Outcome check_mass_matrices(const T& t, std::span<const T> y, bool has_failed) override {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 
+#include <odes/detail/taylor/smooth_run.hpp>
 #include <odes/methods/dormand_prince8.hpp>
 #include <odes/methods/radau_iia.hpp>
 #include <odes/methods/taylor.hpp>
@@ -17,9 +18,10 @@ template <Real T>
 class AutomaticStepper;
 }
 
-/// An explicit method while that pays, and RadauIIA while the problem is stiff. The explicit one is Taylor
-/// for a problem from Equations at a tight tolerance, and else DormandPrince8. A DAE gets RadauIIA
-/// throughout, and so does any other f at a tolerance beyond DormandPrince8's digits.
+/// An explicit method while that pays, and RadauIIA while the problem is stiff. For a problem from Equations
+/// at a tight tolerance the explicit one is Taylor, and on long smooth stretches Gauss's method. Else it is
+/// DormandPrince8. A DAE gets RadauIIA throughout, and so does any other f at a tolerance beyond
+/// DormandPrince8's digits.
 struct Automatic {
   [[nodiscard]] constexpr MethodTraits traits() const {
     return {.name = "Automatic", .adaptive = true, .stiff = true};
@@ -39,11 +41,11 @@ class detail::AutomaticStepper final : public Stepper<T> {
     // At a tight tolerance, stiffness holds explicit steps down well before they become unstable.
     stiff_from_ = std::clamp(4 * std::pow(static_cast<double>(task.options.rtol), 0.125), 0.1, 0.4);
     const bool too_fine = task.options.rtol < pow(T(10), -DormandPrince8{}.traits().digits);
-    uses_series_ = task.equations != nullptr && !task.options.fixed_step &&
-                   task.options.rtol < T(series_win_below) &&
-                   task.given_atol()[0] < T(100 * series_win_below);
-    if (is_ode(task.problem) && uses_series_) {
-      explicit_ = make_stepper(task, Taylor{});
+    const bool uses_series = task.equations != nullptr && !task.options.fixed_step &&
+                             task.options.rtol < T(series_win_below) &&
+                             task.given_atol()[0] < T(100 * series_win_below);
+    if (is_ode(task.problem) && uses_series) {
+      explicit_ = std::make_unique<SmoothRunStepper<T>>(task, make_stepper(task, Taylor{}));
     } else if (is_ode(task.problem) && !(too_fine && task.given_atol()[0] < T(1e-20))) {
       explicit_ = make_stepper(task, DormandPrince8{});
     }
@@ -59,7 +61,7 @@ class detail::AutomaticStepper final : public Stepper<T> {
   std::optional<T> foresee(const Point<T>& from) override {
     if (explicit_ && signs_ >= signs_to_switch * implicit_cost_ + extra_signs_) change_method(from);
     std::optional<T> length = active_->foresee(from);
-    if (uses_series_ && is_explicit() && !length) change_method(from);  // f has no series here
+    if (is_explicit() && active_->is_helpless()) change_method(from);
     return length;
   }
 
@@ -69,7 +71,8 @@ class detail::AutomaticStepper final : public Stepper<T> {
     const bool fixed = task_.options.fixed_step.has_value();
     const bool usable = result.status == Status::success && (fixed || result.error <= 1);
     stiffness_ = usable ? active_->stiffness() : 0;
-    if (fixed && (!usable || stiffness_ > 1)) {  // the step cannot shrink, so the switch cannot wait
+    // A fixed step cannot shrink, so the switch cannot wait.
+    if ((fixed && (!usable || stiffness_ > 1)) || (!usable && active_->is_helpless())) {
       change_method(from);
       return active_->attempt(from, stride, change);
     }
@@ -98,7 +101,9 @@ class detail::AutomaticStepper final : public Stepper<T> {
   }
   [[nodiscard]] std::size_t degree() const override { return active_->degree(); }
   void outline(Outline& outline) const override { active_->outline(outline); }
+  [[nodiscard]] bool is_known_tame() override { return active_->is_known_tame(); }
   [[nodiscard]] bool allows_for_noise() const override { return active_->allows_for_noise(); }
+  [[nodiscard]] bool needs_noise() const override { return active_->needs_noise(); }
   void diagnose(Outcome& failure) override { active_->diagnose(failure); }
 
  private:
@@ -141,7 +146,7 @@ class detail::AutomaticStepper final : public Stepper<T> {
   std::unique_ptr<Stepper<T>> explicit_;
   std::unique_ptr<Stepper<T>> implicit_;
   Stepper<T>* active_;
-  bool uses_series_;
+
   double implicit_cost_;  // of a step, in explicit steps
   double stiff_from_;
   double stiffness_ = 0;    // of the last explicit attempt

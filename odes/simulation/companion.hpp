@@ -41,7 +41,7 @@ class CompanionIn final : public Companion {
         system_(make(plan.form)),
         run_(nudged_problem(request), plan.method, watched(plan)) {}
 
-  void nudge(std::vector<double>& turned, const Judge& judge) override {
+  void nudge(std::vector<double>& turned, const Judge& judge, double strength) override {
     if (model_.dae || run_.status() != Status::success) return;
     const double done = course_.done(run_.t());
     const Precision<T> precision(plan_.bits_at(done));
@@ -49,7 +49,7 @@ class CompanionIn final : public Companion {
     const std::span<const T> kept = system_.problem.events.empty() ? run_.y_reduced() : run_.y();
     std::vector<T> y(kept.begin(), kept.end());
     for (std::size_t i = 0; i < y.size(); ++i) turned[i] += static_cast<double>(run_.y()[i] - y[i]);
-    nudger_.move<T>(y, push_ * last_digit(done));
+    nudger_.move<T>(y, T(push_ * strength) * last_digit(done));
     // Outside a grid, a variable's size follows it down.
     const bool is_steep = model_.equations && model_.equations->compiled().system.has_root_of_variable;
     const auto depth = static_cast<double>(detail::decay_depth(tolerances_.rtol, is_steep));

@@ -11,6 +11,12 @@ namespace {
 constexpr double largest_gap = 0.8 * horizon_bound;
 constexpr std::size_t checkpoints_per_leg = 64;
 constexpr double most_per_step = 32;
+/// After so many steps, a leg has a part of the steps so far, up to as many again.
+constexpr std::size_t steps_of_a_long_run = 1024, legs_so_far = 16;
+constexpr std::size_t most_numbers_in_a_leg = 1'000'000;
+/// While the runs are this close, one checkpoint a step will do. A peak of 1e-3 shows there as over the
+/// second.
+constexpr double narrow_gap = largest_gap / 100, largest_sparse_gap = largest_gap / 8;
 /// Of the time.
 constexpr double jump_blur = 1e-9;
 /// By so much of the time an event may end the companion sooner.
@@ -71,9 +77,8 @@ HorizonWatch::HorizonWatch(const Model& model, const Request& request, const Pla
       may_jump_(model.may_jump),
       spacing_(model.natural_step / 4),
       least_per_step_(least_checkpoints_per_step(model, plan)),
-      policy_(request.digits > double_digits || model.variables.size() > most_variables_on_one_thread
-                  ? std::launch::async
-                  : std::launch::deferred),
+      is_worth_a_thread_(request.digits > double_digits ||
+                         model.variables.size() > most_variables_on_one_thread),
       companion_(std::move(companion)),
       judge_(model, 4 * least_push * std::pow(10.0, -double_digits)),
 
@@ -104,8 +109,28 @@ void HorizonWatch::add_rows(const Step<double>& step, std::vector<double>& times
   }
 }
 
+bool HorizonWatch::is_long_run() const { return to_rounding_ && !may_jump_ && steps_ > steps_of_a_long_run; }
+
+bool HorizonWatch::is_leg_full() const {
+  const std::size_t count = next_leg_.checkpoints.size();
+  return count >= checkpoints_per_leg &&
+         (!is_long_run() || next_leg_.steps >= std::min(steps_ / legs_so_far, steps_of_a_long_run) ||
+          count * next_leg_.checkpoints[0].state.size() > most_numbers_in_a_leg);
+}
+
 void HorizonWatch::add(const Step<double>& step) {
   if (parted_) return;
+  ++steps_;
+  ++next_leg_.steps;
+  if (next_leg_.is_sparse) {
+    next_leg_.checkpoints.push_back({step.t(), {step.y().begin(), step.y().end()}});
+  } else {
+    add_checkpoints(step);
+  }
+  if (is_leg_full()) start_leg();
+}
+
+void HorizonWatch::add_checkpoints(const Step<double>& step) {
   const double end = step.t();
   std::vector<double> times;
   add_rows(step, times);
@@ -122,13 +147,13 @@ void HorizonWatch::add(const Step<double>& step) {
     }
   }
   std::sort(times.begin(), times.end(), [&](double a, double b) { return course_.is_before(a, b); });
-  for (const double t : times) checkpoints_.push_back({t, to_rounding_ ? step.polynomial_at(t) : step.at(t)});
-  if (checkpoints_.size() >= checkpoints_per_leg) start_leg();
+  for (const double t : times)
+    next_leg_.checkpoints.push_back({t, to_rounding_ ? step.polynomial_at(t) : step.at(t)});
 }
 
 double HorizonWatch::finish(double t_final, State final_state) {
   const Checkpoint end{t_final, {final_state.begin(), final_state.end()}};
-  checkpoints_.push_back(last_end_.state.empty() ? end : Checkpoint{t_final, last_end_.state});
+  next_leg_.checkpoints.push_back(last_end_.state.empty() ? end : Checkpoint{t_final, last_end_.state});
   start_leg();
   await_leg();
   if (!parted_ && horizon_ != t_final) {
@@ -146,19 +171,29 @@ double HorizonWatch::finish(double t_final, State final_state) {
 
 void HorizonWatch::start_leg() {
   await_leg();
-  if (!parted_)
-    leg_ = std::async(policy_, [this, leg = std::exchange(checkpoints_, {})] { return run_leg(leg); });
+  if (parted_) return;
+  // Rounding errors add up as the root of their number.
+  const double strength =
+      !is_long_run() ? 1
+                     : std::sqrt(std::max(1.0, static_cast<double>(next_leg_.steps * least_per_step_) /
+                                                   checkpoints_per_leg));
+  Leg leg = std::exchange(next_leg_, {.is_sparse = is_long_run() && widest_gap_ < narrow_gap});
+  widest_gap_ = 0;
+  leg_ = std::async(is_worth_a_thread_ || is_long_run() ? std::launch::async : std::launch::deferred,
+                    [this, strength, leg = std::move(leg)] { return run_leg(leg, strength); });
 }
 
 void HorizonWatch::await_leg() {
   if (leg_.valid()) parted_ = !leg_.get();
 }
 
-bool HorizonWatch::run_leg(const std::vector<Checkpoint>& checkpoints) {
+bool HorizonWatch::run_leg(const Leg& leg, double strength) {
+  const std::vector<Checkpoint>& checkpoints = leg.checkpoints;
   auto next = checkpoints.begin();
   while (next != checkpoints.end() && !course_.is_before(horizon_, next->t)) ++next;
   bool agreed = true;
-  companion_->nudge(turned_, judge_);
+  companion_->nudge(turned_, judge_, strength);
+  is_sparse_ = leg.is_sparse;
   const double end = checkpoints.back().t;
   const std::optional<Checkpoint> reached = companion_->advance_to(end, [&](const Step<double>& step) {
     for (; agreed && next != checkpoints.end() && !course_.is_before(step.t(), next->t); ++next) {
@@ -187,9 +222,9 @@ bool HorizonWatch::agrees(const Checkpoint& checkpoint, std::vector<double> trut
   std::vector<double> values = outputs_ ? checkpoint.state : std::vector<double>();
   add_outputs(checkpoint.t, truth);
   add_outputs(checkpoint.t, values);
-  const bool differs =
-      judge_.difference(truth, outputs_ ? values : checkpoint.state, checkpoint.t) > largest_gap;
-  if (differs && is_beside_jump) return false;
+  const double gap = judge_.difference(truth, outputs_ ? values : checkpoint.state, checkpoint.t);
+  widest_gap_ = std::max(widest_gap_, gap);
+  if ((gap > largest_gap && is_beside_jump) || (gap > largest_sparse_gap && is_sparse_)) return false;
   bool may_recover = true;
   for (std::size_t i = 0; i < truth.size(); ++i)
     may_recover &=

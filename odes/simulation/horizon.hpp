@@ -23,8 +23,8 @@ class Companion {
  public:
   virtual ~Companion() = default;
   /// Moves its state by a little more than rounding. Whole turns that it drops are added to `turned`.
-  /// The judge knows the variables' sizes.
-  virtual void nudge(std::vector<double>& turned, const Judge& judge) = 0;
+  /// The judge knows the variables' sizes. One nudge may stand for several, with a `strength` above 1.
+  virtual void nudge(std::vector<double>& turned, const Judge& judge, double strength) = 0;
   /// Shows each step on the way. Returns where it then stands, which is sooner if an event has ended it, and
   /// nothing if it has failed.
   virtual std::optional<Checkpoint> advance_to(double t, const Observer& observer) = 0;
@@ -34,6 +34,9 @@ class Companion {
 ///
 /// Against a cruder run the companion is the truth. Against a run as good as itself, its nudges make it the
 /// one that errs more, and the estimate is somewhat early.
+///
+/// The companion goes in legs, with a nudge before each. Those of a long smooth run grow, and go on another
+/// core.
 class HorizonWatch {
  public:
   HorizonWatch(const Model& model, const Request& request, const Plan& plan,
@@ -46,11 +49,21 @@ class HorizonWatch {
   [[nodiscard]] bool has_parted() const { return parted_; }
 
  private:
+  struct Leg {
+    std::vector<Checkpoint> checkpoints{};
+    std::size_t steps = 0;
+    /// Whether it has only one checkpoint a step, and so is held to a part of the usual gap.
+    bool is_sparse = false;
+  };
+
+  [[nodiscard]] bool is_long_run() const;
+  [[nodiscard]] bool is_leg_full() const;
   void add_rows(const Step<double>& step, std::vector<double>& times);
+  void add_checkpoints(const Step<double>& step);
   void start_leg();
   void await_leg();
   /// Takes the companion past the checkpoints, and returns whether it agreed with them all.
-  bool run_leg(const std::vector<Checkpoint>& checkpoints);
+  bool run_leg(const Leg& leg, double strength);
   /// Beside a jump, a disagreement is held against no variable.
   bool agrees(const Checkpoint& checkpoint, std::vector<double> truth, bool is_beside_jump);
   void add_outputs(double t, std::vector<double>& values);
@@ -64,8 +77,9 @@ class HorizonWatch {
   bool may_jump_;
   double spacing_;
   std::size_t least_per_step_;
-  std::launch policy_;
-  std::vector<Checkpoint> checkpoints_;
+  bool is_worth_a_thread_;
+  Leg next_leg_;
+  std::size_t steps_ = 0;
   double next_elapsed_ = 0;
   std::size_t next_row_ = 0;
   bool parted_ = false;
@@ -80,6 +94,8 @@ class HorizonWatch {
   Equations::Formulas<double> outputs_;
   std::vector<double> turned_;
   double horizon_;
+  double widest_gap_ = 0;
+  bool is_sparse_ = false;
   std::future<bool> leg_;  // last, so that it ends before what it uses
 };
 

@@ -253,15 +253,18 @@ Refusal too_many_rows(const Request& request, double expected) {
           suggest("use ", request.terms.save_interval)};
 }
 
-Survey survey(const Model& model, Problem<double> problem, double t_end) {
-  constexpr std::uint64_t longest = 50'000;
+Survey survey(const Model& model, Problem<double> problem, double t_end, std::uint64_t most_calm_steps) {
   constexpr std::uint64_t stiff_ratio = 20;
   const bool dae = !problem.mass.is_identity();
   problem.t_end = t_end;
-  Plan plan{.method = Automatic{}, .max_steps = longest};
+  Plan plan{.method = Automatic{}, .max_steps = longest_survey};
   hold_to_tolerances(model, {}, plan);
   Options<double> options = plan.options<double>();
-  const Solution<double> quick = solve(problem, Automatic{}, options);
+  options.max_steps = most_calm_steps;
+  Solution<double> quick = solve(problem, Automatic{}, options);
+  options.max_steps = longest_survey;
+  if (quick.status() == Status::too_many_steps && (dae || quick.stats().jacobians > 0))
+    quick = solve(problem, Automatic{}, options);
   const std::uint64_t steps = std::max<std::uint64_t>(quick.stats().accepted, 1);
   Survey result{quick.t_final(), std::abs(quick.t_final() - problem.t0) / static_cast<double>(steps), dae};
   if (dae || quick.stats().jacobians == 0) return result;

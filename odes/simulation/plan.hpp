@@ -97,6 +97,9 @@ struct Survey {
   /// Whether explicit methods are of no use, as for a DAE too.
   bool stiff;
 };
-[[nodiscard]] Survey survey(const Model& model, Problem<double> problem, double t_end);
+inline constexpr std::uint64_t longest_survey = 50'000;
+/// It ends early if nothing in the first `most_calm_steps` looks stiff. A run still looks out for itself.
+[[nodiscard]] Survey survey(const Model& model, Problem<double> problem, double t_end,
+                            std::uint64_t most_calm_steps = 300);
 
 }  // namespace odes::simulation

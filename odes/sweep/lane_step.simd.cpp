@@ -1,7 +1,7 @@
 #include <odes/detail/expansion.hpp>
+#include <odes/equations/evaluation/ranges_lanes.hpp>
 #include <odes/equations/series/rules.hpp>
 #include <odes/sweep/lane_step.hpp>
-#include <odes/sweep/ranges_lanes.hpp>
 
 namespace odes::equations {
 namespace {

@@ -1,4 +1,5 @@
-"""Times heyoka on double pendulums, without its compiling, and prints the figures on one line."""
+"""Times heyoka on double pendulums and model files, without its compiling, and prints the figures on one line."""
+import re
 import sys
 import time
 
@@ -74,5 +75,44 @@ def sweep(side, tolerance):
     return seconds, *states[0]
 
 
+def equations(path):
+    """The system, the start and t_end of a file in models/. Planets and Lagrangians go through heyoka's own builders."""
+    names = {"t": hy.time, "sin": hy.sin, "cos": hy.cos, "exp": hy.exp, "sqrt": np.sqrt}
+    lines = [line.strip().replace("^", "**").replace("'", "_") for line in open(path) if line[0] != "#" and line.strip()]
+    starts = {m[1]: eval(m[2], names) for line in lines if (m := re.fullmatch(r"(\w+)\(0\) = (.*)", line))}
+    names |= {name: hy.expression(name) for name in starts}
+    system = []
+    for left, _, right in (line.partition(" = ") for line in lines if "(0)" not in line):
+        if left.startswith("lagrangian"):
+            angles = [name for name in starts if not name.endswith("_")]
+            lagrangian = eval(left.split(" ", 1)[1], names)
+            system = hy.lagrangian(lagrangian, [names[a] for a in angles], [names[a + "_"] for a in angles])
+        elif left.endswith("__"):
+            system += [(names[left[:-2]], names[left[:-1]]), (names[left[:-1]], eval(right, names))]
+        elif left.endswith("_"):
+            system += [(names[left[:-1]], eval(right, names))]
+        else:
+            names[left] = eval(right, names)
+    start = [starts[str(variable)] for variable, _ in system]
+    if "p5" in starts:
+        masses = [1.00000597682, 9.54786104043e-4, 2.85583733151e-4, 4.37273164546e-5, 5.17759138449e-5, 1 / 1.3e8]
+        system = hy.model.nbody(6, masses=masses, Gconst=2.95912208286e-4)
+        start = [starts[f"{axis}{body}{rate}"] for body in range(6) for rate in ("", "_") for axis in "pqs"]
+    return system, np.array(start, float), float(names["t_end"])
+
+
+def model(path):
+    """The seconds of the quickest of some runs, and the final state."""
+    system, start, t_end = equations(path)
+    run = hy.taylor_adaptive(system, start)
+    times = []
+    for _ in range(7):
+        run.time, run.state[:] = 0.0, start
+        before = time.process_time()
+        run.propagate_until(t_end)
+        times.append(time.process_time() - before)
+    return min(times), *run.state
+
+
 if __name__ == "__main__":
-    print(*{"orbit": orbit, "sweep": sweep, "digits": digits}[sys.argv[1]](*sys.argv[2:]))
+    print(*{"orbit": orbit, "sweep": sweep, "digits": digits, "model": model}[sys.argv[1]](*sys.argv[2:]))

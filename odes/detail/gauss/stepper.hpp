@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include <odes/detail/gauss/error.hpp>
 #include <odes/detail/gauss/stages.hpp>
 
 namespace odes::detail {
@@ -71,21 +72,14 @@ class GaussStepper final : public Stepper<T> {
   /// The last step's polynomial is no guess for a step more than so many times as long.
   static constexpr int farthest_guess = 4;
 
-  /// The step's error is about the size of mode 2s of h f, which the quadrature cannot see. Modes of a smooth
-  /// function fall geometrically, so that one is extrapolated from the middle and the last of those known.
   [[nodiscard]] double estimate_error(const Point<T>& from) const {
     T worst = 0;
     for (std::size_t i = 0; i < n_; ++i) {
       const T* const mode = &new_modes_[i * s_];
-      const auto pair_before = [&](std::size_t m) -> T { return abs(mode[m - 2]) + abs(mode[m - 1]); };
-      const T last = pair_before(s_);
-      if (last == 0) continue;
-      const T fall = last / std::max<T>(pair_before(s_ / 2), last);
-      T further_fall = fall * fall;
-      // Modes that have sunk into f's rounding error no longer fall, and do no harm.
-      if (further_fall * further_fall * pair_before(2) > last) further_fall = sqrt(last / pair_before(2));
+      const T error = unseen_mode<T>({mode, s_});
+      if (error == 0) continue;
       const T size = std::max<T>(abs(from.y[i]), abs(from.y[i] + mode[0]));
-      worst = std::max<T>(worst, last * further_fall / task_.tolerance(i, size));
+      worst = std::max<T>(worst, error / task_.tolerance(i, size));
     }
     return static_cast<double>(worst);
   }

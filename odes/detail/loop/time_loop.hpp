@@ -177,7 +177,8 @@ class TimeLoop {
   bool take_tame_step(const T& limit) {
     land_early(limit);
     while (take_step(limit)) {
-      if (task_.equations == nullptr || !task_.equations->lookout().has_work()) return true;
+      if (task_.equations == nullptr || !task_.equations->lookout().has_work() || stepper_->is_known_tame())
+        return true;
       Lookout& lookout = task_.equations->lookout();
       step_.show_to(lookout);
       const TamePart tame = options_.fixed_step || step_.has_coasted() ? TamePart{} : lookout.tame_part();
@@ -231,7 +232,7 @@ class TimeLoop {
                                 Remedy::correct_input,
                                 words({"check the terminal event, or give a finite ", task_.terms().t_end})});
       }
-      if (sizes_) sizes_->prepare(step_.end(), stepper_->allows_for_noise() ? T(0) : stride.h);
+      if (sizes_) sizes_->prepare(step_.end(), stepper_->needs_noise() ? stride.h : T(0));
       const Attempt attempt = step_.attempt(stride);
       const Verdict verdict = controller_->judge(step_.t(), attempt);
       if (verdict == Verdict::accept) break;

@@ -64,7 +64,7 @@ struct BoundMath {
   using Number = Bound;
   using Pivot = std::size_t;
 
-  static Bound compute(Op op, const Bound& a, const Bound& b) {
+  [[gnu::noinline]] static Bound compute(Op op, const Bound& a, const Bound& b) {
     const bool has_two = op == Op::power || op == Op::atan2;
     const Interval value = bound(op, a.value, has_two ? b.value : 0);
     if (is_switch(op)) return Bound(value, value.width() > 0 ? Interval::everything() : 0);
@@ -90,7 +90,8 @@ struct BoundMath {
     return Bound(Interval::hull(a.value, b.value), Interval::everything());
   }
 
-  static Bound position(std::size_t n, const Bound* r, const Slot* entries, const Bound& x) {
+  [[gnu::noinline]] static Bound position(std::size_t n, const Bound* r, const Slot* entries,
+                                          const Bound& x) {
     const auto point = [&](std::size_t k) { return r[entries[k]].value.middle(); };
     const Interval value{position_in(n, point, x.value.low), position_in(n, point, x.value.high)};
     if (value.high < 0 || value.low > static_cast<double>(n - 1)) return Bound(value);
@@ -117,8 +118,8 @@ struct BoundMath {
 
   /// With R the inverse of M's middle and x = R b there, the error e obeys e = R (b - M x) + (I - R M) e
   /// (Krawczyk, Computing 4, 1969). It is at most twice the first term while the second is small.
-  static void solve(std::size_t n, const Bound* M, const Pivot* /*p*/, const Bound* r, const Slot* entries,
-                    Bound* x) {
+  [[gnu::noinline]] static void solve(std::size_t n, const Bound* M, const Pivot* /*p*/, const Bound* r,
+                                      const Slot* entries, Bound* x) {
     lufac::Matrix<double> LU(n, n), R(n, n);
     std::vector<std::size_t> p;
     for (std::size_t k = 0; k < n * n; ++k) LU.data()[k] = M[k].value.middle();
@@ -188,7 +189,8 @@ Bounder::Bounder(const Program& program, std::span<const double> symbols)
   run_code(0, program.setup, nullptr);
 }
 
-void Bounder::run_code(std::size_t begin, std::size_t end, const Bound* branches) {
+/// Operands that were passed to calls would go through memory in halves, which stalls the processor.
+[[gnu::flatten]] void Bounder::run_code(std::size_t begin, std::size_t end, const Bound* branches) {
   interpret<BoundMath>(code_of(*program_, begin, end), registers_.data(), swaps_.data(), branches);
 }
 

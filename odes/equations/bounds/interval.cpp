@@ -36,6 +36,14 @@ Interval power(Interval a, Interval b) {
 
 }  // namespace
 
+Interval Interval::unbounded_product(Interval a, Interval b) {
+  if (a.is_empty() || b.is_empty()) return NAN;
+  const auto times = [](double x, double y) { return x == 0 || y == 0 ? 0 : x * y; };
+  const auto [from, to] =
+      std::minmax({times(a.low, b.low), times(a.low, b.high), times(a.high, b.low), times(a.high, b.high)});
+  return {from, to};
+}
+
 Interval bound(Op op, Interval a, Interval b) {
   if (a.is_point() && b.is_point()) return compute(op, a.low, b.low);
   if (a.is_empty() || b.is_empty()) return NAN;

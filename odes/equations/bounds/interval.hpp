@@ -35,11 +35,10 @@ struct Interval {
   }
   friend Interval operator-(Interval a, Interval b) { return a + -b; }
   friend Interval operator*(Interval a, Interval b) {
-    if (a.is_empty() || b.is_empty()) return NAN;
-    const auto times = [](double x, double y) { return x == 0 || y == 0 ? 0 : x * y; };  // even infinity
-    const auto [from, to] =
-        std::minmax({times(a.low, b.low), times(a.low, b.high), times(a.high, b.low), times(a.high, b.high)});
-    return {from, to};
+    const double p = a.low * b.low, q = a.low * b.high, r = a.high * b.low, s = a.high * b.high;
+    if (std::isnan((p + q) + (r + s))) [[unlikely]]
+      return unbounded_product(a, b);
+    return {std::min(std::min(p, q), std::min(r, s)), std::max(std::max(p, q), std::max(r, s))};
   }
   friend Interval operator/(Interval a, Interval b) {
     if (b.holds(0)) return a.most() == 0 ? a : everything();
@@ -48,6 +47,10 @@ struct Interval {
 
   double low;
   double high;
+
+ private:
+  /// Zero times infinity is zero here.
+  static Interval unbounded_product(Interval a, Interval b);
 };
 
 [[nodiscard]] inline Interval square(Interval a) { return {a.least() * a.least(), a.most() * a.most()}; }

@@ -1,16 +1,6 @@
 #include <odes/equations/evaluation/lane_evaluator.hpp>
 
 namespace odes::equations {
-namespace {
-
-template <class Value>
-void spread(std::span<const Value> values, std::size_t width, detail::AlignedVector<double>& lanes) {
-  lanes.clear();
-  for (const Value& value : values) lanes.insert(lanes.end(), width, static_cast<double>(value));
-}
-
-}  // namespace
-
 template class Evaluator<double>;
 
 void compute_each(Op op, std::size_t count, double* a, const double* b) {
@@ -20,8 +10,8 @@ void compute_each(Op op, std::size_t count, double* a, const double* b) {
 LaneEvaluator::LaneEvaluator(const Evaluator<double>& scalar)
     : kernel_(lufac::simd::dispatch([](auto isa) { return lane_kernel<isa()>(); })) {
   const Program& program = scalar.program();
-  spread(scalar.registers(), kernel_.width, registers_);
-  spread(scalar.swaps(), kernel_.width, swaps_);
+  registers_ = across_lanes(scalar.registers(), kernel_.width);
+  swaps_ = across_lanes(scalar.swaps(), kernel_.width);
   job_ = {code_of(program, program.setup, program.code.size()),
           program.time,
           program.states.data(),
@@ -33,7 +23,7 @@ LaneEvaluator::LaneEvaluator(const Evaluator<double>& scalar)
 }
 
 void LaneEvaluator::set_branches(std::span<const double> branches) {
-  spread(branches, kernel_.width, branches_);
+  branches_ = across_lanes(branches, kernel_.width);
 }
 
 }  // namespace odes::equations

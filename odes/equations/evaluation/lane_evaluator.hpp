@@ -11,6 +11,15 @@ namespace odes::equations {
 /// a[k] <- compute(op, a[k], b[k]), for the functions that have no version across lanes.
 void compute_each(Op op, std::size_t count, double* a, const double* b);
 
+/// Each value `width` times over.
+template <class Value>
+[[nodiscard]] detail::AlignedVector<double> across_lanes(std::span<const Value> values, std::size_t width) {
+  detail::AlignedVector<double> lanes;
+  lanes.reserve(values.size() * width);
+  for (const Value& value : values) lanes.insert(lanes.end(), width, static_cast<double>(value));
+  return lanes;
+}
+
 /// A program and its registers as bare pointers; see lufac/simd/isa.hpp.
 struct LaneJob {
   Code code;

@@ -6,6 +6,7 @@
 #include <lufac/simd/lanes_lu.hpp>
 #include <odes/detail/sin_cos_lanes.hpp>
 #include <odes/equations/algebra/table.hpp>
+#include <odes/equations/evaluation/exp_log_lanes.hpp>
 #include <odes/equations/evaluation/lane_evaluator.hpp>
 
 namespace odes::equations {
@@ -17,8 +18,26 @@ struct LaneMath {
   static constexpr std::size_t width = lufac::simd::LanePacks::width;
 
   static Number compute(Op op, Number a, Number b) {
+    using lufac::simd::Isa, lufac::simd::LaneMask;
+    LaneMask is_done{};
+    Number result = 0.0;
+    if (op == Op::exp) {
+      is_done = ExpLog::is_ordinary_exponent(a);
+      result = ExpLog::exp(a);
+    } else if (op == Op::log) {
+      is_done = ExpLog::is_ordinary_base(a);
+      result = ExpLog::log(a).high;
+    } else if (op == Op::tanh) {
+      is_done = abs(a).v >= 0;
+      result = ExpLog::tanh(a);
+    } else if (op == Op::power && lufac::simd::compiled_isa != Isa::baseline) {  // it needs fused products
+      const auto [high, low] = ExpLog::log_of_power(a, b);
+      is_done = ExpLog::is_ordinary_base(a) & ExpLog::is_ordinary_exponent(high) & (abs(b).v < 16);
+      result = ExpLog::exp(high, low);
+    }
+    if (!lufac::simd::any(~is_done)) return result;
     compute_each(op, width, reinterpret_cast<double*>(&a), reinterpret_cast<const double*>(&b));
-    return a;
+    return Number(is_done ? result.v : a.v);
   }
   static Number sin(Number x) { return detail::SinCos<Number>::of(x).sin; }
   static Number cos(Number x) { return detail::SinCos<Number>::of(x).cos; }
@@ -43,40 +62,42 @@ struct LaneMath {
     return k;
   }
 
-  template <std::size_t N = 2>
-  static void factor(std::size_t n, const Number* r, const Slot* entries, Number* LU, Number* p) {
+  /// Registers lie `stride` apart.
+  template <std::size_t stride = 1, std::size_t N = 2>
+  [[gnu::flatten]] static void factor(std::size_t n, const Number* r, const Slot* entries, Number* LU,
+                                      Number* p) {
     if constexpr (N < LaneEvaluator::largest_matrix) {
-      if (n > N) return factor<N + 1>(n, r, entries, LU, p);
+      if (n > N) return factor<stride, N + 1>(n, r, entries, LU, p);
     }
     lufac::FixedMatrix<Number, N> A;
     std::array<Number, N> swaps;
-    for (std::size_t k = 0; k < N * N; ++k) A.data()[k] = r[entries[k]];
+    for (std::size_t k = 0; k < N * N; ++k) A.data()[k] = r[stride * entries[k]];
     static_cast<void>(LUfac(A, swaps));  // what it would flag stays in the factors
     for (std::size_t k = 0; k < N; ++k) {
       // Usolve would give up on all lanes for one zero.
       A(k, k).v = A(k, k).v == 0 ? lufac::simd::broadcast(__builtin_nan("")) : A(k, k).v;
-      p[k] = swaps[k];
+      p[stride * k] = swaps[k];
     }
-    for (std::size_t k = 0; k < N * N; ++k) LU[k] = A.data()[k];
+    for (std::size_t k = 0; k < N * N; ++k) LU[stride * k] = A.data()[k];
   }
 
-  template <std::size_t N = 2>
-  static void solve(std::size_t n, const Number* LU, const Number* p, const Number* r, const Slot* entries,
-                    Number* x) {
+  template <std::size_t stride = 1, std::size_t N = 2>
+  [[gnu::flatten]] static void solve(std::size_t n, const Number* LU, const Number* p, const Number* r,
+                                     const Slot* entries, Number* x) {
     if constexpr (N < LaneEvaluator::largest_matrix) {
-      if (n > N) return solve<N + 1>(n, LU, p, r, entries, x);
+      if (n > N) return solve<stride, N + 1>(n, LU, p, r, entries, x);
     }
     lufac::FixedMatrix<Number, N> A;
     std::array<Number, N> swaps;
     std::array<Number, N> b;
-    for (std::size_t k = 0; k < N * N; ++k) A.data()[k] = LU[k];
+    for (std::size_t k = 0; k < N * N; ++k) A.data()[k] = LU[stride * k];
     for (std::size_t k = 0; k < N; ++k) {
-      swaps[k] = p[k];
-      b[k] = r[entries[k]];
+      swaps[k] = p[stride * k];
+      b[k] = r[stride * entries[k]];
     }
     static_cast<void>(Lsolve(A, swaps, b));  // a lane that fails is left with NaN or infinity
     static_cast<void>(Usolve(A, b));
-    for (std::size_t k = 0; k < N; ++k) x[k] = b[k];
+    for (std::size_t k = 0; k < N; ++k) x[stride * k] = b[k];
   }
 };
 

@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
 #include <odes/equations/evaluation/program.hpp>
 
 namespace odes::equations {
@@ -20,8 +24,9 @@ class Compiler {
     for (const Id id : results) value(id).uses += 2;  // so that it is neither fused nor freed
     for (const Id id : nodes_) choose_fusion(id);
 
+    const std::vector<Id> order = order_of_work();
     for (const bool constant : {true, false}) {
-      for (const Id id : nodes_) {
+      for (const Id id : order) {
         if (g_.is_constant(id) == constant && value(id).slot == none && !value(id).is_fused) emit(id);
       }
       if (constant) program_.setup = program_.code.size();
@@ -35,6 +40,7 @@ class Compiler {
   struct Value {
     Slot slot = none;
     std::uint32_t uses = 0;  // still to come
+    std::uint32_t level = 0;
     Id sine = none;
     Id cosine = none;
     /// Whether it is a product that its one user computes.
@@ -43,6 +49,20 @@ class Compiler {
 
   Value& value(Id id) {
     return values_[static_cast<std::size_t>(std::ranges::lower_bound(nodes_, id) - nodes_.begin())];
+  }
+
+  /// A small program goes level by level, so that neighbouring instructions need not wait for each other. A
+  /// large one would then need too many registers for the cache.
+  std::vector<Id> order_of_work() {
+    constexpr std::size_t most_nodes = 1000;
+    std::vector<Id> order = nodes_;
+    if (order.size() > most_nodes) return order;
+    for (const Id id : nodes_) {
+      for (const Id part : g_.operands(id))
+        value(id).level = std::max(value(id).level, value(part).level + 1);
+    }
+    std::ranges::stable_sort(order, {}, [&](Id id) { return std::pair(value(id).level, g_.op(id)); });
+    return order;
   }
 
   /// Each instruction costs a dispatch, so a product joins the sum that uses it.
@@ -105,6 +125,19 @@ class Compiler {
     return result;
   }
 
+  /// x^1.5 is x sqrt(x), which costs a tenth as much and goes across SIMD lanes. `none` for any other power.
+  Slot emit_half_power(Slot base, Id exponent) {
+    constexpr double most_halves = 15;
+    const double halves = g_.op(exponent) == Op::number && g_.exact(exponent) ? 2 * g_.value(exponent) : 0;
+    if (std::abs(halves) > most_halves || std::abs(std::fmod(halves, 2)) != 1) return none;
+    const Slot root = put(Op::sqrt, base, base);
+    const auto whole = static_cast<std::int32_t>(std::abs(halves) / 2);
+    const Slot power = whole == 0 ? root : put(Op::multiply, emit_power(base, whole), root);
+    if (halves > 0) return power;
+    program_.numbers.emplace_back(fresh(), g_.literal(Graph::one));
+    return put(Op::divide, program_.numbers.back().first, power);
+  }
+
   Slot emit_sum(Id id) {
     for (std::size_t k = 0; k < 2; ++k) {
       const Id product = g_.operand(id, k);
@@ -149,6 +182,9 @@ class Compiler {
     if (op == Op::add || op == Op::subtract) return emit_sum(id);
     if (op == Op::sin || op == Op::cos) return emit_wave(id);
     if (op == Op::integer_power) return emit_power(slot(0), g_.data(id));
+    if (const Slot power = op == Op::power ? emit_half_power(slot(0), g_.operand(id, 1)) : none;
+        power != none)
+      return power;
     if (op == Op::table) return list(g_.operands(id));
     if (op == Op::position || op == Op::lookup)
       return put(op, slot(0), slot(1), static_cast<Slot>(g_.operands(g_.operand(id)).size()));

@@ -61,6 +61,7 @@ class FeatureFinder {
     if (g_.is_constant(exponent) && !(is_number && g_.value(exponent) > 1)) add_radicand(base);
     if (is_number && g_.value(exponent) > 0 && g_.value(exponent) < least_high_power) return;
     if (!is_number || g_.value(exponent) < 0) add_factors(base);
+    if (is_number && std::abs(g_.value(exponent)) <= denominator_weight) return;
     add(logarithm(base, exponent), g_.is_constant(exponent) ? Kind::logarithm : Kind::exponent);
   }
 
