@@ -51,7 +51,7 @@ Study on_pendulum(const Arguments& arguments, const Output& output) {
 Study on_model(const TextModel& text, const Arguments& arguments, const Output& output) {
   Model model = text.model();
   if (model.t_end <= 0) refuse("compare needs a model whose t_end is positive");
-  const Survey first = survey(model, model.in_double({}).problem, model.t_end, longest_survey);
+  const Survey first = survey(model, model.in_double({}).problem, model.t_end, true);
   if (first.t_final == 0) static_cast<void>(completed(run(model, {})));
   // Where an event or a failure ends the run, each method would end at another time.
   const double reach = first.t_final == model.t_end ? first.t_final : 0.99 * first.t_final;

@@ -35,7 +35,7 @@ GridAxis read_axis(const std::string& range, const std::string& numbers) {
         "--vary needs NAME=FROM:TO:COUNT, perhaps with :log, as rho=20:30:101, or a list, as rho=1,2,4, not "
         "'{}'",
         range);
-  const GridAxis axis{exact_number("--vary", parts[0]).value(), exact_number("--vary", parts[1]).value(),
+  GridAxis axis{exact_number("--vary", parts[0]).value(), exact_number("--vary", parts[1]).value(),
                       parse_integer("the COUNT in --vary NAME=FROM:TO:COUNT", parts[2], 1, most_runs), log};
   if (axis.count == 1 && axis.from != axis.to)
     refuse("--vary {}: one value cannot hold both ends; the last number is a count", range);

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include <odes/detail/decimal.hpp>
+#include <odes/integrator.hpp>
 #include <odes/simulation/plan.hpp>
 
 namespace odes::simulation {
@@ -253,22 +254,22 @@ Refusal too_many_rows(const Request& request, double expected) {
           suggest("use ", request.terms.save_interval)};
 }
 
-Survey survey(const Model& model, Problem<double> problem, double t_end, std::uint64_t most_calm_steps) {
+Survey survey(const Model& model, Problem<double> problem, double t_end, bool is_thorough) {
   constexpr std::uint64_t stiff_ratio = 20;
+  const std::uint64_t longest = is_thorough ? 50'000 : 3000;
+  const std::uint64_t longest_calm = is_thorough ? longest : model.variables.size() <= 10 ? 1000 : 200;
   const bool dae = !problem.mass.is_identity();
   problem.t_end = t_end;
-  Plan plan{.method = Automatic{}, .max_steps = longest_survey};
+  Plan plan{.method = Automatic{}, .max_steps = longest};
   hold_to_tolerances(model, {}, plan);
   Options<double> options = plan.options<double>();
-  options.max_steps = most_calm_steps;
-  Solution<double> quick = solve(problem, Automatic{}, options);
-  options.max_steps = longest_survey;
-  if (quick.status() == Status::too_many_steps && (dae || quick.stats().jacobians > 0))
-    quick = solve(problem, Automatic{}, options);
-  const std::uint64_t steps = std::max<std::uint64_t>(quick.stats().accepted, 1);
-  Survey result{quick.t_final(), std::abs(quick.t_final() - problem.t0) / static_cast<double>(steps), dae};
-  if (dae || quick.stats().jacobians == 0) return result;
-  problem.t_end = quick.t_final();
+  Integrator<double> run(problem, Automatic{}, options);
+  while (run.step() && (run.stats().accepted < longest_calm || run.stats().jacobians > 0)) {
+  }
+  const std::uint64_t steps = std::max<std::uint64_t>(run.stats().accepted, 1);
+  Survey result{run.t(), std::abs(run.t() - problem.t0) / static_cast<double>(steps), dae};
+  if (dae || run.stats().jacobians == 0) return result;
+  problem.t_end = run.t();
   options.max_steps = stiff_ratio * steps;
   result.stiff = solve(problem, DormandPrince8{}, options).status() == Status::too_many_steps;
   return result;

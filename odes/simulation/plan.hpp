@@ -97,9 +97,7 @@ struct Survey {
   /// Whether explicit methods are of no use, as for a DAE too.
   bool stiff;
 };
-inline constexpr std::uint64_t longest_survey = 50'000;
-/// It ends early if nothing in the first `most_calm_steps` looks stiff. A run still looks out for itself.
-[[nodiscard]] Survey survey(const Model& model, Problem<double> problem, double t_end,
-                            std::uint64_t most_calm_steps = 300);
+/// Unless it `is_thorough` it takes a millisecond or so, as a run still looks out for stiffness by itself.
+[[nodiscard]] Survey survey(const Model& model, Problem<double> problem, double t_end, bool is_thorough = false);
 
 }  // namespace odes::simulation

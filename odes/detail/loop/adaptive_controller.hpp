@@ -1,31 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <cstdint>
-#include <limits>
 
 #include <odes/detail/limits.hpp>
 #include <odes/detail/loop/controller.hpp>
 
 namespace odes::detail {
-
-/// The root to 1% over its order, and exact at 1. The bits of a double are nearly its logarithm, and a
-/// parabola mends what they miss.
-inline double rough_root(double x, int order) {
-  constexpr double unit = 0x1p52, bulge = 0.345;
-  constexpr auto one = std::bit_cast<std::int64_t>(1.0);
-  constexpr std::int64_t fraction_bits = (std::int64_t{1} << 52) - 1;
-  if (!(x >= std::numeric_limits<double>::min() && x <= std::numeric_limits<double>::max())) return x;
-  const auto arch = [&](std::int64_t bits) {
-    const auto fraction = static_cast<double>(bits & fraction_bits);
-    return (bulge / unit * fraction) * (unit - fraction);
-  };
-  const std::int64_t bits = std::bit_cast<std::int64_t>(x) - one;
-  const auto logarithm = static_cast<std::int64_t>((static_cast<double>(bits) + arch(bits)) * (1.0 / order));
-  return std::bit_cast<double>(one + logarithm - static_cast<std::int64_t>(arch(logarithm)));
-}
 
 /// Keeps the estimated error near the tolerance. The next step is the shorter of the classical choice and
 /// Gustafsson's prediction from the last two errors (Hairer and Wanner, Solving ODEs II, IV.8).
@@ -53,7 +34,7 @@ class AdaptiveController final : public Controller<T> {
 
   Verdict judge(const T& t, const Attempt& attempt) override {
     const double error = std::max(attempt.error, 1e-100);
-    const double classical = safety * attempt.caution * rough_root(1 / error, attempt.error_order);
+    const double classical = safety * attempt.caution * std::pow(error, -1.0 / attempt.error_order);
     if (attempt.status == Status::success && error <= 1) {
       plan_next_step(attempt, error, classical);
       return Verdict::accept;
@@ -105,7 +86,7 @@ class AdaptiveController final : public Controller<T> {
     double factor = classical;
     if (attempt.error_order == last_order_ && last_error_ > 0 && !was_shortened) {
       const double trend =
-          static_cast<double>(size_ / last_size_) * rough_root(last_error_ / error, attempt.error_order);
+          static_cast<double>(size_ / last_size_) * std::pow(last_error_ / error, 1.0 / attempt.error_order);
       factor *= std::min(trend, 1.0);
     }
     factor = std::min({factor, attempt.greatest_growth, 1 + allowed_growth_});

@@ -28,23 +28,23 @@ class SmoothRunStepper final : public Stepper<T> {
 
   std::optional<T> foresee(const Point<T>& from) override {
     failures_ = 0;
-    if (!uses_series() && (collocation_->stiffness() > 1 || last_length_ < least_part * longest_))
+ series_length_ = infinity<T>();
+ if (!uses_series() && (collocation_->stiffness() > 1 || last_length_ < least_part * longest_))
       return_to_series(from);
     if (uses_series() && spell_ >= wait_ && start_collocation(from)) return last_length_;
     if (!uses_series()) return std::nullopt;
-    foreseen_ = series_->foresee(from);
-    is_helpless_ = !foreseen_;
-    return foreseen_;
+    const std::optional<T> length = series_->foresee(from);
+    is_helpless_ = !length;
+    return length;
   }
 
   Attempt attempt(const Point<T>& from, const Stride<T>& stride, std::span<T> change) override {
     if (!uses_series() && failures_ >= most_failures) {
       return_to_series(from);
-      static_cast<void>(foresee(from));
+      series_length_ = foresee(from).value_or(infinity<T>());
     }
     last_length_ = abs(stride.h);
-    // Only after a change in the middle of a step has the controller not heard of the series' own length.
-    if (uses_series() && foreseen_ && last_length_ > T(1.02) * *foreseen_) return {Status::no_convergence};
+    if (last_length_ > series_length_) return {Status::no_convergence};
     const Attempt result = active_->attempt(from, stride, change);
     failures_ += result.status != Status::success || result.error > 1 ? 1 : 0;
     return result;
@@ -106,7 +106,8 @@ class SmoothRunStepper final : public Stepper<T> {
   Task<T>& task_;
   std::unique_ptr<Stepper<T>> series_, collocation_;
   Stepper<T>* active_;
-  std::optional<T> foreseen_;
+  /// After a change in the middle of a step, as the controller has then not heard of it.
+  T series_length_ = infinity<T>();
   T last_length_ = 0, longest_ = 0;
   /// The steps since the last change or trouble, and how many the series must take.
   std::uint64_t spell_ = 0;
