@@ -6,7 +6,10 @@
 #include <cstring>
 
 #include <fmt/format.h>
+#include <grp.h>
+#include <pwd.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "homework/errors.hpp"
 
@@ -66,6 +69,32 @@ ScratchFolder::~ScratchFolder() {
   fs::remove_all(path_, ignored);
 }
 
+User user_named(const std::string& name) {
+  const passwd* const entry = ::getpwnam(name.c_str());
+  if (entry == nullptr) refuse("there is no user '{}'", name);
+  if (::geteuid() != 0) refuse("only root can run the submissions as the user '{}'", name);
+  return {entry->pw_uid, entry->pw_gid};
+}
+
+std::function<void()> Confinement::become_user() const {
+  return [other = user] {
+    if (other && (::setgroups(0, nullptr) != 0 || ::setgid(other->group) != 0 || ::setuid(other->id) != 0))
+      ::_exit(EXIT_FAILURE);
+  };
+}
+
+void Confinement::hand_over(const fs::path& home) const {
+  if (!user) return;
+  fs::create_directory(home / "tmp");
+  std::vector<fs::path> paths(fs::recursive_directory_iterator(home), {});
+  paths.push_back(home);  // last, as from then on the user can change what is in it
+  for (const fs::path& path : paths) {
+    if (::lchown(path.c_str(), user->id, user->group) != 0)
+      throw EnvironmentError(
+          fmt::format("cannot hand {} to another user: {}", path.string(), std::strerror(errno)));
+  }
+}
+
 Launch Confinement::launch(const Words& words, const fs::path& home, const fs::path& folder) const {
   std::error_code ignored;  // an earlier process may have put something else there
   if (fs::is_symlink(home / "tmp")) fs::remove(home / "tmp", ignored);
@@ -89,7 +118,7 @@ Launch Confinement::launch(const Words& words, const fs::path& home, const fs::p
   }
   made.environment->insert(made.environment->end(), variables.begin(), variables.end());
 
-  made.prepare = [memory = memory_bytes, seconds = processor_seconds] {
+  made.prepare = [memory = memory_bytes, seconds = processor_seconds, become = become_user()] {
     const auto limit = [](auto resource, rlim_t most) {
       const rlimit both{most, most};
       ::setrlimit(resource, &both);  // fails only if a lower limit holds already
@@ -98,16 +127,23 @@ Launch Confinement::launch(const Words& words, const fs::path& home, const fs::p
     limit(RLIMIT_CPU, seconds);
     limit(RLIMIT_FSIZE, largest_file);
     limit(RLIMIT_CORE, 0);
+    become();
   };
   return made;
 }
 
-std::string why_no_isolation() {
+std::string why_no_isolation(std::optional<User> user) {
   const ScratchFolder home;
+  const Confinement confinement{.isolated = true, .user = user};
+  confinement.hand_over(home.path());
   try {
-    Process(Confinement{.isolated = true}.launch({"/bin/sh", "-c", ":"}, home.path(), home.path())).finish();
+    Process(confinement.launch({"/bin/sh", "-c", ":"}, home.path(), home.path())).finish();
   } catch (const EnvironmentError& error) {
-    return error.what();
+    if (find_program("bwrap").empty()) return error.what();
+    return fmt::format(
+        "{}. On Ubuntu 24.04 and later, AppArmor stops it until its profile bwrap-userns-restrict, from the "
+        "package apparmor-profiles, is loaded. A container must allow user namespaces",
+        error.what());
   }
   return {};
 }

@@ -3,8 +3,12 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include <sys/types.h>
 
 #include "homework/io/processes/process.hpp"
 
@@ -24,6 +28,14 @@ class ScratchFolder {
   std::filesystem::path path_;
 };
 
+struct User {
+  uid_t id;
+  gid_t group;
+};
+
+/// Throws UsageError if there is no such user, or if we cannot become that user, as only root can.
+[[nodiscard]] User user_named(const std::string& name);
+
 struct Confinement {
   /// Whether to use bubblewrap, which takes away the network and every file but the system's.
   bool isolated = false;
@@ -37,12 +49,19 @@ struct Confinement {
   /// Ends a process that nobody watches any more.
   std::size_t processor_seconds = 600;
 
+  /// Who runs it, if not we.
+  std::optional<User> user{};
+
+  /// For Launch::prepare. It ends the process rather than let it go on as us.
+  [[nodiscard]] std::function<void()> become_user() const;
+  /// Gives `home` and all in it to the user. Call it before the first launch there.
+  void hand_over(const std::filesystem::path& home) const;
   /// The launch of `words` in `folder`, which is inside `home`, the only place that they may write to.
   [[nodiscard]] Launch launch(const std::vector<std::string>& words, const std::filesystem::path& home,
                               const std::filesystem::path& folder) const;
 };
 
-/// Empty if bubblewrap can isolate a program here.
-[[nodiscard]] std::string why_no_isolation();
+/// Empty if bubblewrap can isolate a program here, for that user.
+[[nodiscard]] std::string why_no_isolation(std::optional<User> user);
 
 }  // namespace homework

@@ -76,6 +76,16 @@ Cells split_record(std::string_view record, char delimiter) {
   return cells;
 }
 
+std::vector<std::string> split_verbatim(std::string_view record, char delimiter) {
+  std::vector<std::string> cells;
+  for (std::size_t at = 0, end = 0; at <= record.size(); at = end + 1) {
+    const std::size_t start = std::min(record.find_first_not_of(' ', at), record.size());
+    end = std::min(record.find(delimiter, start + closing_quote(record.substr(start))), record.size());
+    cells.emplace_back(record.substr(at, end - at));
+  }
+  return cells;
+}
+
 Cells split_cells(std::string_view line, char delimiter) {
   if (is_remark(line)) return {};
   // Without a blank, "2,5;" comes from a spreadsheet.

@@ -21,7 +21,10 @@ using Cells = std::vector<Cell>;
 
 /// The cells of a record, but for empty ones at its end. The delimiter ' ' stands for any run of blanks.
 [[nodiscard]] Cells split_record(std::string_view record, char delimiter);
-/// The same for a row of numbers, which may end in a comment or in MATLAB's semicolon. None for a remark.
+/// Every cell as it was written, so that joining them gives the record again. The delimiter is not ' '.
+[[nodiscard]] std::vector<std::string> split_verbatim(std::string_view record, char delimiter);
+/// Like split_record, for a row of numbers, which may end in a comment or in MATLAB's semicolon. None for a
+/// remark.
 [[nodiscard]] Cells split_cells(std::string_view line, char delimiter);
 /// The same for a row that may hold any text, so that it is never a remark. Doubled quotes become single.
 [[nodiscard]] std::vector<std::string> split_texts(std::string_view record, char delimiter);

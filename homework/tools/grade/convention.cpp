@@ -15,6 +15,10 @@ void swap_multipliers(Matrix& LU, const Swaps& p, std::size_t k) {
   for (std::size_t j = 0; j < k; ++j) std::swap(LU(k, j), LU(p[k], j));
 }
 
+void swap_rows(Matrix& LU, const Swaps& p, std::size_t k) {
+  for (std::size_t j = 0; j < LU.cols(); ++j) std::swap(LU(k, j), LU(p[k], j));
+}
+
 void negate_multipliers(Matrix& LU) {
   for (std::size_t j = 0; j < LU.cols(); ++j) {
     for (std::size_t i = j + 1; i < LU.rows(); ++i) LU(i, j) = 0 - LU(i, j);
@@ -69,12 +73,21 @@ std::vector<double> plain_form(const Convention& convention, std::span<const dou
       return inverse(p, convention.base);
     case Record::permutation_matrix:
       return columns_of_ones(p, n);
+    case Record::inverse_permutation_matrix:
+      return inverse(columns_of_ones(p, n), 1);
     default:
       return p;
   }
 }
 
 }  // namespace
+
+bool Factors::swaps_rows() const {
+  for (std::size_t k = 0; k < p.size(); ++k) {
+    if (p[k] != k) return true;
+  }
+  return false;
+}
 
 std::string Convention::description() const {
   constexpr std::array records{"a swap record",
@@ -83,10 +96,13 @@ std::string Convention::description() const {
                                "a swap record with 0 for no swap",
                                "a permutation",
                                "the place to which each row has moved",
-                               "a permutation matrix"};
+                               "a permutation matrix with PA = LU",
+                               "a permutation matrix with A = PLU"};
   return fmt::format("p is {}{}; {}{}", records.at(static_cast<std::size_t>(record)),
-                     record == Record::permutation_matrix ? "" : fmt::format(", counted from {}", base),
-                     whole_rows ? "whole rows are swapped" : "step k swaps only the columns from k on",
+                     is_matrix() ? "" : fmt::format(", counted from {}", base),
+                     rows_stay    ? "the rows are never moved"
+                     : whole_rows ? "whole rows are swapped"
+                                  : "step k swaps only the columns from k on",
                      negated ? "; the multipliers are negated" : "");
 }
 
@@ -106,7 +122,7 @@ std::optional<Swaps> Convention::swaps(std::span<const double> given, std::size_
 
 std::optional<Factors> Convention::decode(const Matrix& LU, const Array& p) const {
   const std::size_t n = LU.rows();
-  if (LU.cols() != n || !(p.is_vector() || record == Record::permutation_matrix)) return {};
+  if (LU.cols() != n || !(p.is_vector() || is_matrix())) return {};
   std::vector<double> entries = p.values();
   if (n == 1 && entries.size() <= 1) return Factors{LU, {0}};
   // A step that finds a zero column swaps nothing, and may leave its entry of p as it was allocated.
@@ -117,6 +133,7 @@ std::optional<Factors> Convention::decode(const Matrix& LU, const Array& p) cons
   if (!steps) return {};
   Factors factors{LU, *steps};
   for (std::size_t k = 0; k < n && !whole_rows; ++k) swap_multipliers(factors.LU, factors.p, k);
+  for (std::size_t k = 0; k < n && rows_stay; ++k) swap_rows(factors.LU, factors.p, k);
   if (negated) negate_multipliers(factors.LU);
   return factors;
 }
@@ -126,6 +143,7 @@ std::vector<Array> Convention::encode(const Factors& factors) const {
   Matrix LU = factors.LU;
   for (std::size_t k = n; k-- > 0 && !whole_rows;) swap_multipliers(LU, factors.p, k);
   if (negated) negate_multipliers(LU);
+  for (std::size_t k = n; k-- > 0 && rows_stay;) swap_rows(LU, factors.p, k);
 
   std::vector<double> p = row_numbers(n, base);
   for (std::size_t k = 0; k < n; ++k) {
@@ -136,12 +154,13 @@ std::vector<Array> Convention::encode(const Factors& factors) const {
           record == Record::swaps_or_zero && factors.p[k] == k ? 0 : static_cast<double>(factors.p[k] + base);
     }
   }
-  if (record == Record::permutation_matrix) {
+  if (record == Record::inverse_permutation || record == Record::inverse_permutation_matrix)
+    p = inverse(p, base);
+  if (is_matrix()) {
     Matrix P(n, n);
     for (std::size_t i = 0; i < n; ++i) P(i, static_cast<std::size_t>(p[i]) - base) = 1;
     return {{LU}, {P}};
   }
-  if (record == Record::inverse_permutation) p = inverse(p, base);
   if (n > 0 && record == Record::swaps_ending_in_zero) p.back() = 0;
   if (n > 0 && record == Record::short_swaps) p.pop_back();
   Matrix P = shape == Shape::row ? Matrix(1, p.size()) : Matrix(p.size(), 1);
@@ -158,9 +177,18 @@ std::vector<Convention> conventions(Convention::Shape shape) {
                                     Record::swaps_ending_in_zero, Record::inverse_permutation})
           all.push_back({record, base, whole_rows, negated, shape});
       }
-      for (const Record record : {Record::swaps_or_zero, Record::permutation_matrix})
+      for (const Record record :
+           {Record::swaps_or_zero, Record::permutation_matrix, Record::inverse_permutation_matrix})
         all.push_back({record, 1, whole_rows, negated, shape});
     }
+  }
+  for (const bool c_stays : {false, true}) {
+    for (const std::size_t base : {1U, 0U})
+      all.push_back({.record = Record::permutation,
+                     .base = base,
+                     .shape = shape,
+                     .rows_stay = true,
+                     .c_stays = c_stays});
   }
   return all;
 }

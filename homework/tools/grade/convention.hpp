@@ -15,6 +15,8 @@ namespace homework::grading {
 struct Factors {
   Matrix LU;
   Swaps p;
+
+  [[nodiscard]] bool swaps_rows() const;
 };
 
 struct Convention {
@@ -25,7 +27,8 @@ struct Convention {
     swaps_or_zero,
     permutation,
     inverse_permutation,
-    permutation_matrix
+    permutation_matrix,
+    inverse_permutation_matrix
   };
   enum class Shape { flat, row, column };
 
@@ -38,7 +41,11 @@ struct Convention {
   bool negated = false;
   /// Of p.
   Shape shape = Shape::flat;
+  /// The rows are never moved, and p indexes them. The entries of c may then stay with their rows too.
+  bool rows_stay = false;
+  bool c_stays = false;
 
+  [[nodiscard]] bool is_matrix() const { return record >= Record::permutation_matrix; }
   [[nodiscard]] std::string description() const;
 
   /// The swap record that p stands for, if it is of this kind.

@@ -129,7 +129,7 @@ Conversation::Conversation(std::function<Launch()> launch, double timeout)
 
 Conversation::~Conversation() = default;
 
-Reply Conversation::ask(const Call& call) {
+Reply Conversation::ask(const Call& call, std::size_t arrays) {
   if (failed_start_) return *failed_start_;
   if (!running_) {
     running_ = std::make_unique<Running>(launch_());
@@ -154,12 +154,13 @@ Reply Conversation::ask(const Call& call) {
     const std::string rest = line.substr(std::min(line.size(), word.size() + 1));
     if (word == "error") return failure(Kind::error, rest);
     if (word == "missing") return failure(Kind::missing, rest);
+    if (word == "unjudged") return failure(Kind::unjudged, rest);
     if (word == "builtin") {
       if (builtins_.size() < most_builtins)
         builtins_.emplace(call.routine, failure(Kind::error, rest).message);
       continue;
     }
-    const std::optional<Reply> reply = word == "returned" ? parse_results(call.routine, rest) : std::nullopt;
+    const std::optional<Reply> reply = word == "returned" ? parse_results(arrays, rest) : std::nullopt;
     return reply ? *reply : failure(Kind::error, "an answer that does not follow the protocol: " + line);
   }
 }

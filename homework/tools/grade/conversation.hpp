@@ -19,7 +19,8 @@ class Conversation {
   Conversation(std::function<Launch()> launch, double timeout);
   ~Conversation();
 
-  [[nodiscard]] Reply ask(const Call& call);
+  /// `arrays` is the number of results beside iflag.
+  [[nodiscard]] Reply ask(const Call& call, std::size_t arrays);
 
   /// The library solvers that the program has said it called, by routine.
   [[nodiscard]] const std::set<std::pair<Routine, std::string>>& builtins() const { return builtins_; }

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <numeric>
+#include <tuple>
 
 #include <lufac/textbook.hpp>
 
@@ -99,11 +101,9 @@ Matrices singular(std::uint64_t seed) {
 
 Matrices badly_scaled(std::uint64_t seed) {
   using enum MatrixType;
-  return Matrices{scaled(plain_2(), 1e-20),
-                  {{1, 0}, {0, 1e-20}},
-                  {{1e-200, 0}, {0, 1e-200}},
-                  scaled(plain_2(), 1e20),
-                  {{1, 0, 0}, {0, 2e-20, 1}, {0, 1e-20, 1}}} +
+  return Matrices{scaled(plain_2(), 1e-20),         {{1, 0}, {0, 1e-20}},
+                  {{1e-200, 0}, {0, 1e-200}},       scaled(plain_2(), 1e20),
+                  {{4e200, 2e200}, {1e200, 3e200}}, {{1, 0, 0}, {0, 2e-20, 1}, {0, 1e-20, 1}}} +
          of_types({ill_conditioned, very_ill_conditioned, near_underflow, near_overflow}, seed);
 }
 
@@ -134,18 +134,45 @@ std::string key_for(const FlagCase& given) {
   return by_routine.at(static_cast<std::size_t>(given.routine));
 }
 
+/// The first case that fails is shown to the student, so plain numbers come before a small size.
+std::tuple<bool, bool, std::size_t> difficulty(const Case& test) {
+  constexpr std::size_t letters_per_entry = 7;
+  const Matrix& A = test.input.LU;
+  const auto is_extreme = [](double x) { return x != 0 && std::abs(std::log10(std::abs(x))) > 100; };
+  return {std::ranges::any_of(Array{A}.values(), is_extreme),
+          literal(A).size() > letters_per_entry * A.rows() * A.cols() + 2, A.rows()};
+}
+
+/// A call without p or P is not asked to swap rows. The points for that go to its basic criterion.
+void fit_to(const Course& course, std::vector<Criterion>& criteria) {
+  std::vector<Criterion> kept;
+  std::size_t basic = 0;
+  for (Criterion& criterion : criteria) {
+    const Signature& call = course[criterion.routine];
+    if (call.absent()) continue;
+    if (criterion.role == Criterion::Role::basic) basic = kept.size();
+    std::erase_if(criterion.cases, [&](const Case& test) {
+      if (call.has_swaps()) return false;
+      return test.routine == Routine::LUfac ? test.iflag == 0 && factored(test.input.LU).swaps_rows()
+                                            : test.input.p.size() > test.input.LU.rows();
+    });
+    if (criterion.role == Criterion::Role::swaps && !call.has_swaps()) {
+      kept[basic].points += criterion.points;
+      kept[basic].cases.insert(kept[basic].cases.end(), criterion.cases.begin(), criterion.cases.end());
+    } else {
+      kept.push_back(criterion);
+    }
+  }
+  criteria = kept;
+}
+
 }  // namespace
 
-Call Case::call(const Convention& convention) const {
-  if (routine == Routine::LUfac) return {routine, {{input.LU}}};
-  Call made{routine, {{input.LU}}};
-  if (routine == Routine::Lsolve && input.LU.rows() == input.p.size()) {
-    made.arguments = convention.encode(input);
-  } else if (routine == Routine::Lsolve) {
-    made.arguments.push_back(convention.encode({Matrix(input.p.size(), input.p.size()), input.p})[1]);
-  }
-  made.arguments.push_back({column(b), true});
-  return made;
+std::vector<double> Case::solution() const {
+  std::vector<double> x = b;
+  if (routine == Routine::Lsolve) lufac::textbook::Lsolve(input.LU, input.p, std::span(x));
+  if (routine == Routine::Usolve) lufac::textbook::Usolve(input.LU, std::span(x));
+  return x;
 }
 
 Factors factored(Matrix A) {
@@ -166,7 +193,7 @@ std::vector<Matrix> telling_matrices() {
   return {plain_3(), with_rows(plain_3(), {2, 0, 1}), with_rows(dominant(5, 1), {3, 4, 0, 1, 2})};
 }
 
-std::vector<Criterion> make_criteria(std::uint64_t seed, bool strict) {
+std::vector<Criterion> make_criteria(const Course& course, std::uint64_t seed, bool strict) {
   using enum Routine;
   using enum Topic;
   using Role = Criterion::Role;
@@ -204,8 +231,9 @@ std::vector<Criterion> make_criteria(std::uint64_t seed, bool strict) {
       if (given.scope > (strict ? Scope::strict : Scope::assignment)) continue;
       criterion.cases.push_back({given.routine, given.topic, {given.A, given.swaps()}, given.b, given.iflag});
     }
-    std::ranges::stable_sort(criterion.cases, {}, [](const Case& test) { return test.input.LU.rows(); });
   }
+  fit_to(course, criteria);
+  for (Criterion& criterion : criteria) std::ranges::stable_sort(criterion.cases, {}, difficulty);
   return criteria;
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "homework/tools/grade/convention.hpp"
+#include "homework/tools/grade/signature.hpp"
 
 namespace homework::grading {
 
@@ -45,7 +46,8 @@ struct Case {
   /// Whether a fault in the pivoting would fail it: it has a swap, or a negative pivot.
   bool needs_pivoting = false;
 
-  [[nodiscard]] Call call(const Convention& convention) const;
+  /// The library's answer, for Lsolve and Usolve.
+  [[nodiscard]] std::vector<double> solution() const;
 };
 
 /// Its points are earned by passing all of its cases.
@@ -59,12 +61,12 @@ struct Criterion {
   std::string title;
   double points;
   Role role = Role::other;
-  /// The smallest first.
+  /// The simplest first.
   std::vector<Case> cases{};
 };
 
 /// Routine by routine. `strict` adds the cases that only our own flags answer.
-[[nodiscard]] std::vector<Criterion> make_criteria(std::uint64_t seed, bool strict);
+[[nodiscard]] std::vector<Criterion> make_criteria(const Course& course, std::uint64_t seed, bool strict);
 
 /// Sets the points from a JSON file such as {"LUfac": 30, "Usolve": {"zero": 5}}. Throws UsageError.
 void apply_rubric(const std::filesystem::path& file, std::vector<Criterion>& criteria);

@@ -65,12 +65,12 @@ std::string request_line(const Call& call) {
   return line + '\n';
 }
 
-std::optional<Reply> parse_results(Routine routine, const std::string& text) {
+std::optional<Reply> parse_results(std::size_t arrays, const std::string& text) {
   std::istringstream words(text);
   const std::optional<double> iflag = to_number(next_word(words));
   if (!iflag) return {};
   Reply reply{.iflag = *iflag};
-  for (int k = routine == Routine::LUfac ? 2 : 1; k > 0; --k) {
+  for (std::size_t k = 0; k < arrays; ++k) {
     const std::optional<Array> array = read_array(words);
     if (!array) return {};
     reply.results.push_back(*array);

@@ -37,7 +37,7 @@ struct Call {
 };
 
 struct Reply {
-  enum class Kind { returned, error, missing, not_started, ended, out_of_time, too_much_output };
+  enum class Kind { returned, error, missing, not_started, ended, out_of_time, too_much_output, unjudged };
 
   Kind kind = Kind::returned;
   /// Without iflag.
@@ -50,8 +50,8 @@ struct Reply {
 };
 
 [[nodiscard]] std::string request_line(const Call& call);
-/// `text` is what follows the word "returned". Nothing, if it is not what the routine must return.
-[[nodiscard]] std::optional<Reply> parse_results(Routine routine, const std::string& text);
+/// `text` is what follows the word "returned". Nothing, if it is not a flag and so many arrays.
+[[nodiscard]] std::optional<Reply> parse_results(std::size_t arrays, const std::string& text);
 
 /// As Octave writes it, such as "[1 2; 3 4]", with the digits that read back exactly or with `digits`.
 [[nodiscard]] std::string literal(const Matrix& A, std::optional<int> digits = {});

@@ -28,7 +28,7 @@ void set_points(const std::string& routine, const nlohmann::json& value, std::ve
     keys.push_back(criterion.key);
     total += criterion.points;
   }
-  if (own.empty()) refuse("'{}' is not LUfac, Lsolve or Usolve", routine);
+  if (own.empty()) refuse("'{}' is not LUfac, Lsolve or Usolve, or is left out of this assignment", routine);
   if (!value.is_object()) {
     for (Criterion* criterion : own)
       criterion->points = criterion->points * points_in(value, routine) / total;

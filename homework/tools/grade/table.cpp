@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "homework/tools/grade/exam.hpp"
+#include "homework/tools/grade/examinee.hpp"
 #include "homework/tools/grade/test_matrices.hpp"
 
 namespace homework::grading {

@@ -1,0 +1,25 @@
+// Why an answer is wrong. A cause is named only if the answer, or further calls, have shown it.
+#pragma once
+
+#include <string>
+
+#include "homework/tools/grade/examinee.hpp"
+
+namespace homework::grading {
+
+struct Fault {
+  /// The same words for every submission with this fault, so that a class's can be counted.
+  std::string cause;
+  std::string expected;
+  std::string got;
+  /// Whether the input was valid, and the numbers wrong or absent.
+  bool no_answer = false;
+};
+
+[[nodiscard]] Fault diagnose(const Examinee& student, const Case& test, const Reply& reply);
+
+/// The wrong rule for the pivot that gives the student's swaps on each of several matrices. Empty if none
+/// does.
+[[nodiscard]] std::string wrong_pivot_rule(const Examinee& student);
+
+}  // namespace homework::grading
