@@ -65,6 +65,8 @@ Study on_model(const TextModel& text, const Arguments& arguments, const Output& 
 ExitCode execute_compare(const Arguments& arguments) {
   const Output output = read_output(arguments);
   const std::optional<TextModel> text = read_model_option(arguments);
+  if (const double t0 = text ? text->equations.problem<double>().t0 : 0; t0 != 0)
+    refuse("this command needs a model that starts at t = 0, not at {}; write t + {} for t", t0, t0);
   const Study table = text ? on_model(*text, arguments, output) : on_pendulum(arguments, output);
   table.summary.print(output.json);
   for (const Figure& figure : table.figures) output.save(figure);

@@ -6,6 +6,7 @@
 #include "homework/commands/commands.hpp"
 #include "homework/commands/options/lu_options.hpp"
 #include "homework/commands/options/simulation_options.hpp"
+#include "homework/tools/verify/layouts.hpp"
 #include "homework/tools/verify/verdict.hpp"
 
 namespace homework::verification {
@@ -54,11 +55,49 @@ TableSource read_source(const Arguments& arguments) {
   return source;
 }
 
+/// The subject with the table's first row as its start.
+Subject from_first_row(const Arguments& arguments, std::optional<TextModel> text, const Trajectory& table) {
+  const Vector& y = table.y[0];
+  if (!text) {
+    DoublePendulum pendulum = read_double_pendulum(arguments);
+    pendulum.y0 = {y[0], y[1], y[2], y[3]};
+    return pendulum_subject(pendulum);
+  }
+  const Model model = text->model();
+  for (std::size_t i = 0; i < y.size(); ++i) {
+    if (!is_algebraic(model, i))
+      text = text->with({text->equations.start_name(model.columns[i]), fmt::format("{}", y[i])});
+  }
+  return text_subject(*text);
+}
+
+/// The pendulum's equations are the same at all times, so its clock can start with the table's.
+void check_first_time(const Model& model, bool own_start, Table& table) {
+  const double first = table.t[0];
+  if (own_start && first != model.t0 && !model.equations) {
+    for (double& t : table.t) t -= first;
+    table.notes.push_back(fmt::format("times are counted from the first row, at t = {}", first));
+  } else if (own_start && first != model.t0) {
+    refuse("--from-first-row: that row is at t = {}, so give the model's values at that time, not at {}",
+           first, model.t0);
+  } else if (first < model.t0) {
+    refuse(
+        "the table begins at t = {}, before the start at t = {}; if t is another column, name them with "
+        "--columns",
+        first, model.t0);
+  }
+}
+
 ExitCode execute_verify(const Arguments& arguments) {
   const std::optional<TextModel> text = read_model_option(arguments);
-  const Subject subject = text ? text_subject(*text) : pendulum_subject(read_double_pendulum(arguments));
+  Subject subject = text ? text_subject(*text) : pendulum_subject(read_double_pendulum(arguments));
   const Output output = read_output(arguments);
-  Trajectory table = read_trajectory(read_source(arguments), subject.model);
+  const bool own_start = arguments.given("--from-first-row");
+  if (own_start && arguments.given("--y0")) refuse("--y0 and --from-first-row both give the start");
+  Table columns = read_table(read_source(arguments), subject.model);
+  check_first_time(subject.model, own_start, columns);
+  Trajectory table = recognise(subject.model, columns, !own_start);
+  if (own_start) subject = from_first_row(arguments, text, table);
   undo_conventions(subject.model, table);
   for (const std::string& note : table.notes) print_note(note);
   const Verdict verdict = verify(subject.model, subject.change, table);
@@ -79,6 +118,7 @@ homework::Command homework::verify_command() {
        .required = true},
       {"--columns", "NAMES", "The table's columns, such as t,theta1,omega1,theta2,omega2"},
       {"--times", "FILE", "The times, if the table holds only the states: a file or FILE:VARIABLE"},
+      {"--from-first-row", "", "Take the start from the table's first row"},
       {"--max-size", "N", "Refuse a table with more rows", "1000000"}};
   return {"verify", "Say when your own trajectory leaves the true orbit, and why",
           "pendula verify mine.csv --l1 1 --y0 pi/2,2.5,0,0",

@@ -1,5 +1,4 @@
 #include <filesystem>
-#include <map>
 
 #include <arpa/inet.h>
 #include <fmt/format.h>
@@ -8,7 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "tests/support/program.hpp"
+#include "tests/support/grading.hpp"
 
 namespace {
 
@@ -16,65 +15,8 @@ namespace fs = std::filesystem;
 using nlohmann::json;
 using testing::HasSubstr;
 using testing::Not;
-using Words = std::vector<std::string>;
 
-const std::string samples = PENDULA_SOURCE_DIR "/tests/data/submissions/";
-const std::string manual = PENDULA_SOURCE_DIR "/docs/grading/";
-const std::map<std::string, double> full_marks{{"LUfac", 20}, {"Lsolve", 10}, {"Usolve", 10}};
-
-struct Planted {
-  /// Below `samples`.
-  std::string file;
-  std::string right, wrong;
-  std::string routine;
-  /// What the default rubric leaves of the routine's points.
-  double left;
-  std::string cause;
-};
-
-class Grade : public testing::Test {
- protected:
-  void copy(const std::string& sample, const std::string& name) {
-    fs::create_directories(box.path(name));
-    fs::copy(samples + sample, box.path(name), fs::copy_options::recursive);
-  }
-
-  void plant(const std::string& name, const fs::path& file, const std::string& right,
-             const std::string& wrong) {
-    copy(file.parent_path(), name);
-    std::string text = support::read_file(samples / file);
-    ASSERT_THAT(text, HasSubstr(right));
-    box.write(name / file.filename(), text.replace(text.find(right), right.size(), wrong));
-  }
-
-  json grade(Words words) {
-    words.insert(words.begin(), {"grade", "--json"});
-    const support::Outcome outcome = box.pendula(words);
-    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
-    const json result = json::parse(outcome.out);
-    isolated = result["isolated"];
-    return result["submissions"];
-  }
-
-  void expect_found(const std::vector<Planted>& faults, Words words = {}) {
-    for (std::size_t k = 0; k < faults.size(); ++k) {
-      words.push_back(std::to_string(k));
-      plant(words.back(), faults[k].file, faults[k].right, faults[k].wrong);
-    }
-    const json graded = grade(words);
-    for (std::size_t k = 0; k < faults.size(); ++k) {
-      SCOPED_TRACE(faults[k].wrong + " gave " + graded[k].dump());
-      for (const auto& [routine, points] : full_marks)
-        EXPECT_EQ(graded[k][routine], routine == faults[k].routine ? faults[k].left : points);
-      ASSERT_EQ(graded[k]["findings"].size(), 1U);
-      EXPECT_THAT(graded[k]["findings"][0],
-                  testing::AllOf(testing::StartsWith(faults[k].routine), HasSubstr(faults[k].cause)));
-    }
-  }
-
-  support::Sandbox box;
-  bool isolated = false;
-};
+using Grade = support::Grading;
 
 TEST_F(Grade, GivesFullMarksInEveryConvention) {
   Words paths;
@@ -87,8 +29,9 @@ TEST_F(Grade, GivesFullMarksInEveryConvention) {
     EXPECT_EQ(one["score"], 40) << one;
     EXPECT_EQ(one["findings"], json::array());
   }
-  EXPECT_THAT(box.read("grades/grades.csv"),
-              testing::StartsWith("name,score,max_score,LUfac,Lsolve,Usolve\ntextbook,40,40,20,10,10\n"));
+  EXPECT_THAT(
+      box.read("grades/grades.csv"),
+      testing::StartsWith("name,score,max_score,LUfac,Lsolve,Usolve,id,review\ntextbook,40,40,20,10,10,,\n"));
   EXPECT_THAT(box.read("grades/feedback/linpack.html"),
               HasSubstr("n - 1 entries, counted from 1; step k swaps only"));
 }
@@ -136,6 +79,9 @@ TEST_F(Grade, FindsEachFaultInItsRoutineAlone) {
       {Lsolve, "length(b) ~= n", "length(b) < n", "Lsolve", 8, "sizes that differ"},
       {Lsolve, "j = 1:i-1", "j = 2:i-1", "Lsolve", 3, "forward substitution"},
       {Usolve, "if A(i, i) == 0", "if i > 1 && A(i, i) == 0", "Usolve", 8, "U(1,1) is not flagged"},
+      {Usolve, "if A(i, i) == 0", "if i < n && A(i, i) == 0", "Usolve", 8,
+       "last row, at U(n,n), is not flagged"},
+      {Usolve, "j = i+1:n", "j = i+2:n", "Usolve", 5, "back substitution is wrong"},
       {Usolve, "x(i) = x(i) / A(i, i)", "if i > 1, x(i) = x(i) / A(i, i); end", "Usolve", 4,
        "U(1,1) ever used"},
       {Usolve, "A(i, i) == 0", "abs(A(i, i)) < eps", "Usolve", 9, "tolerance"},
@@ -147,7 +93,7 @@ TEST_F(Grade, FindsEachFaultInItsRoutineAlone) {
   });
 }
 
-TEST_F(Grade, ReportsBuiltInSolversAndTakesNoPoints) {
+TEST_F(Grade, LeavesBuiltInSolversForReview) {
   expect_found(
       {{"textbook/Usolve.m", "x(i) / A(i, i)", "inv(A(i, i)) * x(i)", "Usolve", 10, "built-in inv"},
        {"vectorised/Lsolve.m", "c = b(p);", "c = (tril(A, -1) + eye(size(A))) \\ b(p); return", "Lsolve", 10,
@@ -254,7 +200,7 @@ TEST_F(Grade, KeepsNamesAndOutputAsText) {
   const std::string name = "=1+1,\"<i>";
   plant(name, "numpy_permutation/lu.py", "c = b[p]", "raise ValueError('<script>')");
   grade({name, "./" + name});
-  EXPECT_THAT(box.read("grades/grades.csv"), HasSubstr("\n\"'=1+1,\"\"<i>\",32,40,20,2,10\n"));
+  EXPECT_THAT(box.read("grades/grades.csv"), HasSubstr("\n\"'=1+1,\"\"<i>\",32,40,20,2,10,,\n"));
   for (const char* page : {"summary.html", "feedback/_1_1___i_.html", "feedback/_1_1___i_-2.html"})
     EXPECT_THAT(box.read(std::string("grades/") + page),
                 testing::AllOf(HasSubstr("&lt;i&gt;"), Not(HasSubstr("<i>")), Not(HasSubstr("<script>"))));

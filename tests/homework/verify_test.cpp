@@ -4,6 +4,7 @@
 #include <numbers>
 #include <string>
 #include <valarray>
+#include <vector>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -152,6 +153,101 @@ TEST(Verify, TakesAModel) {
   const Verified stiffer(table, model + " --set k=5");
   EXPECT_EQ(stiffer.verdict(), "wrong_equations");
   EXPECT_EQ(stiffer.summary.at("value"), 4);
+}
+
+TEST(Verify, ReadsWhatProgramsSave) {
+  struct Saved {
+    std::string header;
+    std::function<Values(Values)> shown;
+    std::string note;
+  };
+  // p = M omega, with M = [8, 2 cos d; 2 cos d, 1] for the default pendulum.
+  const auto momenta = [](Values y) {
+    const double c = 2 * std::cos(y[0] - y[1]);
+    return Values{y[0], y[1], 8 * y[2] + c * y[3], c * y[2] + y[3]};
+  };
+  const auto positions = [](Values y) {
+    const double x = 2 * std::sin(y[0]), height = -2 * std::cos(y[0]);
+    return Values{x, height, x + std::sin(y[1]), height - std::cos(y[1])};
+  };
+  for (const Saved& saved : std::vector<Saved>{{"",
+                                                [](Values y) {
+                                                  return Values{y[0], y[2], y[1], y[3]};
+                                                },
+                                                "4 as theta2"},
+                                               {"", momenta, "momentum"},
+                                               {"t,theta1,theta2,p1,p2\n", momenta, "momentum"},
+                                               {"",
+                                                [](Values y) {
+                                                  return Values{y[0], y[1] - y[0], y[2], y[3] - y[2]};
+                                                },
+                                                "relative"},
+                                               {"", positions, "as y2"},
+                                               {"t,x1,y1,x2,y2\n",
+                                                [&](Values y) {
+                                                  return Values(positions(y) * Values{1, -1, 1, -1});
+                                                },
+                                                "y points down"},
+                                               {"",
+                                                [](Values y) {
+                                                  return Values{y[0], y[1]};
+                                                },
+                                                "no rates"}}) {
+    SCOPED_TRACE(saved.header + saved.note);
+    const auto verified = [&](Student student) {
+      student.shown = saved.shown;
+      return Verified(saved.header + student.table(3, 0.002, 5)).verdict();
+    };
+    const Verified right(saved.header + Student{.shown = saved.shown}.table(3, 0.002, 5));
+    EXPECT_EQ(right.verdict(), "true_orbit");
+    EXPECT_THAT(right.outcome.err, HasSubstr(saved.note));
+    EXPECT_EQ(verified({.sign = -1}), "wrong_equations");
+    EXPECT_EQ(verified({.start = {1, 1, 2, 3}}), "wrong_start");
+  }
+}
+
+TEST(Verify, AsksWhenItCannotTellWhatTheColumnsAre) {
+  const Verified run(Student{.shown = [](const Values& y) { return Values(y * y); }}.table(3, 0.002, 5));
+  EXPECT_EQ(run.outcome.exit_code, 2);
+  EXPECT_THAT(run.outcome.err, HasSubstr("--columns"));
+  EXPECT_EQ(run.outcome.out, "");
+}
+
+TEST(Verify, TakesTheStartFromTheFirstRow) {
+  const std::string options = "--no-plot --from-first-row";
+  EXPECT_EQ(Verified(Student{.start = {2, 0.5, 0, 0}}.table(3, 0.002, 10), options).verdict(), "true_orbit");
+  EXPECT_EQ(Verified(Student{.g = 9.81, .start = {2, 0.5, 0, 0}}.table(3, 0.002, 10), options).verdict(),
+            "wrong_equations");
+}
+
+TEST(Verify, GivesTheSameVerdictInAnyUnitsAndFromAnyTime) {
+  for (const double size : {1e-12, 1.0, 1e9}) {
+    for (const double t0 : {-3, 2}) {
+      const auto verdict = [&](double amplitude, double decay) {
+        std::string table = "t,x,x'\n";
+        for (int k = 0; k <= 200; ++k) {
+          const double s = k / 20.0, a = size * amplitude * std::exp(-decay * s);
+          table += fmt::format("{},{},{}\n", t0 + s, a * (std::cos(2 * s) + decay / 2 * std::sin(2 * s)),
+                               -a * (2 + decay * decay / 2) * std::sin(2 * s));
+        }
+        return Verified(table,
+                        fmt::format("--no-plot --model <(echo \"x'' = -4*x; x({0}) = {1}; x'({0}) = 0\")", t0,
+                                    size))
+            .verdict();
+      };
+      SCOPED_TRACE(fmt::format("size {} from {}", size, t0));
+      EXPECT_EQ(verdict(1, 0), "true_orbit");
+      EXPECT_EQ(verdict(1.1, 0), "wrong_start");
+      EXPECT_EQ(verdict(1, 0.2), "wrong_equations");
+    }
+  }
+}
+
+TEST(Verify, DoesNotTakeASolversErrorForAParameter) {
+  const Verified run(support::read_file(PENDULA_SOURCE_DIR "/tests/data/trajectories/small_oscillator.csv"),
+                     "--no-plot --model <(echo \"w = 3; x'' = -w^2*x; x(0) = 1e-4; x'(0) = 0\")");
+  EXPECT_EQ(run.verdict(), "drifted");
+  EXPECT_TRUE(run.summary.at("parameter").is_null());
 }
 
 TEST(Verify, RefusesATableThatLacksAColumn) {

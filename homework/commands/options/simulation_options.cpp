@@ -270,10 +270,7 @@ std::optional<TextModel> read_model_option(const Arguments& arguments) {
     if (arguments.given(option.name))
       refuse("{} belongs to the built-in pendulum; with --model, use --set NAME=EXPR", option.name);
   }
-  TextModel model = read_model(arguments, "--model");
-  if (const double t0 = model.equations.problem<double>().t0; t0 != 0)
-    refuse("this command needs a model that starts at t = 0, not at {}; write t + {} for t", t0, t0);
-  return model;
+  return read_model(arguments, "--model");
 }
 
 Option film_option() {

@@ -168,8 +168,8 @@ class Unpacker {
       count(static_cast<std::size_t>(size), 0);
       stream.write(buffer.data(), size);
     }
-    if (!stream.flush())
-      throw EnvironmentError(fmt::format("cannot write {}: is the disk full?", to.string()));
+    stream.close();
+    if (!stream) throw EnvironmentError(fmt::format("cannot write {}: is the disk full?", to.string()));
     fs::permissions(to, fs::perms::owner_all);  // the grader's own command may run it
     if (!as_it_is_) open(name, depth);
     return true;

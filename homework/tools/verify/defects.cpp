@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <odes/simulation/gauge.hpp>
+
 namespace homework::verification {
 namespace {
 
@@ -10,8 +12,11 @@ namespace {
 // solvers and from fixed-step methods, with right and wrong equations; docs/verify.md has the outcome.
 
 constexpr double least_stretches = 30;
-/// Below this the usual absolute tolerance, 1e-6, outweighs the usual relative one, 1e-3.
+/// A variable counts as no smaller than this part of its largest size, and a movement likewise.
 constexpr double least_scale = 1e-3;
+/// The absolute tolerance of ode45 and solve_ivp. A variable near it is spoilt, and not by its equation. One
+/// below it would be sheer noise, so whoever computed that has set another tolerance.
+constexpr double usual_atol = 1e-6;
 /// A crude solver's allowed defect sums a floor, a share of the state's change, and a multiple of ode45's.
 constexpr double allowed_always = 0.003;
 constexpr double allowed_per_movement = 0.03;
@@ -33,6 +38,8 @@ struct Measure {
   Vector euler;
   double movement;
   double allowance;
+  /// What the usual absolute tolerance may add to that.
+  double for_atol;
 };
 
 double norm(const Vector& v) { return std::sqrt((v * v).sum()); }
@@ -59,6 +66,9 @@ std::optional<Measure> measure(const Model& model, const Flow& flow, const Flow&
 
   Vector rounding = last;
   for (double& entry : rounding) entry = table.rounding(entry);
+  if (!table.derived.empty()) rounding += table.uncertainty[stretch.from] + table.uncertainty[stretch.to];
+  Vector atol = usual_atol * stretch.weights;
+  for (double& part : atol) part = part < 0.5 ? part : 0;
   const double movement = std::min(1.0, stretch.size(gap(model, *reached, first)));
   const double crude_error = stretch.size(gap(model, crude(from, first, to).value_or(*reached), *reached));
   const double spacing = (to - from) / static_cast<double>(stretch.to - stretch.from);
@@ -72,7 +82,8 @@ std::optional<Measure> measure(const Model& model, const Flow& flow, const Flow&
                  turning * w * (spacing / 2),
                  movement,
                  allowed_always + allowed_per_movement * movement + allowed_per_crude_error * crude_error +
-                     4 * (stretch.size(rounding) + movement * table.rounding(to) / (to - from))};
+                     4 * (stretch.size(rounding) + movement * table.rounding(to) / (to - from)),
+                 3 * norm(atol)};
 }
 
 /// The least ratio, among the variables, of a variable's own defect to what the others feed into it.
@@ -109,14 +120,18 @@ Assessment::Cause cause_of(const std::vector<Measure>& measures, const Trajector
   const double own_share = least_own_share(measures);
   const double first_order = first_order_factor(measures, found.variable);
   // Where every variable errs by itself, the solver may be a fixed-step one of low order.
-  const double euler_allowed = first_order != 0 || own_share > unspared_ratio ? 2 : 0;
+  const double euler_allowed =
+      first_order != 0 || own_share > unspared_ratio || !table.derived.empty() ? 2 : 0;
   const auto excess = [&](const Measure& m) {
-    return norm(m.defect) / (m.allowance + euler_allowed * norm(m.euler));
+    return norm(m.defect) / (m.allowance + m.for_atol + euler_allowed * norm(m.euler));
   };
   const auto beyond = std::ranges::count_if(measures, [&](const Measure& m) { return excess(m) > 1; });
   if (static_cast<double>(beyond) > 0.4 * static_cast<double>(measures.size())) return large_defects;
   // Not for Euler's method: with the term a h^2 / 2 added, it too gets the positions nearly right.
-  if (measures.size() >= least_for_ratios && own_share < spared_ratio && first_order >= 0) return one_sided;
+  // Nor for estimated rates, which the coordinates follow by their making.
+  if (table.derived.empty() && measures.size() >= least_for_ratios && own_share < spared_ratio &&
+      first_order >= 0)
+    return one_sided;
 
   const double usual = median_of(measures, [](const Measure& m) { return norm(m.defect); });
   for (const Measure& m : measures) {
@@ -170,9 +185,35 @@ double median(std::vector<double> values) {
   return *middle;
 }
 
+Vector least_sizes(const Model& model, const Trajectory& table) {
+  constexpr double noise_in_terms = 1e-6;
+  Vector peaks(model.variables.size());
+  for (std::size_t k = 0; k < table.y.size(); k += 1 + table.y.size() / 1000) {
+    for (std::size_t i = 0; i < peaks.size(); ++i) peaks[i] = std::max(peaks[i], std::abs(table.y[k][i]));
+  }
+  const Gauge::Values first(std::begin(table.y[0]), peaks.size());
+  std::optional<Gauge> gauge;
+  if (model.equations) gauge.emplace(*model.equations);
+  const std::vector<double> terms =
+      gauge ? gauge->terms_of_rates(table.t[0], first, {std::begin(peaks), peaks.size()})
+            : std::vector<double>();
+  Vector least(peaks.size());
+  for (std::size_t i = 0; i < peaks.size(); ++i) {
+    // One that starts with a size and then grows by powers of ten is measured against that size.
+    const double size = first[i] == 0 ? peaks[i] : std::min(peaks[i], std::abs(first[i]) / least_scale);
+    least[i] = least_scale * (is_angle(model, i) ? std::min(size, 1.0) : size);
+    // One that is only the noise of terms that cancel is measured against those.
+    const double made_of =
+        gauge ? terms[i] * gauge->memory(i, table.t[0], first, table.t.back() - table.t[0]) : 0;
+    if (peaks[i] < noise_in_terms * made_of) least[i] = least_scale * made_of;
+    if (!(least[i] > 0) || (is_angle(model, i) && least[i] > 1)) least[i] = 1;
+  }
+  return least;
+}
+
 std::vector<Stretch> stretches_of(const Model& model, const Trajectory& table, const Cut& cut) {
   const double longest = (table.t.back() - table.t.front()) / least_stretches;
-  Vector scales(least_scale, model.variables.size());
+  Vector scales = least_sizes(model, table);
   const auto widen = [&](std::size_t k) {
     for (std::size_t i = 0; i < scales.size(); ++i)
       scales[i] = std::clamp(std::abs(table.y[k][i]), scales[i], is_angle(model, i) ? 1 : HUGE_VAL);

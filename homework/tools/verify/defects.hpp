@@ -32,6 +32,9 @@ struct Cut {
   std::size_t ending_at = 0;
 };
 
+/// For each variable, in its own units, a size below which it is not worth measuring against itself.
+[[nodiscard]] Vector least_sizes(const Model& model, const Trajectory& table);
+
 [[nodiscard]] std::vector<Stretch> stretches_of(const Model& model, const Trajectory& table, const Cut& cut);
 
 /// The later row less the flow from the earlier.

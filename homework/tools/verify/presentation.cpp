@@ -29,7 +29,7 @@ std::string listed(const Model& model, const Vector& y) {
 
 std::string about_the_start(const Model& model, const Trajectory& table) {
   const std::vector<double> start = model.in_double({}).problem.y0;
-  if (table.t[0] > 0)
+  if (table.t[0] > model.t0)
     return fmt::format("The first row, at t = {:g}, is not on the orbit from this start.", table.t[0]);
   const bool shuffled = std::is_permutation(start.begin(), start.end(), std::begin(table.y[0]));
   return fmt::format(
@@ -155,9 +155,9 @@ Printout verdict_summary(const Model& model, const Trajectory& table, const Verd
 
 Figure verdict_figure(const Model& model, const Trajectory& table, const Verdict& verdict,
                       const std::string& invariant) {
-  const double t_end = table.t.back() > 0 ? table.t.back() : 1;
+  const double t_end = table.t.back() > model.t0 ? table.t.back() : model.t0 + 1;
   const auto panel = [&](std::string label, std::vector<Series> series) {
-    return Panel{.x = time_axis(t_end, model.has_units),
+    return Panel{.x = time_axis(t_end, model.has_units, model.t0),
                  .y = {.label = std::move(label), .log = true},
                  .series = std::move(series)};
   };
@@ -170,8 +170,9 @@ Figure verdict_figure(const Model& model, const Trajectory& table, const Verdict
                              : ""),
       .subtitle = model.description,
       .panels = {
-          panel("error", {sizes_over_time("from the true orbit", table.t, verdict.departure.errors),
-                          {"0.001", {0, t_end}, {horizon_bound, horizon_bound}, Style::dashed, colour::red}}),
+          panel("error",
+                {sizes_over_time("from the true orbit", table.t, verdict.departure.errors),
+                 {"0.001", {model.t0, t_end}, {horizon_bound, horizon_bound}, Style::dashed, colour::red}}),
           panel("local defect",
                 {sizes_over_time("from the flow restarted at an earlier row", found.t, found.defects),
                  {"what a crude solver may make", found.t, found.allowances, Style::dashed, colour::red}})}};
@@ -179,7 +180,7 @@ Figure verdict_figure(const Model& model, const Trajectory& table, const Verdict
 
   const System<double> system = model.in_double({});
   if (system.invariants.empty()) return figure;
-  const double initial = system.invariants[0].of(0, system.problem.y0);
+  const double initial = system.invariants[0].of(model.t0, system.problem.y0);
   std::vector<double> drift;
   for (std::size_t k = 0; k < table.t.size(); ++k)
     drift.push_back(system.invariants[0].of(table.t[k], {std::begin(table.y[k]), table.y[k].size()}) -

@@ -19,7 +19,6 @@ using matrix_files::Matrix;
 using matrix_files::Reading;
 using Names = std::vector<std::string>;
 
-constexpr std::size_t absent = std::string::npos;
 const Names time_names{"t", "time", "times", "tt", "ts", "tout", "tspan"};
 const Names state_names{"y", "yy", "ys", "yout", "x", "u", "z", "state", "states", "sol", "data"};
 
@@ -44,20 +43,6 @@ std::string plain_name(std::string_view name) {
   return text;
 }
 
-/// For each wanted name its place among `names`, or `absent`. The same spelling counts first.
-std::vector<std::size_t> places_of(const Names& wanted, const Names& names) {
-  std::vector<std::size_t> places(wanted.size(), absent);
-  for (const bool exactly : {true, false}) {
-    for (std::size_t i = 0; i < wanted.size(); ++i) {
-      for (std::size_t j = 0; j < names.size() && places[i] == absent; ++j) {
-        const bool same = exactly ? wanted[i] == names[j] : plain_name(wanted[i]) == plain_name(names[j]);
-        if (same && std::find(places.begin(), places.end(), j) == places.end()) places[i] = j;
-      }
-    }
-  }
-  return places;
-}
-
 std::size_t count_known(const Names& wanted, const Names& names) {
   return wanted.size() - static_cast<std::size_t>(std::ranges::count(places_of(wanted, names), absent));
 }
@@ -70,11 +55,11 @@ bool first_column_rises(const Matrix& A) {
 }
 
 Reading read(const std::string& argument, matrix_files::ReadOptions options, const Names& usual_names,
-             Trajectory& trajectory) {
+             Table& table) {
   options.series = true;
   options.usual_names = usual_names;
   Reading reading = matrix_files::read_argument(argument, options);
-  trajectory.notes.insert(trajectory.notes.end(), reading.notes.begin(), reading.notes.end());
+  table.notes.insert(table.notes.end(), reading.notes.begin(), reading.notes.end());
   if (reading.matrix.rows() * reading.matrix.cols() == 0) refuse("{} holds no rows", options.argument);
   return reading;
 }
@@ -103,40 +88,6 @@ std::string place_of_times(const TableSource& source, const Reading& reading, st
          reading.other_variables[place];
 }
 
-/// The column of t and of each variable. That of an algebraic variable may be `absent`.
-std::vector<std::size_t> choose_columns(const Names& wanted, const Names& names, std::size_t width,
-                                        const Model& model, const std::string& times_option,
-                                        Trajectory& trajectory) {
-  std::vector<std::size_t> places = places_of(wanted, names);
-  const bool by_name =
-      std::any_of(places.begin() + 1, places.end(), [](std::size_t j) { return j != absent; });
-  // The model's other columns, such as its energy, stand for no variable.
-  std::vector<std::size_t> taken = by_name ? places_of(model.columns, names) : std::vector<std::size_t>();
-  taken.push_back(places[0]);
-  Names guesses;
-  std::size_t next = 0;
-  for (std::size_t i = 0; i < wanted.size(); ++i) {
-    if (places[i] != absent) continue;
-    while (std::find(taken.begin(), taken.end(), next) != taken.end()) ++next;
-    const bool optional = i > 0 && model.dae && model.variables[i - 1].judged == Variable::Judged::not_at_all;
-    if (optional && (by_name || next >= width)) continue;
-    if (next >= width) {
-      refuse(
-          "the table has {} columns and none is left for {}; it needs {}. If the times are kept apart, give "
-          "them with {}",
-          width, wanted[i], fmt::join(wanted, ", "), times_option);
-    }
-    guesses.push_back(
-        fmt::format("{} as {}", names.empty() ? std::to_string(next + 1) : names[next], wanted[i]));
-    places[i] = next++;
-  }
-  if (!guesses.empty() && (!names.empty() || width > wanted.size())) {
-    trajectory.notes.push_back(fmt::format("took the columns {}; {} names them otherwise",
-                                           fmt::join(guesses, ", "), trajectory.columns_option));
-  }
-  return places;
-}
-
 /// Whether the first row is pandas's header 0, 1, 2, ..., above the row of t = 0.
 bool numbers_the_columns(const Matrix& A) {
   for (std::size_t j = 0; j < A.cols(); ++j) {
@@ -145,34 +96,45 @@ bool numbers_the_columns(const Matrix& A) {
   return A.rows() > 1 && A(1, 0) == 0;
 }
 
-void take_rows(const Matrix& A, const std::vector<std::size_t>& places, const std::vector<double>& start,
-               Trajectory& trajectory) {
-  for (std::size_t k = numbers_the_columns(A) ? 1 : 0; k < A.rows() && !trajectory.broken_at; ++k) {
-    const double t = A(k, places[0]);
-    if (!std::isfinite(t) || t < (trajectory.t.empty() ? 0 : trajectory.t.back())) {
-      refuse(
-          "the times must start at 0 or later and rise, but row {} has {} in column {}; if t is another "
-          "column, name them with {}",
-          k + 1, t, places[0] + 1, trajectory.columns_option);
+void take_rows(const Matrix& A, std::size_t times, Table& table) {
+  for (std::size_t k = numbers_the_columns(A) ? 1 : 0; k < A.rows(); ++k) {
+    const double t = A(k, times);
+    Vector row(A.cols() - 1);
+    for (std::size_t j = 0; j < row.size(); ++j) row[j] = A(k, j < times ? j : j + 1);
+    if (!std::isfinite(t) || (!table.t.empty() && t < table.t.back())) {
+      // A run that has blown up may have lost its times too.
+      if (!table.t.empty() && !std::isfinite(table.rows.back().sum())) return;
+      refuse("the times must rise, but row {} has {} in column {}; if t is another column, name them with {}",
+             k + 1, t, times + 1, table.columns_option);
     }
-    Vector y(start.data(), start.size());
-    for (std::size_t i = 0; i < y.size(); ++i) {
-      if (places[i + 1] != absent) y[i] = A(k, places[i + 1]);
-      if (!std::isfinite(y[i])) trajectory.broken_at = t;
-    }
-    if (trajectory.broken_at) break;
-    trajectory.t.push_back(t);
-    trajectory.y.push_back(y);
+    table.t.push_back(t);
+    table.rows.push_back(row);
   }
-  if (trajectory.t.empty()) refuse("the table's first row holds NaN or infinity");
 }
 
-void find_precision(Trajectory& trajectory) {
+}  // namespace
+
+std::vector<std::size_t> places_of(const Names& wanted, const Names& names) {
+  std::vector<std::size_t> places(wanted.size(), absent);
+  for (const bool exactly : {true, false}) {
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+      for (std::size_t j = 0; j < names.size() && places[i] == absent; ++j) {
+        const bool same = exactly ? wanted[i] == names[j] : plain_name(wanted[i]) == plain_name(names[j]);
+        if (same && std::find(places.begin(), places.end(), j) == places.end()) places[i] = j;
+      }
+    }
+  }
+  return places;
+}
+
+void find_precision(const Table& table, const std::vector<std::size_t>& places, Trajectory& trajectory) {
   constexpr std::size_t sample = 200;
   int digits = 0;
   int last_exponent = 0;
-  for (std::size_t k = 0; k < trajectory.y.size(); k += 1 + trajectory.y.size() / sample) {
-    for (const double x : trajectory.y[k]) {
+  for (std::size_t k = 0; k < table.rows.size(); k += 1 + table.rows.size() / sample) {
+    for (const std::size_t j : places) {
+      if (j == absent || !std::isfinite(table.rows[k][j])) continue;
+      const double x = table.rows[k][j];
       int shown = 1;
       while (shown < 17 && matrix_files::to_number(fmt::format("{:.{}e}", x, shown - 1)) != x) ++shown;
       digits = std::max(digits, shown);
@@ -187,22 +149,35 @@ void find_precision(Trajectory& trajectory) {
   trajectory.last_place = std::pow(10.0, last_exponent);
 }
 
-}  // namespace
+void Trajectory::keep_rows(const std::function<bool(std::size_t)>& keep) {
+  std::vector<std::size_t> kept;
+  for (std::size_t k = 0; k < t.size(); ++k) {
+    if (keep(k)) kept.push_back(k);
+  }
+  const auto thin = [&](auto& rows) {
+    for (std::size_t k = 0; k < kept.size(); ++k) rows[k] = rows[kept[k]];
+    rows.resize(kept.size());
+  };
+  thin(t);
+  thin(y);
+  if (!uncertainty.empty()) thin(uncertainty);
+}
 
 double Trajectory::rounding(double x) const {
   return std::max(last_place, std::pow(10.0, std::floor(std::log10(std::abs(x))) + 1 - digits)) / 2;
 }
 
-Trajectory read_trajectory(const TableSource& source, const Model& model) {
+Table read_table(const TableSource& source, const Model& model) {
   const std::size_t n = model.variables.size();
   Names wanted{"t"};
   wanted.insert(wanted.end(), model.columns.begin(), model.columns.begin() + static_cast<std::ptrdiff_t>(n));
-  Trajectory trajectory{.columns_option = source.columns_option};
-  const Reading reading = read(source.table, source.options, state_names, trajectory);
+  Table table{.times_option = source.times_option, .columns_option = source.columns_option};
+  const Reading reading = read(source.table, source.options, state_names, table);
   Names names = source.columns;
   if (names.empty())
-    names =
-        matrix_files::column_names(reading, [&](const Names& found) { return count_known(wanted, found); });
+    names = matrix_files::column_names(reading, [&](const Names& found) {
+      return count_known(wanted, found) + count_known({"x1", "y1", "p1"}, found);
+    });
   if (!reading.text_columns.empty() && source.times.empty())
     names = matrix_files::names_of_numbers(names, reading);
   Matrix A = reading.matrix;
@@ -210,21 +185,30 @@ Trajectory read_trajectory(const TableSource& source, const Model& model) {
   if (const std::string times = place_of_times(source, reading, n); !times.empty()) {
     matrix_files::ReadOptions options = source.options;
     options.argument = source.times_option;
-    A = joined(read(times, options, time_names, trajectory).matrix, A);
+    A = joined(read(times, options, time_names, table).matrix, A);
     if (!names.empty() && names.size() + 1 == A.cols()) names.insert(names.begin(), "t");
   } else if (names.size() != A.cols() && A.rows() > n && A.cols() > n + 1 &&
              first_column_rises(matrix_files::transposed(A)) &&
              (A.rows() == n + 1 || !first_column_rises(A))) {
     A = matrix_files::transposed(A);
-    trajectory.notes.emplace_back("took the first row as the times, and each further row as a variable");
+    table.notes.emplace_back("took the first row as the times, and each further row as a variable");
   }
   if (!names.empty() && names.size() != A.cols())
     refuse("{} has {} names, but the table has {} columns", source.columns_option, names.size(), A.cols());
 
-  take_rows(A, choose_columns(wanted, names, A.cols(), model, source.times_option, trajectory),
-            model.in_double({}).problem.y0, trajectory);
-  find_precision(trajectory);
-  return trajectory;
+  // Without a name, the times are in the first column that is no variable's.
+  const std::vector<std::size_t> named = places_of(wanted, names);
+  std::size_t times = named[0] == absent ? 0 : named[0];
+  while (named[0] == absent && std::ranges::count(named, times) > 0) ++times;
+  if (times == A.cols() || A.cols() == 1)
+    refuse("the table needs the times and {}. If the times are kept apart, give them with {}",
+           fmt::join(wanted.begin() + 1, wanted.end(), ", "), source.times_option);
+  if (named[0] == absent && !names.empty())
+    table.notes.push_back(fmt::format("took the column {} as t", names[times]));
+  if (!names.empty()) names.erase(names.begin() + static_cast<std::ptrdiff_t>(times));
+  table.names = names;
+  take_rows(A, times, table);
+  return table;
 }
 
 }  // namespace homework::verification

@@ -1,6 +1,8 @@
 // Somebody's table of a model's motion, as times and states.
 #pragma once
 
+#include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <valarray>
@@ -14,7 +16,7 @@ namespace homework::verification {
 using Vector = std::valarray<double>;
 
 struct Trajectory {
-  /// They never fall, and the first is 0 or later.
+  /// They never fall, and the first is not before the model's start.
   std::vector<double> t{};
   /// The model's variables at each time.
   std::vector<Vector> y{};
@@ -27,9 +29,15 @@ struct Trajectory {
   std::vector<std::string> notes{};
   /// As in its TableSource.
   std::string columns_option{};
+  /// The variables that the table lacks, and that were estimated. If there are any, how far off each row may
+  /// be.
+  std::vector<std::size_t> derived{};
+  std::vector<Vector> uncertainty{};
 
   /// How far from x its printed form may lie.
   [[nodiscard]] double rounding(double x) const;
+  /// `keep` is asked about every row before any goes.
+  void keep_rows(const std::function<bool(std::size_t)>& keep);
 };
 
 struct TableSource {
@@ -43,11 +51,31 @@ struct TableSource {
   std::string times_option{}, columns_option{};
 };
 
-/// Finds the columns by their names, or else takes t and the state in order. Throws UsageError.
-[[nodiscard]] Trajectory read_trajectory(const TableSource& source, const Model& model);
+/// The times, and the other columns, whose meaning is still open.
+struct Table {
+  std::vector<double> t{};
+  std::vector<Vector> rows{};
+  /// Of those columns. Empty if they have none.
+  std::vector<std::string> names{};
+  std::vector<std::string> notes{};
+  std::string times_option{}, columns_option{};
 
-/// Turns degrees into radians, unwraps angles, and drops the rows that stand on an impact, as those may show
-/// either side of it. Notes what it finds.
+  [[nodiscard]] std::size_t width() const { return rows[0].size(); }
+};
+
+/// It has at least one row. Throws UsageError.
+[[nodiscard]] Table read_table(const TableSource& source, const Model& model);
+
+inline constexpr std::size_t absent = std::string::npos;
+/// For each wanted name its place among `names`, in any usual spelling, or `absent`.
+[[nodiscard]] std::vector<std::size_t> places_of(const std::vector<std::string>& wanted,
+                                                 const std::vector<std::string>& names);
+
+/// Sets the trajectory's digits from those of the table's columns at `places`.
+void find_precision(const Table& table, const std::vector<std::size_t>& places, Trajectory& trajectory);
+
+/// Unwraps angles, and drops the rows that stand on an impact, as those may show either side of it. Notes
+/// what it finds.
 void undo_conventions(const Model& model, Trajectory& table);
 
 }  // namespace homework::verification

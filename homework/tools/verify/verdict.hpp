@@ -29,8 +29,9 @@ struct Departure {
 /// Raises the precision until the true orbit is known as far as the table is right, or to the limit.
 [[nodiscard]] Departure find_departure(const Model& model, const Trajectory& table);
 
-/// The difference of two states, measured as a row's error is.
-[[nodiscard]] double row_error(const Model& model, const Vector& truth, const Vector& row);
+/// The difference of two states, measured as the error of the table's first row is.
+[[nodiscard]] double row_error(const Model& model, const Trajectory& table, const Vector& truth,
+                               const Vector& row);
 
 /// The model with one of its numerical Model::parameters changed. It may throw UsageError.
 using ModelChanger = std::function<Model(const std::string& parameter, double value)>;
