@@ -96,8 +96,9 @@ TEST_F(GradeCourse, LeavesToTheTeacherWhatCannotBeRunHere) {
   plant("module", numpy, "def Usolve", "from not_installed import jit\n@jit\ndef Usolve");
   plant("solver", numpy, "x = np.zeros(len(c))", "return np.linalg.solve(np.triu(A), c), 0");
   plant("renamed", numpy, "def Usolve", "def back_substitute");
+  plant("flagless", Usolve, "[x, iflag] =", "x =");
   box.write("scan.pdf", "%PDF");
-  for (const json& one : grade({"function", "option", "module", "solver", "renamed", "scan.pdf"}))
+  for (const json& one : grade({"function", "option", "module", "solver", "renamed", "flagless", "scan.pdf"}))
     EXPECT_NE(one["review"], "") << one;
   EXPECT_THAT(box.read("grades/feedback/function.html"),
               AllOf(HasSubstr("not judged"), Not(HasSubstr("misspelt"))));
@@ -173,7 +174,7 @@ TEST_F(GradeCourse, KeepsOneStudentsNumberedFilesTogetherAndFeedbackPlain) {
   EXPECT_EQ(graded[1]["name"], "x/sample");
   EXPECT_EQ(graded[1]["findings"], json::array());
   EXPECT_THAT(box.read("grades/feedback/sample.html"), Not(HasSubstr("whatever its sign")));
-  EXPECT_THAT(graded[2]["findings"][0], HasSubstr("[[4e+200, 2e+200], [0.25, 2.5e+200]]"));
+  EXPECT_THAT(graded[2]["findings"][0], HasSubstr("[[4e+200, 1e+200], [0, 2e+200]]"));
 }
 
 TEST_F(GradeCourse, KeepsGradescopesRubricAndResultsFromTheStudent) {

@@ -101,9 +101,9 @@ Matrices singular(std::uint64_t seed) {
 
 Matrices badly_scaled(std::uint64_t seed) {
   using enum MatrixType;
-  return Matrices{scaled(plain_2(), 1e-20),         {{1, 0}, {0, 1e-20}},
-                  {{1e-200, 0}, {0, 1e-200}},       scaled(plain_2(), 1e20),
-                  {{4e200, 2e200}, {1e200, 3e200}}, {{1, 0, 0}, {0, 2e-20, 1}, {0, 1e-20, 1}}} +
+  return Matrices{scaled(plain_2(), 1e-20),     {{1, 0}, {0, 1e-20}},
+                  {{1e-200, 0}, {0, 1e-200}},   scaled(plain_2(), 1e20),
+                  {{4e200, 1e200}, {0, 2e200}}, {{1, 0, 0}, {0, 2e-20, 1}, {0, 1e-20, 1}}} +
          of_types({ill_conditioned, very_ill_conditioned, near_underflow, near_overflow}, seed);
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -50,6 +52,8 @@ bool has_tiny_pivot(const Case& test) {
 constexpr const char* tolerance_cause =
     "a tiny pivot is taken for zero, as by a tolerance, but only an exact zero is singular";
 
+constexpr const char* other_call_cause = "its arguments or results are not those of the assignment";
+
 std::string why_not_returned(const Examinee& student, const Case& test, const Reply& reply) {
   const auto says = [&](std::string_view words) { return reply.message.find(words) != std::string::npos; };
   switch (reply.kind) {
@@ -71,7 +75,7 @@ std::string why_not_returned(const Examinee& student, const Case& test, const Re
   if (says("out of memory") || says("MemoryError")) return "it asks for too much memory";
   if (says("keyboard input") || says("EOFError")) return "it asks for keyboard input";
   if (says("too many outputs") || says("too many inputs") || says("must return") || says("must take"))
-    return "its arguments or results are not those of the assignment";
+    return other_call_cause;
   if (!student.signature.has_flag() && has_tiny_pivot(test)) return tolerance_cause;
   if (says("' undefined") || says("undefined in return list") || says("UnboundLocalError") ||
       says("NameError"))
@@ -143,6 +147,18 @@ std::string why_not_PA(const Examinee& student, const Case& test, const Reply& r
   return got.p != right.p ? "it swaps rows that should stay" : "LU is not A, even where no swap is needed";
 }
 
+bool fits_in_another_order(Examinee student, const Case& test, const Reply& reply) {
+  const std::vector<std::string> given = student.signature.arrays();
+  std::vector<std::string>& order = student.signature.results = given;
+  while (std::next_permutation(order.begin(), order.end()), order != given) {
+    for (const Convention& convention : conventions(Convention::Shape::flat)) {
+      student.convention = convention;
+      if (student.fits(test, reply)) return true;
+    }
+  }
+  return false;
+}
+
 std::string why_wrong_factors(const Examinee& student, const Case& test, const Reply& reply) {
   const Packed found = student.packed(test.input.LU, reply);
   const bool finite =
@@ -154,6 +170,7 @@ std::string why_wrong_factors(const Examinee& student, const Case& test, const R
     if (!rule.empty()) return rule;
     return fits ? "the pivot is not the largest entry of its column" : "the factors hold NaN or infinity";
   }
+  if (!found.flaw.empty() && fits_in_another_order(student, test, reply)) return other_call_cause;
   if (test.topic == Topic::valid && counts_pivot_from_k(student))
     return "the pivot's row is an index counted from k, and not from the first row";
   if (!found.flaw.empty()) return has_tiny_pivot(test) ? tolerance_cause : found.flaw;
@@ -218,9 +235,10 @@ std::string why_wrong(const Examinee& student, const Case& test, const Reply& re
 }  // namespace
 
 Fault diagnose(const Examinee& student, const Case& test, const Reply& reply) {
-  return {why_wrong(student, test, reply), expectation(student, test),
+  const std::string cause = why_wrong(student, test, reply);
+  return {cause, expectation(student, test),
           reply.returned() ? shown(student.signature, reply.results, reply.iflag) : reply.message,
-          test.iflag == 0};
+          test.iflag == 0, cause == other_call_cause && test.topic == Topic::valid};
 }
 
 }  // namespace homework::grading

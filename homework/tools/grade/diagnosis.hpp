@@ -14,6 +14,8 @@ struct Fault {
   std::string got;
   /// Whether the input was valid, and the numbers wrong or absent.
   bool no_answer = false;
+  /// Whether the routine has another call than the course's, so that its work has not been seen.
+  bool other_call = false;
 };
 
 [[nodiscard]] Fault diagnose(const Examinee& student, const Case& test, const Reply& reply);

@@ -69,6 +69,9 @@ void weigh_doubts(const Grading& grading, const std::vector<std::string>& lost_f
   for (const auto& [lead, names] : missing)
     grade.review.push_back(fmt::format("found no function {}: {}", fmt::join(names, ", "), lead));
   for (const Finding& finding : grade.exam.findings) {
+    if (finding.fault.other_call)
+      grade.review.push_back(
+          fmt::format("{} does not have the course's call", grading.course[finding.call.routine].name));
     if (finding.unjudged)
       grade.review.push_back(fmt::format("{} cannot be run here: {}",
                                          grading.course[finding.call.routine].name, finding.fault.got));

@@ -100,8 +100,10 @@ void Gradebook::read(const std::filesystem::path& file) {
 
 void Gradebook::choose_assignment(const std::string& column, const std::string& column_option) {
   const auto is_points_row = [&](std::size_t row) {
-    return lowercase(cell(row, 0)) == "points possible" || lowercase(cell(row, 1)) == "points possible";
+    return std::ranges::any_of(
+        rows_[row], [](auto& one) { return lowercase(one).find("points possible") != std::string::npos; });
   };
+  points_row_ = header_ + 1;
   while (points_row_ < rows_.size() && !is_points_row(points_row_)) ++points_row_;
   if (points_row_ == rows_.size()) refuse("it has no row Points Possible, by which to scale the marks");
   std::vector<std::string> names;

@@ -137,7 +137,8 @@ void rewrite_string_sums(const std::string& /*text*/, const MatlabCode& code, Ed
   for (std::size_t plus = mask.find('+', 1); plus != std::string::npos; plus = mask.find('+', plus + 1)) {
     const std::size_t before = mask.find_last_not_of(" \t", plus - 1);
     const std::size_t after = mask.find_first_not_of(" \t", plus + 1);
-    if (std::max(before, after) == std::string::npos || (mask[before] != '"' && mask[after] != '"')) continue;
+    if (std::max(before, after) == std::string::npos) continue;
+    if (mask[before] != '"' && mask[after] != '"' && mask.compare(after, 7, "string(") != 0) continue;
     const int depth = code.depth[plus];
     const auto is_inside = [&](std::size_t at) {
       return code.depth[at] > depth ||

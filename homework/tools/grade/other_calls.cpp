@@ -16,12 +16,18 @@ OtherCalls other_calls(const std::vector<Grade>& grades, const Grading& grading)
   std::array<std::size_t, all_routines.size()> found{};
   for (const Grade& grade : grades) {
     bool lacks = false;
+    std::vector<Signature> calls = grade.sources.others;
     for (std::size_t k = 0; k < found.size(); ++k) {
-      found[k] += grade.sources.places[k] ? 1 : 0;
-      lacks |= !grade.sources.places[k] && !grading.course.calls[k].absent();
+      const std::optional<Place>& place = grade.sources.places[k];
+      const bool fits = place && std::ranges::none_of(grade.exam.findings, [&](const Finding& finding) {
+                          return finding.fault.other_call && finding.call.routine == all_routines[k];
+                        });
+      if (place && !fits) calls.push_back(place->call);
+      found[k] += fits ? 1 : 0;
+      lacks |= !fits && !grading.course.calls[k].absent();
     }
     std::set<std::string> seen;
-    for (const Signature& call : grade.sources.others) {
+    for (const Signature& call : calls) {
       if (!lacks || !seen.insert(call.text()).second) continue;
       ++counts[printable(call.text())];
       if (const std::optional<Guess> guess = guess_routine(call))

@@ -84,7 +84,7 @@ std::optional<Place> place_of(const std::string& name, const std::vector<Definit
   if (name.empty() || best == all.end() || !matches(*best)) return {};
   const auto other =
       std::ranges::find_if(all, [&](auto& one) { return matches(one) && one.file != best->file; });
-  return Place{best->file, best->call.name, other == all.end() ? "" : other->file};
+  return Place{best->file, best->call, other == all.end() ? "" : other->file};
 }
 
 /// A function file that hands out the student's function, and holds those beside it but no other statement.
@@ -114,7 +114,7 @@ Sources find_sources(const fs::path& folder, const Course& course) {
     every.insert(every.end(), all.begin(), all.end());
   }
   for (const Definition& one : every) {
-    const auto is_it = [&](auto& place) { return place && place->name == one.call.name; };
+    const auto is_it = [&](auto& place) { return place && place->call.name == one.call.name; };
     if (!one.own_file && std::ranges::none_of(best.places, is_it)) best.others.push_back(one.call);
   }
   for (const fs::path& file : files_in(folder)) {
@@ -140,9 +140,9 @@ std::vector<std::string> install_harness(const fs::path& home, const fs::path& f
     const std::optional<Place>& place = sources.places.at(static_cast<std::size_t>(routine));
     std::string state = place ? "found" : "missing";
     if (place && octave &&
-        !write_entry(folder / place->file, fmt::format("pendula_{}", name_of(routine)), place->name))
+        !write_entry(folder / place->file, fmt::format("pendula_{}", name_of(routine)), place->call.name))
       state = "unbalanced";
-    words.insert(words.end(), {state, "." / (place ? place->file : "none"), place ? place->name : "none",
+    words.insert(words.end(), {state, "." / (place ? place->file : "none"), place ? place->call.name : "none",
                                fmt::format("={}", fmt::join(course[routine].results, ",")),
                                fmt::format("={}", fmt::join(course[routine].arguments, ","))});
   }

@@ -18,7 +18,7 @@ struct Place {
   /// Relative to the submission's folder.
   std::filesystem::path file;
   /// As the student wrote it.
-  std::string name;
+  Signature call;
   /// Another file that defines it too, if there is one.
   std::filesystem::path rival{};
 };

@@ -161,6 +161,11 @@ Assessment assess_stretches(const Model& model, const Trajectory& table,
       median_of(telling, [](const Measure& m) { return norm(m.defect) / std::max(m.movement, least_scale); });
   found.variable = worst_variable(telling);
   found.cause = cause_of(telling, table, found);
+  // Estimated rates leave only the defects' size to go by, and Euler's method can match that of a fault.
+  constexpr double telling_defect = 0.05;
+  if (!table.derived.empty() && found.cause == Assessment::Cause::step_error &&
+      found.typical > telling_defect)
+    found.cause = Assessment::Cause::too_coarse;
   return found;
 }
 

@@ -53,12 +53,13 @@ Table head_of(const Table& table, double step) {
 }
 
 /// How far the rates are from being the coordinates' derivatives, from 0 to 1. No parameter bears on it.
-double misfit_of_rates(const Model& model, const std::vector<Pair>& pairs, const Trajectory& head) {
+double misfit_of_rates(const Model& model, const std::vector<Pair>& pairs, const Trajectory& head,
+                       std::size_t rows) {
   double worst = 0;
   for (const auto& [coordinate, rate] : pairs) {
     double misfit = 0;
     double size = 0;
-    for (std::size_t k = 1; k < head.t.size(); ++k) {
+    for (std::size_t k = 1; k < std::min(rows, head.t.size()); ++k) {
       const double moved = gap(model, head.y[k], head.y[k - 1])[coordinate];
       const double expected = (head.t[k] - head.t[k - 1]) * (head.y[k][rate] + head.y[k - 1][rate]) / 2;
       misfit += std::abs(moved - expected);
@@ -125,7 +126,9 @@ const Layout* choose(const Model& model, const Table& table, const std::vector<L
     if (head.t.empty()) continue;
     const bool start_fits = start_known && misfit_of_start(model, flow, head) < fitting_start;
     if (layout.far_fetched && !start_fits) continue;
-    const bool rates_fit = misfit_of_rates(model, pairs, head) < fitting_rates;
+    // Wrong equations may soon drive the motion too fast for the rows.
+    const bool rates_fit = std::min(misfit_of_rates(model, pairs, head, 10),
+                                    misfit_of_rates(model, pairs, head, head.t.size())) < fitting_rates;
     if (!rates_fit && !coarse) continue;
     const double defect = misfit_of_equations(model, flow, head);
     if (start_fits && defect < convincing_defect / 3) return &layout;

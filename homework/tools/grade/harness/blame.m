@@ -27,6 +27,8 @@ function doubt = pendula_may_be_octaves(message, text, line, balanced)
   else
     % Octave has no string class, and its own functions take fewer options than MATLAB's.
     raised = !isempty(regexp(line, '\<(error|assert|throw)\>', "once"));
-    doubt = !raised && (any(line == '"') || says('^(Invalid call to|f?printf:|sprintf:)|graphics|unrecognized|invalid (option|dimension argument)|DIM must|wrong type argument ''(cell|string)'));
+    adds_strings = says('^operator \+: nonconformant arguments \(op1 is 1x\d+, op2 is 1x') && any(text == '"');
+    lacks_option = says('^(Invalid call to|[fs]?printf:)|graphics|unrecognized|invalid (option|dimension argument)|DIM must');
+    doubt = !raised && (any(line == '"') || adds_strings || lacks_option);
   end
 end

@@ -27,7 +27,7 @@ from numpy.typing import NDArray
 ROUTINES = ("LUfac", "Lsolve", "Usolve")
 LIBRARIES = ("numpy.linalg", "scipy.linalg", "scipy.sparse.linalg", "sympy.matrices", "mpmath.matrices")
 SOLVERS = {"solve", "inv", "pinv", "lstsq", "lu", "lu_factor", "lu_solve", "solve_triangular", "splu", "qr"}
-SOLVERS |= {"spsolve", "spsolve_triangular", "solve_banded", "cholesky", "get_lapack_funcs", "LUdecomposition"}
+SOLVERS |= {"spsolve", "spsolve_triangular", "solve_banded", "cholesky", "LUdecomposition"}
 # What one release of NumPy has and another lacks.
 NUMPY_NAMES = "float int bool object complex float_ Inf Infinity infty NaN mat asfarray alltrue product row_stack"
 NUMPY_NAMES += " sometrue round_ concat astype permute_dims matrix_transpose vecdot matvec pow"

@@ -1,11 +1,9 @@
 """Stands in for Matplotlib and pylab, so that a grade never depends on whether they are installed."""
 
-from __future__ import annotations
-
 import builtins
 import importlib.abc
-import importlib.machinery
 import sys
+from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
@@ -33,6 +31,12 @@ class Anything:
         return iter((self, self))  # as in: figure, axes = subplots()
 
 
+def any_attribute(name: str) -> Anything:
+    if name.startswith("__"):  # Python itself asks every module for such names as __file__
+        raise AttributeError(name)
+    return Anything()
+
+
 def pylab_names() -> dict[str, Any]:
     names: dict[str, Any] = dict.fromkeys(PYLAB_DRAWS.split(), Anything())
     for library in ("numpy", "numpy.fft", "numpy.random", "numpy.linalg"):
@@ -44,14 +48,14 @@ def pylab_names() -> dict[str, Any]:
 
 
 class StandIns(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    def find_spec(self, name: str, *_: object, **__: object) -> importlib.machinery.ModuleSpec | None:
-        if name.split(".")[0] not in ("matplotlib", "mpl_toolkits", "pylab", "seaborn"):
+    def find_spec(self, fullname: str, path: object, target: object = None) -> ModuleSpec | None:
+        if fullname.split(".")[0] not in ("matplotlib", "mpl_toolkits", "pylab", "seaborn"):
             return None
-        return importlib.machinery.ModuleSpec(name, self, is_package=True)
+        return ModuleSpec(fullname, self, is_package=True)
 
     def exec_module(self, module: ModuleType) -> None:
         names = pylab_names() if module.__name__.endswith("pylab") else {}
-        vars(module).update(names, __all__=list(names), __getattr__=lambda _: Anything())
+        vars(module).update(names, __all__=list(names), __getattr__=any_attribute)
 
 
 def install() -> None:
