@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <optional>
 
 #include <fmt/format.h>
 
@@ -73,6 +75,10 @@ Subject from_first_row(const Arguments& arguments, std::optional<TextModel> text
 
 /// The pendulum's equations are the same at all times, so its clock can start with the table's.
 void check_first_time(const Model& model, bool own_start, Table& table) {
+  // A start at t = pi may have been printed as 3.14159.
+  const double step = table.t.size() > 1 ? table.t[1] - table.t[0] : 0;
+  if (std::abs(table.t[0] - model.t0) < std::min(1e-5 * std::abs(model.t0), step / 100))
+    table.t[0] = model.t0;
   const double first = table.t[0];
   if (own_start && first != model.t0 && !model.equations) {
     for (double& t : table.t) t -= first;

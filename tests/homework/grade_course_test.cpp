@@ -75,6 +75,7 @@ TEST_F(GradeCourse, ShowsWhatTheClassDefinedAndTheOptionsToType) {
 }
 
 TEST_F(GradeCourse, GivesFullMarksToCorrectWorkInAnyDress) {
+  plant("columns", "numpy_permutation/lu.py", "(c[i] - A", "(c[i, 0] - A");
   copy("modern_matlab", "modern/part: 1");
   pack(R"(
 cells = ["%matplotlib inline\n!pip install numpy", "%%bash\nls (", "oops(", "def LUfac(A): pass", right]
@@ -83,7 +84,7 @@ code = open(')" +
        samples + R"(one_file/homework2.m').read()
 pack("live.mlx", {"matlab/document.xml": '<w:p><w:pStyle w:val="code"/><w:t><![CDATA[' + code + "]]></w:t></w:p>"})
 )");
-  for (const json& one : grade({"modern", samples + "rows_stay", "book.ipynb", "live.mlx"})) {
+  for (const json& one : grade({"modern", "columns", samples + "rows_stay", "book.ipynb", "live.mlx"})) {
     EXPECT_EQ(one["score"], 40) << one;
     EXPECT_EQ(one["review"], "");
   }
@@ -97,8 +98,10 @@ TEST_F(GradeCourse, LeavesToTheTeacherWhatCannotBeRunHere) {
   plant("solver", numpy, "x = np.zeros(len(c))", "return np.linalg.solve(np.triu(A), c), 0");
   plant("renamed", numpy, "def Usolve", "def back_substitute");
   plant("flagless", Usolve, "[x, iflag] =", "x =");
+  plant("whole", numpy, "return c, 0", "return Usolve(A, c)");
   box.write("scan.pdf", "%PDF");
-  for (const json& one : grade({"function", "option", "module", "solver", "renamed", "flagless", "scan.pdf"}))
+  for (const json& one :
+       grade({"function", "option", "module", "solver", "renamed", "flagless", "whole", "scan.pdf"}))
     EXPECT_NE(one["review"], "") << one;
   EXPECT_THAT(box.read("grades/feedback/function.html"),
               AllOf(HasSubstr("not judged"), Not(HasSubstr("misspelt"))));

@@ -166,7 +166,7 @@ std::string why_wrong_factors(const Examinee& student, const Case& test, const R
   if (!finite && test.topic == Topic::zero) return "it divides by the pivot of a zero column";
   const bool fits = student.fits(test, reply);
   if (fits || !finite) {
-    const std::string rule = student.signature.has_swaps() ? wrong_pivot_rule(student) : "";
+    std::string rule = student.signature.has_swaps() ? wrong_pivot_rule(student) : "";
     if (!rule.empty()) return rule;
     return fits ? "the pivot is not the largest entry of its column" : "the factors hold NaN or infinity";
   }
@@ -207,6 +207,11 @@ std::string why_wrong_substitution(const Examinee& student, Routine routine) {
 std::string why_wrong_solution(const Examinee& student, const Case& test, const Reply& reply) {
   if (student.solution(test, reply).size() != test.b.size()) return "the result is not a vector of n entries";
   if (test.routine == Routine::Usolve && has_tiny_pivot(test)) return tolerance_cause;
+  if (test.routine == Routine::Lsolve && !student.signature.has("L") && test.b.size() > 1) {
+    // It may be a routine for the whole solve.
+    const Case rest{Routine::Usolve, Topic::valid, test.input, test.solution()};
+    if (agree(student.solution(test, reply), rest.solution())) return other_call_cause;
+  }
   Case unswapped = test;
   std::iota(unswapped.input.p.begin(), unswapped.input.p.end(), 0);
   if (test.routine == Routine::Lsolve && student.signature.has_swaps() && unswapped.input.p != test.input.p) {

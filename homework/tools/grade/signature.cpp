@@ -1,6 +1,7 @@
 #include "homework/tools/grade/signature.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -104,11 +105,11 @@ std::optional<Signature> parse_call(std::string_view text) {
 
 Signature parse_signature(Routine routine, std::string_view text) {
   if (matrix_files::trimmed(text) == "none") return {};
-  const std::optional<Signature> call = parse_call(text);
+  std::optional<Signature> call = parse_call(text);
   if (!call) refuse("'{}' is neither a call such as \"{}\" nor none", text, Course()[routine].text());
   if (const std::string fault = misfit(routine, *call); !fault.empty())
     refuse("in '{}' the names say what is meant: {}", text, fault);
-  return *call;
+  return std::move(*call);
 }
 
 std::optional<Guess> guess_routine(const Signature& defined) {

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <sstream>
+#include <utility>
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -31,7 +31,8 @@ void drop_rows_on(const odes::Event<double>& impact, Trajectory& table) {
   std::vector<double> distances;
   for (std::size_t k = 0; k < table.t.size(); ++k)
     distances.push_back(std::abs(impact.g(table.t[k], {std::begin(table.y[k]), table.y[k].size()})));
-  const double near = 1e-6 * median(distances);
+  // Most rows may be impacts, as when a solver with long steps saves only those.
+  const double near = 1e-6 * std::max(median(distances), 1e-3 * std::ranges::max(distances));
   table.keep_rows([&](std::size_t k) {
     if (k == 0) return true;
     const bool twice =

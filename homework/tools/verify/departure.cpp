@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "homework/tools/verify/verdict.hpp"
 

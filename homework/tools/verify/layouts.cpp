@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <string>
+#include <vector>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -213,7 +215,7 @@ std::vector<Pair> pairs_of(const Model& model) {
 std::vector<Layout> possible_layouts(const Model& model, const Table& table) {
   using enum Layout::Origin;
   using Degrees = Layout::Degrees;
-  const std::vector<Layout> plain = arrangements(model, table);
+  std::vector<Layout> plain = arrangements(model, table);
   const std::vector<Pair> angles = angles_of(model, pairs_of(model));
   if (angles.empty()) return plain;
   const bool is_chain = angles.size() > 1 && std::ranges::count(angles, absent, &Pair::rate) == 0;

@@ -16,6 +16,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FrameType, ModuleType
@@ -206,6 +207,21 @@ def as_argument(name: str, array: NDArray[Any]) -> Any:
     return array.astype(int) if name == "p" or (name == "P" and min(*array.shape, array.ndim) < 2) else array
 
 
+def call(function: Callable[..., Any], arguments: list[Any]) -> Any:
+    """With vectors as columns, if the function wants two indices for them."""
+    columns = [np.c_[one].copy() if np.ndim(one) == 1 and one.dtype == float else copy(one) for one in arguments]
+    sys.setprofile(watch_for_solvers)
+    try:
+        return function(*arguments)
+    except IndexError as error:
+        if "too many indices" in str(error):
+            with contextlib.suppress(Exception):
+                return function(*columns)
+        raise
+    finally:
+        sys.setprofile(None)
+
+
 def answer(routine: Routine, arrays: Iterator[NDArray[Any]]) -> str:
     function = find(routine)
     arguments = list(map(as_argument, routine.arguments, arrays))
@@ -213,11 +229,7 @@ def answer(routine: Routine, arrays: Iterator[NDArray[Any]]) -> str:
         inspect.signature(function).bind(*arguments)
     except TypeError:
         raise TypeError(f"{routine.name} must take {', '.join(routine.arguments)}") from None
-    sys.setprofile(watch_for_solvers)
-    try:
-        results = function(*arguments)
-    finally:
-        sys.setprofile(None)
+    results = call(function, arguments)
     if len(routine.results) == 1:
         results = [results]
     if not isinstance(results, (tuple, list)) or len(results) != len(routine.results):
