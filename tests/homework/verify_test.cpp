@@ -184,7 +184,7 @@ TEST(Verify, ReadsWhatProgramsSave) {
                                                 "relative"},
                                                {"", positions, "as y2"},
                                                {"t,x1,y1,x2,y2\n",
-                                                [&](Values y) {
+                                                [&](const Values& y) {
                                                   return Values(positions(y) * Values{1, -1, 1, -1});
                                                 },
                                                 "y points down"},

@@ -64,7 +64,8 @@ class Grading : public testing::Test {
       SCOPED_TRACE(faults[k].wrong + " gave " + graded[k].dump());
       for (const auto& [routine, points] : full_marks)
         EXPECT_EQ(graded[k][routine], routine == faults[k].routine ? faults[k].left : points);
-      EXPECT_EQ(graded[k]["review"] != "", faults[k].left == full_marks.at(faults[k].routine));
+      EXPECT_EQ(!graded[k]["review"].get<std::string>().empty(),
+                faults[k].left == full_marks.at(faults[k].routine));
       ASSERT_EQ(graded[k]["findings"].size(), 1U);
       EXPECT_THAT(graded[k]["findings"][0], testing::AllOf(testing::StartsWith(faults[k].routine),
                                                            testing::HasSubstr(faults[k].cause)));

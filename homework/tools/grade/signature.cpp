@@ -84,7 +84,7 @@ Names Signature::arrays() const {
 }
 
 std::string Signature::text() const {
-  const std::string call = fmt::format("{}({})", name, fmt::join(arguments, ","));
+  std::string call = fmt::format("{}({})", name, fmt::join(arguments, ","));
   if (results.empty()) return call;
   return results.size() == 1 ? results[0] + " = " + call
                              : fmt::format("[{}] = {}", fmt::join(results, ","), call);
