@@ -10,6 +10,7 @@
 
 #include <odes/detail/decimal.hpp>
 #include <odes/equations.hpp>
+#include <odes/equations/collocation/stages.hpp>
 #include <odes/simulate.hpp>
 
 namespace collocation_test {
@@ -107,6 +108,50 @@ TEST(Collocation, TheHorizonOfALongRunIsNeitherLateNorNeedlesslyEarly) {
   for (const auto& row : parting.rows) {
     if (row.t > parting.horizon) break;
     ASSERT_NEAR(row.y[2], std::cos(row.t), 1e-3) << row.t;
+  }
+}
+
+/// Sums, products and functions of earlier terms, of which more are alive than a processor has registers.
+std::string random_model(std::mt19937& random, std::size_t n) {
+  const std::vector<std::string> forms{"A + B",      "A - B",     "A*B",         "-A",
+                                       "A*B + C",    "C - A*B",   "A/(2 + B^2)", "sqrt(1 + A^2)",
+                                       "sin(A + t)", "exp(-A^2)", "cos(t)*A"};
+  std::vector<std::string> names;
+  std::string text;
+  for (std::size_t i = 0; i < n; ++i) names.push_back("y" + std::to_string(i));
+  for (std::size_t k = 0; k < 6 * n; ++k) {
+    text += "w" + std::to_string(k) + " = (";
+    for (const char c : forms[random() % forms.size()])
+      text += c >= 'A' && c <= 'C' ? names[random() % names.size()] : std::string(1, c);
+    text += ")/2\n";
+    names.push_back("w" + std::to_string(k));
+  }
+  for (std::size_t i = 0; i < n; ++i)
+    text += names[i] + "' = " + names[names.size() - 1 - i] + " - " + names[random() % names.size()] + "; " +
+            names[i] + "(0) = 1/" + std::to_string(i + 2) + "\n";
+  return text;
+}
+
+TEST(Collocation, MachineCodeGivesTheInterpretersBitsAndTaylorsStep) {
+  std::mt19937 random(7);
+  for (std::size_t trial = 0; trial < 30; ++trial) {
+    const std::size_t n = 1 + 2 * trial;
+    const Equations model = Equations::parse(random_model(random, n) + "t_end = 0.05");
+    const auto problem = model.problem<double>();
+    const std::vector<double> zeros(n), goals(n, 1e-16);
+    const auto change_by = [&](bool may_assemble) {
+      odes::equations::ModelStages stages(model.compiled(), {}, may_assemble);
+      odes::detail::AlignedVector<double> modes(n * odes::equations::collocation_stages);
+      std::vector<double> change(n);
+      EXPECT_GT(stages.solve({0, 0.05, problem.y0.data(), zeros.data(), goals.data(), modes.data(), 1, 1,
+                              modes.data(), change.data()}),
+                0);
+      return change;
+    };
+    const std::vector<double> change = change_by(true);
+    ASSERT_EQ(change, change_by(false));
+    const auto truth = odes::solve(problem, odes::Taylor{}, {.rtol = 1e-15, .atol = 1e-15});
+    for (std::size_t i = 0; i < n; ++i) ASSERT_NEAR(problem.y0[i] + change[i], truth.y_final()[i], 1e-14);
   }
 }
 

@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include <odes/equations/bounds/bounder.hpp>
 #include <odes/equations/evaluation/evaluator.hpp>
 

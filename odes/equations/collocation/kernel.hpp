@@ -44,9 +44,20 @@ struct StageTableau {
   const double* modes;
 };
 
+/// A stretch of a program, and perhaps its machine code.
+struct CodePiece {
+  using Function = void (*)(double* registers);
+
+  Code code;
+  Function machine_code;
+};
+
 /// Each register of a program, and each row of `modes` and `work`, has a number for each stage.
 struct CollocationJob {
-  Code code;
+  /// What depends on the time alone, and the rest.
+  Code timed;
+  const CodePiece* pieces;
+  std::size_t piece_count;
   Slot time;
   double *registers, *swaps;
   const StageRow* rows;

@@ -93,7 +93,10 @@ class Iteration {
     for (std::size_t j = 0; j < s && job.first_position > 0; ++j) once_[j] = scaled(tableau.a, step.h, j);
     for (std::size_t j = 0; j < s && job.first_position < job.input_count; ++j)
       twice_[j] = scaled(tableau.a_twice, step.h, j);
-    if (job.time != none) r_[job.time] = multiply_add(c, step.h, step.t);
+    if (job.time != none) {
+      r_[job.time] = multiply_add(c, step.h, step.t);
+      run(job.timed);
+    }
     for (std::size_t k = 0; k < job.input_count; ++k) {
       const auto [i, row, stage, rate] = job.inputs[k];
       Input& input = inputs_[k] = {step.carry[i], 1, step.y[i], 1 / step.goal[i], r_ + stage, rows_ + row};
@@ -130,7 +133,7 @@ class Iteration {
   int solve() {
     bool was_near = false;
     for (int sweeps = 1; sweeps <= most_sweeps; ++sweeps) {
-      interpret<StageMath>(job_.code, r_, as_stages(job_.swaps), static_cast<const Stages*>(nullptr));
+      evaluate();
       const Lanes way = sweep();
       const bool is_near = !lufac::simd::any(~(way.v <= rounding_goals));
       if (is_near && (was_near || !lufac::simd::any(way.v > 1))) return sweeps;
@@ -165,6 +168,20 @@ class Iteration {
     const Stages* rate;
   };
   static_assert(sizeof(Input) <= 2 * sizeof(Stages));
+
+  void run(const Code& code) {
+    interpret<StageMath>(code, r_, as_stages(job_.swaps), static_cast<const Stages*>(nullptr));
+  }
+
+  void evaluate() {
+    for (const CodePiece* piece = job_.pieces; piece != job_.pieces + job_.piece_count; ++piece) {
+      if (piece->machine_code != nullptr) {
+        piece->machine_code(job_.registers);
+      } else {
+        run(piece->code);
+      }
+    }
+  }
 
   /// Makes the stages from f. Returns how many goals they have moved at most, in each lane; NaN stays NaN.
   [[gnu::noinline]] Lanes sweep() {

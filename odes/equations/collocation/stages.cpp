@@ -55,7 +55,7 @@ std::uint32_t state_behind(const Graph& g, Id id) {
 
 }  // namespace
 
-ModelStages::ModelStages(const CompiledModel& model, std::span<const double> symbols)
+ModelStages::ModelStages(const CompiledModel& model, std::span<const double> symbols, bool may_assemble)
     : model_(model), kernel_(lufac::simd::dispatch([](auto isa) { return collocation_kernel<isa()>(); })) {
   static const SplitTableau tableau;
   find_rows(symbols);
@@ -78,7 +78,12 @@ ModelStages::ModelStages(const CompiledModel& model, std::span<const double> sym
   registers_ = across_lanes(constants.registers(), collocation_stages);
   swaps_ = across_lanes(constants.swaps(), collocation_stages);
   work_.resize((rows_.size() + 2 * inputs_.size()) * collocation_stages);
-  job_ = {code_of(rates_, rates_.setup, rates_.code.size()),
+  const std::vector<CodePiece>& pieces =
+      code_.emplace(code_of(rates_, rates_.timed, rates_.code.size()), may_assemble ? kernel_.width : 0)
+          .pieces;
+  job_ = {code_of(rates_, rates_.setup, rates_.timed),
+          pieces.data(),
+          pieces.size(),
           rates_.time,
           registers_.data(),
           swaps_.data(),

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include <odes/equations/collocation/kernel.hpp>
+#include <odes/equations/collocation/machine_code.hpp>
 #include <odes/equations/compiled_model.hpp>
 
 namespace odes::equations {
@@ -15,7 +16,7 @@ namespace odes::equations {
 /// over. That takes half the sweeps, and f need not be asked for it.
 class ModelStages {
  public:
-  ModelStages(const CompiledModel& model, std::span<const double> symbols);
+  ModelStages(const CompiledModel& model, std::span<const double> symbols, bool may_assemble = true);
   ModelStages(const ModelStages&) = delete;
   ModelStages& operator=(const ModelStages&) = delete;
 
@@ -36,6 +37,7 @@ class ModelStages {
   CollocationKernel kernel_;
   std::vector<StageRow> rows_;
   Program rates_;
+  std::optional<ProgramPieces> code_;
   detail::AlignedVector<double> registers_, swaps_, work_, feature_registers_;
   std::vector<StageInput> inputs_;
   std::vector<FeatureJob::Input> feature_inputs_;

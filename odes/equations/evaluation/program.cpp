@@ -25,12 +25,15 @@ class Compiler {
     for (const Id id : nodes_) choose_fusion(id);
 
     const std::vector<Id> order = order_of_work();
-    for (const bool constant : {true, false}) {
+    const auto emit_all = [&](auto is_due) {
       for (const Id id : order) {
-        if (g_.is_constant(id) == constant && value(id).slot == none && !value(id).is_fused) emit(id);
+        if (is_due(id) && value(id).slot == none && !value(id).is_fused) emit(id);
       }
-      if (constant) program_.setup = program_.code.size();
-    }
+      return program_.code.size();
+    };
+    program_.setup = emit_all([&](Id id) { return g_.is_constant(id); });
+    program_.timed = emit_all([&](Id id) { return !g_.has_variable(id); });
+    emit_all([](Id /*id*/) { return true; });
     for (const Id id : results) program_.results.push_back(value(id).slot);
   }
 
@@ -89,7 +92,7 @@ class Compiler {
   void release(Id id) {
     Value& used = value(id);
     const Op op = g_.op(id);
-    if (--used.uses > 0 || g_.is_constant(id) || op < Op::add || op > Op::select) return;
+    if (--used.uses > 0 || !g_.has_variable(id) || op < Op::add || op > Op::select) return;
     if (!used.is_fused) return free_.push_back(used.slot);
     for (const Id part : g_.operands(id)) release(part);
   }

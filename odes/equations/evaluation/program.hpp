@@ -42,6 +42,8 @@ struct Program {
   /// The first `setup` instructions depend on neither time nor state, and need to run only once.
   std::vector<Instruction> code;
   std::size_t setup = 0;
+  /// Those from there up to this one depend on the time alone, and no later one overwrites their results.
+  std::size_t timed = 0;
   std::vector<Slot> lists;
   std::vector<Slot> results;
 
