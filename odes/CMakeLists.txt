@@ -9,6 +9,7 @@ pendula_compile_together(odes evaluation -O3 equations/equations.cpp equations/e
 pendula_compile_together(odes bounds -O2 equations/bounds/*.cpp)
 pendula_compile_together(odes collocation -O3 equations/collocation/*.cpp)
 pendula_compile_together(odes simulation -O2 simulation/*.cpp sweep/*.cpp)
+pendula_compile_together(odes analysis -O1 analysis/*.cpp)
 
 # The library itself and not the imported target, which every user of the package would have to find.
 find_package(Threads REQUIRED)

@@ -87,6 +87,9 @@ class Equations {
   /// 0 for an ODE.
   [[nodiscard]] int index() const { return model_->system.index; }
   [[nodiscard]] bool has_t_end() const { return model_->system.t_end != equations::none; }
+  /// The starts and parameters that conditions at two times leave to be found. Until
+  /// solve_boundary_values has found them, they stand at their guesses.
+  [[nodiscard]] const std::vector<std::string>& unknowns() const { return model_->system.unknowns; }
   /// Without the starts and t_end.
   [[nodiscard]] std::vector<Parameter> parameters() const;
   /// The parameters and starts, such as "x(0)", whose expressions hold an open name.
@@ -114,10 +117,9 @@ class Equations {
 
   /// For the library's own use.
   [[nodiscard]] const equations::CompiledModel& compiled() const { return *model_; }
-
- private:
   explicit Equations(std::shared_ptr<const equations::CompiledModel> model) : model_(std::move(model)) {}
 
+ private:
   template <Real T>
   [[nodiscard]] equations::Instance<T> instance(std::span<const T> values) const {
     if (values.empty()) return {model_, {model_->open_values.begin(), model_->open_values.end()}};

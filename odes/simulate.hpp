@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include <odes/analysis/boundary_values.hpp>
 #include <odes/simulation/request.hpp>
 #include <odes/simulation/text_model.hpp>
 #include <odes/sparse.hpp>
@@ -32,15 +33,36 @@ namespace simulation {
 struct Simulation : simulation::Result {
   /// Each has the variables, and then the outputs. After a failure they hold the path so far.
   std::vector<simulation::Cells> rows{};
+  /// The unknowns of a boundary value problem.
+  std::vector<Equations::Parameter> solved{};
 };
 
 /// Bad input and numerical failure come back as the status; only exceptions from the request's own callbacks
 /// pass through. The rows are kept unless the request has on_row.
 [[nodiscard]] Simulation simulate(const simulation::Model& model, const simulation::Request& request = {});
 
+/// Stands for the run of a boundary value problem that has no solution. It ends at the guessed start.
+[[nodiscard]] inline Simulation unsolved(const BoundaryValues& failure) {
+  Simulation run;
+  const Problem<double> guess = failure.equations.problem<double>();
+  run.t_final = guess.t0;
+  run.last = {guess.t0, guess.y0};
+  record_outcome({}, {}, {failure.status, failure.message, Remedy::check_equations}, run);
+  return run;
+}
+
+/// A boundary value problem is solved first.
 [[nodiscard]] inline Simulation simulate(const Equations& equations,
                                          const simulation::Request& request = {}) {
-  return simulate(simulation::model_of(equations), request);
+  Simulation run;
+  try {
+    const BoundaryValues found = solve_boundary_values(equations);
+    run = found.ok() ? simulate(simulation::model_of(found.equations), request) : unsolved(found);
+    run.solved = found.solved;
+  } catch (const simulation::Refusal& refusal) {
+    record_outcome({}, {}, refusal.outcome, run);
+  }
+  return run;
 }
 
 }  // namespace odes

@@ -90,6 +90,7 @@ System analyse(std::string_view text, const std::vector<Setting>& settings, cons
   try {
     Model model = resolve(source, syntax, system.graph);
     add_lagrange_equations(source, model, system.graph);
+    complete_unknowns(source, syntax, model, system.graph);
     for (const Model::Residual& equation : model.equations)
       lines.emplace_back(source.line(equation.place), Source::offset_of(equation.place));
     const std::vector<bool> is_open = find_open(model, syntax, open);
@@ -130,7 +131,21 @@ CompiledModel::CompiledModel(std::string_view model_text, std::vector<Setting> m
         static_cast<std::uint32_t>(open_values.size());
     open_values.push_back(g.value(symbol->definition));
   }
+  compile_programs();
+}
 
+CompiledModel::CompiledModel(const CompiledModel& origin, System derived)
+    : text(origin.text),
+      settings(origin.settings),
+      data(origin.data),
+      system(std::move(derived)),
+      open_values(origin.open_values),
+      symbol_numbers(origin.symbol_numbers) {
+  compile_programs();
+}
+
+void CompiledModel::compile_programs() {
+  const Graph& g = system.graph;
   std::vector<Id> ids;
   for (const System::State& state : system.states) ids.push_back(state.start);
   ids.push_back(system.t_end != none ? system.t_end : system.graph.add(system.t0, system.graph.integer(10)));

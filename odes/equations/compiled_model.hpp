@@ -37,6 +37,8 @@ class CompiledModel {
 
   CompiledModel(std::string_view text, std::vector<Setting> settings, const std::vector<std::string>& open,
                 Data data = {});
+  /// For a system that was made from that of `origin`, and has the same open symbols.
+  CompiledModel(const CompiledModel& origin, System derived);
 
   [[nodiscard]] Program compile(std::span<const Id> results) const;
   /// The program of one of `watched`, which is made when first asked for.
@@ -82,6 +84,7 @@ class CompiledModel {
   Program columns, periodic_columns, points;
 
  private:
+  void compile_programs();
   /// An event's margin pays no heed to the branches that f keeps.
   [[nodiscard]] Program compile_unheld(std::span<const Id> results) const;
 

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include <odes/detail/decimal.hpp>
+#include <odes/equations.hpp>
 #include <odes/integrator.hpp>
 #include <odes/simulation/plan.hpp>
 
@@ -177,6 +178,15 @@ const AnyMethod& default_method(const Model& model, const Request& request) {
 void check_request(const Model& model, const Request& request, const AnyMethod& method) {
   const Terms& terms = request.terms;
   const double t_end = end_of(model, request);
+  if (model.equations && !model.equations->unknowns().empty()) {
+    throw Refusal(detail::refusal(
+        "this is a boundary value problem, and " + model.equations->unknowns()[0] + " is only a guess",
+        "a run solves it, one case at a time"));
+  }
+  if (model.equations && model.equations->compiled().system.far_time != equations::none &&
+      request.digits > double_digits)
+    throw Refusal(detail::refusal("boundary values are found in double precision only",
+                                  suggest("drop ", terms.digits)));
   if (std::isnan(t_end)) throw Refusal(request, words({terms.t_end, " is NaN, and must be finite"}));
   if (std::isinf(t_end) && !model.can_stop) throw Refusal(detail::endless_refusal(terms));
   if (model.dae && !traits(method).stiff) {
@@ -297,6 +307,12 @@ Plan Plan::of(const Model& model, const Request& request, const std::function<bo
 
 Plan Plan::flow(const Model& model, Request request) {
   request.rtol = model.dae ? default_tolerance : 1e-13;
+  request.default_atol = *request.rtol / 10;
+  return of(model, request);
+}
+
+Plan Plan::sketch(const Model& model, Request request) {
+  request.rtol = 1e-7;
   request.default_atol = *request.rtol / 10;
   return of(model, request);
 }

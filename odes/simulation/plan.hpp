@@ -24,6 +24,8 @@ struct Plan {
   static Plan of(const Model& model, const Request& request, const std::function<bool()>& is_stiff = {});
   /// For short runs from any state, in the plain form and to about 12 digits.
   static Plan flow(const Model& model, Request request);
+  /// The same to about 6 digits, for the trials of a search and for drawing.
+  static Plan sketch(const Model& model, Request request);
 
   /// For a run that is to be better than this one, or as good as the precision allows.
   [[nodiscard]] Plan reference(const Model& model, const Request& request) const;

@@ -6,8 +6,11 @@ template Result run_in(const Model&, const Request&, const Plan&, const SystemMa
 
 Result run(const Model& model, const Request& request) {
   const Plan plan = Plan::of(model, request);
-  return request.digits <= double_digits ? run_in(model, request, plan, model.in_double)
-                                         : model.in_more_digits(model, request, plan);
+  Result result = request.digits <= double_digits ? run_in(model, request, plan, model.in_double)
+                                                  : model.in_more_digits(model, request, plan);
+  // The joints of a boundary value problem's pieces are no events of the model.
+  if (model.equations) std::erase_if(result.events, [](const Hit& hit) { return hit.line == 0; });
+  return result;
 }
 
 std::string Result::doubt() const {

@@ -90,7 +90,10 @@ class Reduction {
     for (Model::Column& column : model_.columns) update(column.value);
     for (Model::Column& column : model_.points) update(column.value);
     for (Model::Differentiated& expression : model_.differentiated) update(expression.value);
-    update(system_.t_end = model_.t_end);
+    for (Model::Residual& condition : model_.conditions) update(condition.value);
+    update(system_.far_time = model_.far_time);
+    system_.unknowns = model_.unknowns;
+    update(system_.t_end = model_.t_end != none ? model_.t_end : model_.far_time);
     update(system_.t0 = model_.t0);
     system_.table_names = model_.table_names;
     system_.symbols = model_.symbols;
@@ -436,6 +439,10 @@ class Reduction {
       const auto [entry, is_new] = columns.try_emplace(column.name, system_.columns.size());
       if (is_new) system_.columns.push_back({column.name, value, false});
       system_.columns[entry->second].conserved |= column.conserved;
+    }
+    for (const Model::Residual& condition : model_.conditions) {
+      place = condition.place;
+      system_.conditions.push_back(in_states(condition.value));
     }
     is_optional = true;
     for (const auto& [where, value, by_time] : with_switches(model_.differentiated))

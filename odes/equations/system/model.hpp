@@ -68,6 +68,10 @@ struct Model {
   std::vector<Column> points;
   Id t_end = none;
   Id t0 = Graph::zero;
+  /// Only in a boundary value problem: its second time, what must be 0 there, and the symbols to be found.
+  Id far_time = none;
+  std::vector<Residual> conditions;
+  std::vector<std::string> unknowns;
   /// The data of an Op::table counts through these. The first is empty, for a list with no name.
   std::vector<std::string> table_names{""};
   std::vector<Differentiated> differentiated;
@@ -80,6 +84,10 @@ struct Model {
 
 /// Adds Lagrange's equations, a multiplier for each constraint without one, and a conserved energy.
 void add_lagrange_equations(const Source& source, Model& model, Graph& graph);
+
+/// In a boundary value problem, makes each start that is not given an unknown with the guess 0. Fails unless
+/// there is then a condition for each unknown.
+void complete_unknowns(const Source& source, const Syntax& syntax, Model& model, Graph& graph);
 
 /// The cure for a function that other languages have, as "; write ...". Empty if it is none of them.
 [[nodiscard]] std::string translation(std::string_view function);

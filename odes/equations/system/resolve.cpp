@@ -28,6 +28,7 @@ class Resolver {
     const std::size_t others = ++user_;
     for (const When& when : syntax_.whens) add_event(when);
     add_columns();
+    add_conditions();
     if (const Definition* const t_end = find("t_end")) {
       if (!g_.is_constant(t_end->value))
         source_.fail(t_end->syntax->target.place, "t_end must be a constant");
@@ -58,6 +59,36 @@ class Resolver {
     if (!g_.is_constant(model_.t0)) source_.fail(target.place, std::string(varying_start_time));
     if (!std::isfinite(g_.value(model_.t0)))
       source_.fail(target.place, "the time of the start is not a finite number");
+  }
+
+  /// In these a variable stands for its value at the far time.
+  void add_conditions() {
+    if (syntax_.far_time.empty()) return;
+    model_.far_time = evaluate(syntax_.far_time);
+    if (!std::isfinite(g_.value(model_.far_time)))
+      source_.fail(syntax_.far_time.back().place, "this time is not a finite number");
+    for (const auto& [place, left, right] : syntax_.conditions) {
+      Expression both = left;
+      both.insert(both.end(), right.begin(), right.end());
+      const auto varies = [&](const Item& item) {
+        const Id value = item.kind == Item::Kind::name ? look_up(item.text) : none;
+        return value != none && !g_.is_constant(value);
+      };
+      is_in_condition_ = std::ranges::none_of(both, varies);
+      const std::vector<Id> sides = evaluate_all(both);
+      model_.conditions.push_back({place, g_.subtract(sides[0], sides[1])});
+    }
+    is_in_condition_ = false;
+  }
+
+  Id far_value(const Item& item) {
+    const Target target{item.text, item.count, item.place};
+    if (is_in_condition_) return variable(target, "a condition holds the values of variables");
+    source_.fail(item.place,
+                 "only the start of " + target.spelt() + " is known, as " +
+                     start_name(item.text, item.count) +
+                     ", but in a condition, which holds no t and no plain variable; for a product, write " +
+                     target.spelt() + "*(...)");
   }
 
   /// Keeps the derivatives that the equations need, and lists the definitions that nothing needs.
@@ -296,6 +327,7 @@ class Resolver {
 
   Id value_of(const Item& item, std::span<const Id> operands, bool is_primed) {
     if (item.kind == Item::Kind::integer) return g_.integer(item.integer());
+    if (item.kind == Item::Kind::far_value) return far_value(item);
     if (item.kind == Item::Kind::table) return table(item, operands);
     if (item.kind == Item::Kind::interpolation) return interpolation(item, operands);
     if (item.kind == Item::Kind::text) source_.fail(item.place, "only data and interp1 take words in quotes");
@@ -375,7 +407,9 @@ class Resolver {
   void add_equations() {
     for (const Equation& equation : syntax_.equations) {
       const Id left = evaluate(equation.left);
-      model_.equations.push_back({equation.place, g_.subtract(left, evaluate(equation.right))});
+      const Id residual = g_.subtract(left, evaluate(equation.right));
+      const bool is_of_starts = !syntax_.far_time.empty() && g_.is_constant(residual);
+      (is_of_starts ? model_.conditions : model_.equations).push_back({equation.place, residual});
     }
     for (const auto& [target, value] : syntax_.definitions) {
       if (variables_.contains(target.name))
@@ -484,6 +518,7 @@ class Resolver {
   /// The definition that is being evaluated; or after them, the equations and then all else.
   std::size_t user_ = 0;
   std::vector<std::pair<std::size_t, Model::Differentiated>> derivatives_;  // with their users
+  bool is_in_condition_ = false;
   Model model_;
 };
 

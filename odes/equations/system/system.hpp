@@ -44,6 +44,7 @@ struct System {
     bool is_solved = false;
   };
   struct Event : Trigger {
+    /// 0 for one that the text does not have, and that is not reported.
     std::size_t line;
     bool stops;
     std::vector<std::size_t> changed{};
@@ -77,6 +78,10 @@ struct System {
   std::vector<Column> points;
   Id t_end = none;
   Id t0 = Graph::zero;
+  /// As in Model. The conditions are in the states at far_time.
+  Id far_time = none;
+  std::vector<Id> conditions;
+  std::vector<std::string> unknowns;
   /// As in Syntax and Model.
   std::string start_label;
   std::vector<std::string> table_names;

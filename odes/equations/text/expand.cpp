@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <deque>
 #include <unordered_map>
+#include <unordered_set>
 
 #include <odes/equations/text/expand.hpp>
 #include <odes/equations/text/settings.hpp>
@@ -21,6 +22,7 @@ class ScriptExpander final : Surroundings {
   }
 
   Syntax run() && {
+    choose_first_start();
     for (const Statement& statement : script_.statements) expand_once(statement);
     if (first_start_ != nullptr) {
       syntax_.start_time = {first_start_->subject.target, terms_.start_time()};
@@ -29,6 +31,7 @@ class ScriptExpander final : Surroundings {
     std::ranges::stable_sort(definitions_, {}, &Defined::statement);
     for (Defined& defined : definitions_) syntax_.definitions.push_back(std::move(defined.assignment));
     replace(syntax_.definitions, definition_settings_, "");
+    if (!terms_.far_time().empty()) add_conditions();
     replace(syntax_.starts, start_settings_, "(" + syntax_.start_label + ")");
     for (const Statement& statement : script_.statements) {
       const Target& name = statement.subject.target;
@@ -94,6 +97,84 @@ class ScriptExpander final : Surroundings {
     if (!is_function) stem.definitions.push_back(&statement);
   }
 
+  /// Of two times, the run starts at that of the guessed starts, or else at the earlier.
+  void choose_first_start() {
+    std::unordered_set<std::string_view> times;
+    const Statement* earliest = first_start_;
+    for (const Statement& start : script_.statements) {
+      if (start.kind != Kind::start || !start.is_guess || is_setting(start)) continue;
+      first_start_ = &start;
+      return;
+    }
+    for (const Statement& start : script_.statements) {
+      if (start.kind != Kind::start || is_setting(start) || !times.insert(start.time).second) continue;
+      if (&start != earliest && terms_.time_of(start) < terms_.time_of(*earliest)) earliest = &start;
+    }
+    first_start_ = earliest;
+  }
+
+  static bool has_kind(const Expression& items, Item::Kind kind) {
+    return std::ranges::count(items, kind, &Item::kind) > 0;
+  }
+
+  static Equation condition_of(Item::Kind kind, Assignment given) {
+    const Target& target = given.target;
+    return {target.place, {{kind, target.name, target.place, target.primes}}, std::move(given.value)};
+  }
+
+  void add_value(const Statement& statement, Assignment given) {
+    const Target target = given.target;
+    const Expression time = terms_.expanded(statement.head);
+    const std::optional<bool> is_start = first_start_ == nullptr ? true : terms_.is_start_time(time);
+    if (!is_start) source_.fail(target.place, std::string(varying_start_time));
+    if (statement.is_guess && (!*is_start || has_kind(given.value, Item::Kind::far_value)))
+      source_.fail(target.place, "all guesses must be at one time, as " + target.spelt() + "(" +
+                                     first_start_->time + ") is");
+    if (!*is_start) {
+      if (is_setting(statement) && terms_.far_time().empty()) refuse_time(target);
+      terms_.use_far_time(time, target.place);
+      if (is_setting(statement)) return far_settings_.push_back(std::move(given));
+      return far_values_.push_back(std::move(given));
+    }
+    if (is_setting(statement)) return start_settings_.push_back(std::move(given));
+    if (has_kind(given.value, Item::Kind::far_value))
+      return syntax_.conditions.push_back(condition_of(Item::Kind::start, std::move(given)));
+    if (statement.is_guess) syntax_.guesses.push_back({target, true});
+    syntax_.starts.push_back(std::move(given));
+  }
+
+  /// A start that a condition or a setting needs, and that the model does not give, is an unknown.
+  void add_conditions() {
+    syntax_.far_time = terms_.far_time();
+    replace(far_values_, far_settings_, " at that time");
+    for (Assignment& given : far_values_)
+      syntax_.conditions.push_back(condition_of(Item::Kind::far_value, std::move(given)));
+    std::unordered_set<std::string> given;
+    std::vector<Target> needed;
+    const auto look_through = [&](const Expression& items) {
+      for (const Item& item : items) {
+        if (item.kind == Item::Kind::start) needed.push_back({item.text, item.count, item.place});
+        if (item.kind == Item::Kind::far_value) needed.push_back({item.text, 0, item.place});
+      }
+    };
+    for (const Assignment& start : syntax_.starts) {
+      given.insert(start.target.spelt());
+      look_through(start.value);
+    }
+    for (const std::vector<Equation>* const all : {&syntax_.conditions, &syntax_.equations}) {
+      for (const Equation& equation : *all) {
+        look_through(equation.left);
+        look_through(equation.right);
+      }
+    }
+    for (const Assignment& setting : start_settings_) needed.push_back(setting.target);
+    for (const Target& target : needed) {
+      if (!has_start(target.name) || !given.insert(target.spelt()).second) continue;
+      syntax_.starts.push_back({target, {{Item::Kind::number, "0", target.place}}});
+      syntax_.guesses.push_back({target, true});
+    }
+  }
+
   [[nodiscard]] const Stem& stem(std::string_view name) const {
     static const Stem unknown;
     const auto found = stems_.find(name);
@@ -131,6 +212,7 @@ class ScriptExpander final : Surroundings {
 
   void define(const Statement& statement, Assignment assignment) {
     const std::string_view name = assignment.target.name;
+    if (statement.is_guess) syntax_.guesses.push_back({assignment.target, false});
     if (is_setting(statement) && !statement.subject.indexed.empty()) {
       const Expression*& value = values_[name];
       // Of two settings the later holds, in whichever order they are expanded.
@@ -162,14 +244,15 @@ class ScriptExpander final : Surroundings {
     Assignment assignment{target, terms_.expanded(statement.value)};
     switch (statement.kind) {
       case Kind::start:
-        check_time(statement, target);
-        if (!is_setting(statement)) return syntax_.starts.push_back(std::move(assignment));
-        return start_settings_.push_back(std::move(assignment));
+        return add_value(statement, std::move(assignment));
       case Kind::definition:
         return define(statement, std::move(assignment));
-      case Kind::equation:
-        return syntax_.equations.push_back(
-            {target.place, terms_.expanded(statement.head), std::move(assignment.value)});
+      case Kind::equation: {
+        Equation equation{target.place, terms_.expanded(statement.head), std::move(assignment.value)};
+        const bool is_condition =
+            has_kind(equation.left, Item::Kind::far_value) || has_kind(equation.right, Item::Kind::far_value);
+        return (is_condition ? syntax_.conditions : syntax_.equations).push_back(std::move(equation));
+      }
       case Kind::lagrangian:
         return syntax_.lagrangian.push_back(std::move(assignment));
       case Kind::force:
@@ -198,11 +281,7 @@ class ScriptExpander final : Surroundings {
     }
   }
 
-  void check_time(const Statement& start, const Target& target) {
-    if (first_start_ == nullptr) return;
-    const std::optional<bool> is_same = terms_.is_start_time(terms_.expanded(start.head));
-    if (is_same == true) return;
-    if (!is_same) source_.fail(target.place, std::string(varying_start_time));
+  [[noreturn]] void refuse_time(const Target& target) const {
     source_.fail(target.place, "the model starts at t = " + first_start_->time + ", on line " +
                                    std::to_string(source_.line(first_start_->subject.target.place)) +
                                    ", and all values must be given there; write " + target.spelt() + "(" +
@@ -236,7 +315,8 @@ class ScriptExpander final : Surroundings {
   const Statement* first_start_ = nullptr;
   // Deques, as `values_` points into them.
   std::deque<Defined> definitions_;
-  std::deque<Assignment> definition_settings_, start_settings_;
+  std::deque<Assignment> definition_settings_, start_settings_, far_settings_;
+  std::vector<Assignment> far_values_;
   std::unordered_map<std::string_view, const Expression*> values_;
   Syntax syntax_;
 };

@@ -84,7 +84,8 @@ class Parser {
     if (at_ - 1 == statement_start_ && tokens_[at_ - 1].kind == Kind::name &&
         (first.size() > 3 || first == "if")) {
       return first +
-             " starts no statement; those that start with a word are lagrangian, force, when, data, output "
+             " starts no statement; those that start with a word are lagrangian, force, when, data, guess, "
+             "output "
              "and "
              "conserved. For a product, write " +
              first + "*" + second;
@@ -158,6 +159,7 @@ class Parser {
     if (role == Role::start && (word != "lagrangian" || peek(2).kind == Kind::number)) return headed(role);
     if (word == "lagrangian") return lagrangian();
     if (word == "when" && !peek(1).is("=")) return when();
+    if (word == "guess" && name_follows) return guess();
     if (word == "force" && name_follows) {
       ++at_;
       return add(Role::force, assignment("write force x = ..."));
@@ -177,6 +179,20 @@ class Parser {
     expect("=", "an equation has two sides, and a long line goes on after ...");
     Expression right = expression();
     add(Role::equation, {{.place = place}}, std::move(right)).head = std::move(left);
+  }
+
+  void guess() {
+    const std::string cure = "write guess k = 3, or guess y'(0) = 1";
+    ++at_;
+    const Role role = role_of_head();
+    if (role == Role::start || role == Role::function) {
+      headed(Role::start);
+      if (script_.statements.back().head.size() > 1 && role == Role::function) fail(cure);
+    } else {
+      if (!peek(after_name()).is("=")) fail("only a parameter or a start can be guessed; " + cure);
+      add(Role::definition, assignment(cure));
+    }
+    script_.statements.back().is_guess = true;
   }
 
   /// A start, a function, or a definition with (t).

@@ -47,6 +47,7 @@ struct Statement {
   Loop loop{};
   bool stops = false;
   bool conserved = false;
+  bool is_guess = false;
 };
 
 struct Script {

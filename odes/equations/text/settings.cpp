@@ -33,6 +33,7 @@ void apply_setting(const Source& source, Place place, Script& script) {
     if (statement.kind == given.kind) known.push_back(statement.subject.target.name);
     if (!is_named(statement, given.kind) || !statement.subject.indexed.empty()) continue;
     if (given.head.empty()) given.head = statement.head;
+    given.is_guess = statement.is_guess;
     statement = std::move(given);
     return statements.pop_back();
   }

@@ -29,6 +29,8 @@ struct Item {
     interpolation,
     /// What is in quotes.
     text,
+    /// A name with `count` primes, at the far time of a boundary value problem.
+    far_value,
     /// These three are only in a Script. The indices of a call come before its arguments. The `count` of a
     /// sum or a list is its number there.
     call,
@@ -122,6 +124,14 @@ struct Syntax {
   Assignment start_time{};
   /// What stands between the parentheses in the name of a start.
   std::string start_label = "0";
+  /// Only in a boundary value problem: its second time, and the equations in values at the two times.
+  Expression far_time{};
+  std::vector<Equation> conditions;
+  struct Guess {
+    Target target;
+    bool is_start;
+  };
+  std::vector<Guess> guesses;
   struct Function {
     Target name;
     /// The first.

@@ -57,7 +57,8 @@ TermExpander::TermExpander(Source& source, const Script& script, const Data& dat
       script_(script),
       surroundings_(surroundings),
       data_(source, script, data),
-      constants_(source, [&surroundings](std::string_view name) { return surroundings.definition(name); }) {}
+      constants_(source, [&surroundings](std::string_view name) { return surroundings.definition(name); }),
+      glances_(constants_) {}
 
 void TermExpander::for_each(const Statement& statement, const std::function<void()>& body) {
   const Place place = statement.subject.target.place;
@@ -178,8 +179,8 @@ void TermExpander::append_call(Item item, Expression& out) {
     return;
   }
   out.pop_back();
-  if (item.count == 1 && !is_now && names_a_start(item, name, arguments[0]))
-    return out.push_back({Item::Kind::start, name, item.place, item.primes});
+  if (const auto kind = item.count == 1 && !is_now ? kind_of_value(item, name, arguments[0]) : std::nullopt)
+    return out.push_back({*kind, name, item.place, item.primes});
   if (item.primes > 0) {
     const std::string primed = Target{name, item.primes}.spelt();
     source_.fail(item.place, primed + " is not a function; for a product, write " + primed + "*(...)");
@@ -188,33 +189,59 @@ void TermExpander::append_call(Item item, Expression& out) {
   out.push_back({Item::Kind::operation, name, item.place, item.count});
 }
 
-bool TermExpander::names_a_start(const Item& call, std::string_view name, const Expression& time) {
-  if (!surroundings_.has_start(name)) return is_zero(time) && is_zero(start_time());
+std::optional<Item::Kind> TermExpander::kind_of_value(const Item& call, std::string_view name,
+                                                      const Expression& time) {
+  const auto start_if = [](bool is_start) {
+    return is_start ? std::optional(Item::Kind::start) : std::nullopt;
+  };
+  if (!surroundings_.has_start(name)) return start_if(is_zero(time) && is_zero(start_time()));
   const std::optional<bool> is_start = is_start_time(time);
-  if (is_start != false || arity(name) > 0) return is_start == true && (arity(name) == 0 || is_zero(time));
-  const std::string primed = Target{name, call.primes}.spelt();
-  source_.fail(call.place, "only the start of " + primed + " is known, as " + primed + "(" +
-                               surroundings_.first_start()->time + "); for a product, write " + primed +
-                               "*(...)");
+  if (is_start != false || arity(name) > 0)
+    return start_if(is_start == true && (arity(name) == 0 || is_zero(time)));
+  use_far_time(time, call.place);
+  return Item::Kind::far_value;
+}
+
+Expression TermExpander::expanded_time(const Statement& start) {
+  Level level(*this, start.subject.target.place);
+  level.hide_outer_names();
+  context_ = 0;
+  return expanded(start.head);
 }
 
 const Expression& TermExpander::start_time() {
   if (start_time_) return *start_time_;
   const Statement* const start = surroundings_.first_start();
-  if (start == nullptr) return start_time_.emplace(Expression{{Item::Kind::number, "0", 0}});
-  Level level(*this, start->subject.target.place);
-  level.hide_outer_names();
-  context_ = 0;
-  return start_time_.emplace(expanded(start->head));
+  return start_time_.emplace(start != nullptr ? expanded_time(*start)
+                                              : Expression{{Item::Kind::number, "0", 0}});
+}
+
+double TermExpander::time_of(const Statement& start) {
+  const std::variant<double, Item> value = glances_.value(expanded_time(start));
+  start_time_.reset();  // the caller may yet choose another start
+  return std::holds_alternative<double>(value) ? std::get<double>(value) : std::nan("");
+}
+
+std::optional<bool> TermExpander::are_same_time(std::span<const Item> time, std::span<const Item> other) {
+  // The same words need no value, and so leave their parameters free to vary. So do times that differ.
+  const auto is_same = [](const Item& a, const Item& b) { return a.text == b.text && a.count == b.count; };
+  if (std::ranges::equal(time, other, is_same)) return true;
+  const std::variant<double, Item> value = glances_.value(time), known = glances_.value(other);
+  if (!std::holds_alternative<double>(value)) return {};
+  if (std::holds_alternative<double>(known) && std::get<double>(value) != std::get<double>(known))
+    return false;
+  return constant(time, "a time") == constant(other, "the time of a start");
 }
 
 std::optional<bool> TermExpander::is_start_time(std::span<const Item> time) {
-  // The same words need no value, and so leave their parameters free to vary.
-  const auto is_same = [](const Item& a, const Item& b) { return a.text == b.text && a.count == b.count; };
-  if (std::ranges::equal(time, start_time(), is_same)) return true;
-  const std::variant<double, Item> value = constants_.value(time);
-  if (!std::holds_alternative<double>(value)) return {};
-  return std::get<double>(value) == constant(start_time(), "the time of a start");
+  return are_same_time(time, start_time());
+}
+
+void TermExpander::use_far_time(const Expression& time, Place place) {
+  if (far_time_.empty()) far_time_ = time;
+  if (are_same_time(time, far_time_) == true) return;
+  source_.fail(place, "values can be given at two times only, and this is a third; the second is on line " +
+                          std::to_string(source_.line(far_time_.back().place)) + ". For a product, write *");
 }
 
 void TermExpander::append_function(const Statement& function, const Item& call,

@@ -50,6 +50,11 @@ class TermExpander {
   /// Whether an expanded time is that of the model's first start. Nothing if it is no constant.
   [[nodiscard]] std::optional<bool> is_start_time(std::span<const Item> time);
   [[nodiscard]] const Expression& start_time();
+  /// The value of a start's time, or NaN. Its parameters stay free to vary.
+  [[nodiscard]] double time_of(const Statement& start);
+  /// Takes an expanded time as the second of a boundary value problem. Fails if it is a third.
+  void use_far_time(const Expression& time, Place place);
+  [[nodiscard]] const Expression& far_time() const { return far_time_; }
   [[nodiscard]] std::string_view indexed_name(std::string_view stem, std::span<const std::int64_t> indices);
 
   [[nodiscard]] std::vector<std::string_view> shaping_names() const { return constants_.names(); }
@@ -75,7 +80,11 @@ class TermExpander {
   void append_function(const Statement& function, const Item& call, std::vector<Expression> arguments,
                        Expression& out);
   void append_interpolation(const Item& call, std::vector<Expression> arguments, Expression& out);
-  [[nodiscard]] bool names_a_start(const Item& call, std::string_view name, const Expression& time);
+  /// Item::Kind::start or far_value, if the call is a variable's value at a time.
+  [[nodiscard]] std::optional<Item::Kind> kind_of_value(const Item& call, std::string_view name,
+                                                        const Expression& time);
+  [[nodiscard]] Expression expanded_time(const Statement& start);
+  [[nodiscard]] std::optional<bool> are_same_time(std::span<const Item> time, std::span<const Item> other);
 
   void append_list(const Item& item, Expression& out);
   [[nodiscard]] std::size_t length_of(const Expression& list);
@@ -98,6 +107,8 @@ class TermExpander {
   Surroundings& surroundings_;
   DataLists data_;
   Constants constants_;
+  /// For values on which nothing that is written out depends.
+  Constants glances_;
   std::vector<Binding> bindings_;
   /// Those before it belong to callers.
   std::size_t first_visible_ = 0;
@@ -107,6 +118,7 @@ class TermExpander {
   std::vector<const Statement*> open_functions_;
   std::set<std::string_view> called_, tables_;
   std::optional<Expression> start_time_;
+  Expression far_time_;
 };
 
 }  // namespace odes::equations
