@@ -48,6 +48,7 @@ pendula_compile_together(pendula_homework commands -Og commands/*.cpp assignment
 pendula_compile_together(pendula_homework grade -Og tools/grade/*.cpp)
 pendula_compile_together(pendula_homework verify -Og tools/verify/*.cpp)
 pendula_compile_together(pendula_homework sweep -O1 tools/sweep/*.cpp)
+pendula_compile_together(pendula_homework fit -Og tools/fit/*.cpp)
 pendula_compile_together(pendula_homework reading -O2 io/reading/*.cpp)
 pendula_compile_together(pendula_homework output -O1 io/output/*.cpp)
 target_precompile_headers(pendula_homework PRIVATE <filesystem> <fmt/format.h> <lufac/lufac.hpp> <odes/odes.hpp>)

@@ -16,10 +16,11 @@ namespace homework {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {homework_command(),  double_pendulum_command(), pendulum_command(), chain_command(),
-          robertson_command(), compare_command(),         run_command(),      sweep_command(),
-          lufac_command(),     lsolve_command(),          usolve_command(),   solve_command(),
-          check_command(),     time_lu_command(),         grade_command(),    verify_command()};
+  return {homework_command(),  double_pendulum_command(), pendulum_command(),   chain_command(),
+          robertson_command(), compare_command(),         run_command(),        sweep_command(),
+          fit_command(),       sensitivities_command(),   equilibria_command(), lufac_command(),
+          lsolve_command(),    usolve_command(),          solve_command(),      check_command(),
+          time_lu_command(),   grade_command(),           verify_command()};
 }
 
 void check_isa_setting() {

@@ -170,8 +170,12 @@ inline Value solve_model(const mxArray* given) {
     const std::string path = text(mxGetCell(files, k));
     data[path] = data_columns(text(mxGetCell(files, k + 1)), path);
   }
-  const odes::Equations equations =
-      odes::Equations::parse(text(field(given, "model")), settings, {}, std::move(data));
+  const odes::BoundaryValues found = odes::solve_boundary_values(
+      odes::Equations::parse(text(field(given, "model")), settings, {}, std::move(data)));
+  if (!found.ok()) throw std::invalid_argument(found.message);
+  if (!found.solved.empty() && !mxIsEmpty(field(given, "y0")))
+    throw std::invalid_argument("a boundary value problem finds its own start; leave y0 empty");
+  const odes::Equations& equations = found.equations;
   odes::simulation::Model model = odes::simulation::model_of(equations);
   const std::size_t n = model.variables.size();
   if (const std::vector<double> y0 = to_vector(field(given, "y0")); !y0.empty()) {

@@ -48,12 +48,15 @@ void append(std::vector<T>& table, const odes::simulation::Cells& cells) {
 
 /// T is the type of the arrays.
 template <class T>
-py::dict solve(const odes::Equations& equations, Request request, bool by_digits) {
+py::dict solve(const odes::Equations& given, Request request, bool by_digits) {
   namespace simulation = odes::simulation;
   std::vector<T> rows, hits, last;
   odes::Simulation run;
+  odes::BoundaryValues found{given};
   {
     const py::gil_scoped_release release;
+    found = odes::solve_boundary_values(given, now_and_then(check_signals));
+    const odes::Equations& equations = found.equations;
     simulation::Model model = simulation::model_of(equations);
     if (request.digits > simulation::double_digits &&
         request.digits <= std::numeric_limits<long double>::digits10 + 1) {
@@ -62,8 +65,10 @@ py::dict solve(const odes::Equations& equations, Request request, bool by_digits
     }
     request.terms = model_terms(by_digits);
     request.progress = polling(check_signals);
-    run = odes::simulate(model, request);
+    run = found.ok() ? odes::simulate(model, request) : odes::unsolved(found);
   }
+  py::dict solved;
+  for (const auto& [name, value] : found.solved) solved[py::str(name)] = value;
   if (by_digits && run.ok() && !run.has_drifted) run.horizon_advice = "more digits";
   std::vector<std::size_t> lines;
   for (const simulation::Cells& row : run.rows) append(rows, row);
@@ -77,7 +82,8 @@ py::dict solve(const odes::Equations& equations, Request request, bool by_digits
                   "remedy"_a = odes::name(run.remedy), "variable"_a = run.variable, "line"_a = run.line,
                   "method"_a = run.method, "note"_a = run.note, "horizon"_a = run.horizon,
                   "doubt"_a = run.doubt(), "stats"_a = to_dict(run.stats), "rows"_a = to_array<T>(rows),
-                  "last"_a = to_array<T>(last), "lines"_a = lines, "hits"_a = to_array<T>(hits));
+                  "last"_a = to_array<T>(last), "lines"_a = lines, "hits"_a = to_array<T>(hits),
+                  "solved"_a = solved);
 }
 
 /// `table` has a row for each run, with a value for each open name.

@@ -4,6 +4,7 @@
 
 #include <lufac/detail/cores.hpp>
 
+#include "analysis.hpp"
 #include "lu.hpp"
 #include "models.hpp"
 #include "stepping.hpp"
@@ -38,4 +39,5 @@ PYBIND11_MODULE(_core, module) {
   define_request(module);
   define_stepping(module);
   define_models(module);
+  define_analysis(module);
 }

@@ -12,6 +12,9 @@ namespace homework {
 [[nodiscard]] Command compare_command();
 [[nodiscard]] Command run_command();
 [[nodiscard]] Command sweep_command();
+[[nodiscard]] Command fit_command();
+[[nodiscard]] Command sensitivities_command();
+[[nodiscard]] Command equilibria_command();
 [[nodiscard]] Command lufac_command();
 [[nodiscard]] Command lsolve_command();
 [[nodiscard]] Command usolve_command();

@@ -6,6 +6,7 @@
 
 #include "homework/commands/commands.hpp"
 #include "homework/commands/options/simulation_options.hpp"
+#include "homework/tools/fit/unknowns.hpp"
 #include "homework/tools/run/equations.hpp"
 
 namespace homework {
@@ -51,7 +52,8 @@ void add_files(const Output& output, Study& study) {
 
 ExitCode execute_run(const Arguments& arguments) {
   if (arguments.given("--show")) return show(arguments);
-  const TextModel text = read_model(arguments, "MODEL");
+  TextModel text = read_model(arguments, "MODEL");
+  const Fields solved = solve_unknowns(text);
   const Model model = text.model();
   Request request = read_request(arguments, longest_run_span, Span{model.t0, model.t_end});
   request.find_horizon = !arguments.given("--no-horizon");
@@ -77,6 +79,7 @@ ExitCode execute_run(const Arguments& arguments) {
     return run.result;
   });
   const Result& result = run.result;
+  add_solved(solved, run.summary);
   if (!request.find_horizon)
     run.summary.add("", "horizon", "not estimated, so the rows may be wrong from any time on");
   if (!result.complete) {

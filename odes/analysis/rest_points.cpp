@@ -142,12 +142,10 @@ std::optional<RestPoint> RestFinder::settled(Vector y) {
     Vector round = y;
     for (const std::size_t i : unknowns_)
       round[i] = std::abs(y[i]) <= small * (widths_[i] > 0 ? widths_[i] : 1) ? 0 : y[i];
-    if (small > 1e-20 && round != y && is_at_rest(y, roundings) && step(y, noise(y)) != Vector(y.size())) {
-      // It is a root of its own if it is further from 0 than its doubt.
-      const Vector doubt = step(y, noise(y));
-      for (const std::size_t i : unknowns_)
-        round[i] = std::abs(y[i]) > 100 * std::abs(doubt[i]) && doubt[i] != 0 ? y[i] : round[i];
-    }
+    // But it may be a root of its own.
+    Vector between = y;
+    for (const std::size_t i : unknowns_) between[i] = (y[i] + round[i]) / 2;
+    if (small > 1e-20 && is_at_rest(y, roundings) && !is_at_rest(between, roundings)) continue;
     if (!is_at_rest(round, roundings)) continue;
     RestPoint point{round, Vector(y.size())};
     // The signs of the errors are not known, so two patterns are tried.

@@ -5,9 +5,10 @@ LUfac, Lsolve, Usolve
 RadauIIA, DormandPrince5, DormandPrince8, Automatic
     Methods for `scipy.integrate.solve_ivp`. RadauIIA and Automatic take a mass matrix.
 Model
-    Equations from text, which are solved and swept without calling Python.
+    Equations from text, which are solved, swept and fitted without calling Python.
 """
 
+from ._analysis import Equilibrium, Fit, Sensitivities
 from ._core import version as __version__
 from ._ivp import Automatic, DormandPrince5, DormandPrince8, RadauIIA
 from ._lu import Lsolve, LUfac, Usolve
@@ -19,12 +20,15 @@ __all__ = [
     "DormandPrince5",
     "DormandPrince8",
     "EquationError",
+    "Equilibrium",
     "Event",
+    "Fit",
     "HorizonWarning",
     "LUfac",
     "Lsolve",
     "Model",
     "RadauIIA",
+    "Sensitivities",
     "Solution",
     "Sweep",
     "Usolve",

@@ -13,10 +13,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from ._analysis import Analyses, Settings
 from ._arguments import reals, request
 from ._results import Event, HorizonWarning, Solution, Sweep
-
-Settings = Mapping[str, float | str]
 
 _MOST_RUNS = 10**8
 _MOST_THREADS = 1024
@@ -98,7 +97,7 @@ def _runs(
     return dict(zip(lists, map(np.ravel, np.meshgrid(*lists.values(), indexing="ij")))), lengths
 
 
-class Model:
+class Model(Analyses):
     """Equations from the text of a model file. Runs call no Python, and release the GIL.
 
     Threads may share a Model, and it can be pickled. Raises `EquationError` if the text is wrong.
@@ -162,6 +161,9 @@ class Model:
 
     def __repr__(self) -> str:
         return f"Model({self.text!r})"
+
+    def _with(self, settings: Settings | None) -> _core.Equations:
+        return _core.Equations(self.text, _settings(settings), [], self._files) if settings else self._equations
 
     def f(self, t: float, y: ArrayLike) -> NDArray[np.float64]:
         """The derivative of y, whose entries are those of `names`. For a DAE it is the right side of M y' = f."""
@@ -256,7 +258,7 @@ class Model:
             asked.save_at(_times("at", at, number_type))
         if t_end is not None:
             asked.end_at(*_times("t_end", [t_end], number_type))
-        equations = _core.Equations(self.text, _settings(set), [], self._files) if set else self._equations
+        equations = self._with(set)
         solve = equations.solve if number_type is np.float64 else equations.solve_extended
         run = solve(asked, _is_by_digits(digits, rtol, atol))
         if run["status"] == "invalid_input":
@@ -274,7 +276,7 @@ class Model:
             events=[Event(hit[0], line, hit[1:]) for line, hit in zip(run["lines"], hits)],
             variable=run["variable"] or None,
             line=run["line"] or None,
-            **{key: run[key] for key in ("ok", "status", "message", "stats", "horizon", "method", "remedy")},
+            **{key: run[key] for key in ("ok", "status", "message", "stats", "horizon", "method", "remedy", "solved")},
         )
         return solution, run["note"], run["doubt"]
 

@@ -46,6 +46,8 @@ class Solution:
         The method, its tolerances and the precision, in words.
     variable, line, remedy
         Of a failure: the variable and the line of the text that it concerns, or None; and the kind of its cure.
+    solved : dict
+        The unknowns of a boundary value problem. They need not be its only solution.
     """
 
     ok: bool
@@ -63,6 +65,7 @@ class Solution:
     variable: str | None = field(default=None, repr=False)
     line: int | None = field(default=None, repr=False)
     remedy: str = field(default="none", repr=False)
+    solved: dict[str, float] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         return _column(self.columns, name)

@@ -43,6 +43,18 @@ void Rows::end_row(const Text& text, Position where) {
   ++count;
 }
 
+void Rows::end_row_with_gaps() {
+  constexpr double gap = std::numeric_limits<double>::quiet_NaN();
+  if (const std::size_t length = values.size() - count * width; length > width) {
+    std::vector<double> wider((count + 1) * length, gap);
+    for (std::size_t i = 0; i <= count; ++i)
+      std::copy_n(values.data() + i * width, i < count ? width : length, wider.data() + i * length);
+    values = std::move(wider);
+    width = length;
+  }
+  values.resize(++count * width, gap);
+}
+
 Matrix Rows::matrix(std::size_t skip_rows, std::size_t skip_cols) const {
   Matrix A(count - skip_rows, width - skip_cols);
   for (std::size_t i = 0; i < A.rows(); ++i) {

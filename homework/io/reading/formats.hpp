@@ -26,6 +26,8 @@ struct Rows {
 
   /// Makes a row of the values added since the last one. Refuses one of another length.
   void end_row(const Text& text, Position where);
+  /// The same, but fills up the shorter rows with NaN.
+  void end_row_with_gaps();
   /// Without the first rows and columns, if asked.
   [[nodiscard]] Matrix matrix(std::size_t skip_rows = 0, std::size_t skip_cols = 0) const;
 };

@@ -52,6 +52,8 @@ struct ReadOptions {
   OptionWords words{};
   /// Whether a line of names is expected, and so needs no note.
   bool has_names = false;
+  /// Whether a series may lack values, as measurements do. An empty cell, NA and the like are then NaN.
+  bool has_gaps = false;
 };
 
 struct Reading {
@@ -67,6 +69,8 @@ struct Reading {
   /// Where columns of text were left out, in rising order. Those and the matrix's columns are counted, from
   /// 0.
   std::vector<std::size_t> text_columns{};
+  /// Only with gaps, and a delimiter that is no blank: for each heading, its cell above each column.
+  std::vector<std::vector<std::string>> labels{};
 };
 
 /// Fills a buffer with the next bytes and returns their number, which is 0 only at the end.

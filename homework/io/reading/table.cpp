@@ -103,6 +103,23 @@ std::vector<std::size_t> text_columns_of(Text& text, const Dialect& dialect, con
   return columns;
 }
 
+std::vector<std::vector<std::string>> labels_of(const Reading& reading, const Dialect& dialect,
+                                                const Layout& layout) {
+  std::vector<std::vector<std::string>> labels;
+  for (const std::string_view heading : reading.headings) {
+    const Cells cells =
+        dialect.cells(heading.substr(std::min(heading.find_first_not_of("#% "), heading.size())));
+    // R gives the rows' names no heading.
+    const bool names_rows =
+        layout.row_names && !(layout.short_header && cells.size() == reading.matrix.cols());
+    std::vector<std::string>& row = labels.emplace_back();
+    for (std::size_t j = layout.margin + (names_rows ? 1 : 0); j < cells.size(); ++j)
+      row.emplace_back(cells[j].text);
+    row.resize(reading.matrix.cols());
+  }
+  return labels;
+}
+
 /// Without its banner, a Matrix Market file looks like a table whose first row is the sizes.
 void note_lost_banner(Text& text, const std::vector<std::string>& headings, const Rows& rows) {
   const auto is_size = [](double x) { return x >= 1 && x == std::floor(x); };
@@ -143,6 +160,11 @@ Reading read_table(Text& text) {
       typed_as_labels =
           typed_as_labels && (rows.count == 0) == (cell.text.find_first_of(".,eE") == std::string_view::npos);
     }
+    if (dialect.has_gaps && dialect.delimiter != ' ') {
+      text.found_numbers(entries.size());
+      rows.end_row_with_gaps();
+      continue;
+    }
     const bool ends_empty = dialect.delimiter != ' ' && trimmed(line.text).ends_with(dialect.delimiter);
     if (entries.empty() || (entries.size() < rows.width && ends_empty))
       text.fail(line.end(), why_not_a_number(""));
@@ -161,6 +183,7 @@ Reading read_table(Text& text) {
                                 : without_numeric_labels(text, dialect, layout, rows, typed_as_labels),
                   .headings = std::move(headings),
                   .text_columns = std::move(text_columns)};
+  if (dialect.has_gaps && dialect.delimiter != ' ') reading.labels = labels_of(reading, dialect, layout);
   // Only whole numbers between commas make it likely that "6,5" in the next file is two of them.
   const auto is_whole = [](double x) { return x == std::floor(x); };
   if (dialect.decimal == ',' || (dialect.delimiter == ',' && std::ranges::all_of(rows.values, is_whole)))

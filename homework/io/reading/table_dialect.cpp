@@ -1,6 +1,7 @@
 #include "homework/io/reading/table_dialect.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 #include <string>
@@ -20,12 +21,17 @@ char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
 Dialect splitting_at(const Text& text, char delimiter) {
   Dialect dialect{delimiter};
   if (!text.options().series) return dialect;
+  dialect.has_gaps = text.options().has_gaps;
+  const auto is_word = [&](const Cell& cell) {
+    return dialect.has_gaps ? !cell.text.empty() && !looks_numeric(cell) && !is_missing_value(cell.text)
+                            : is_label(cell);
+  };
   std::map<std::size_t, int> surplus_words;
   for (const Line& line : text.sample()) {
     const Cells cells = split_cells(line.text, delimiter);
     if (std::ranges::count_if(cells, looks_numeric) < 2) continue;
-    for (std::size_t j = 1; j < cells.size(); ++j)
-      surplus_words[j] += is_label(cells[j]) ? 1 : looks_numeric(cells[j]) ? -1 : 0;
+    for (std::size_t j = dialect.has_gaps ? 0 : 1; j < cells.size(); ++j)
+      surplus_words[j] += is_word(cells[j]) ? 1 : looks_numeric(cells[j]) ? -1 : 0;
   }
   for (const auto& [column, surplus] : surplus_words) {
     if (surplus > 0) dialect.text_columns.insert(column);
@@ -101,8 +107,8 @@ char find_delimiter(Text& text) {
   std::size_t most = std::max<std::size_t>(blanks.data_lines, 1);
   for (const char delimiter : {'|', ',', ';', '\t'}) {  // of equals, the last wins
     const Fit fit = fit_of(text, delimiter);
-    const bool only_aligns = delimiter == '\t' && fit.widths.size() > 1 && blanks.widths.size() == 1 &&
-                             blanks.data_lines >= fit.data_lines;
+    const bool only_aligns = delimiter == '\t' && !text.options().has_gaps && fit.widths.size() > 1 &&
+                             blanks.widths.size() == 1 && blanks.data_lines >= fit.data_lines;
     if (fit.data_lines < most || only_aligns) continue;
     best = delimiter;
     most = fit.data_lines;
@@ -147,11 +153,16 @@ Cells Dialect::cells(std::string_view line) const {
     if (column - removed < all.size())
       all.erase(all.begin() + static_cast<std::ptrdiff_t>(column - removed++));
   }
-  while (!all.empty() && all.back().text.empty()) all.pop_back();
+  for (Cell& cell : all) {
+    if (has_gaps && is_missing_value(cell.text)) cell.text = cell.text.substr(0, 0);
+  }
+  // Between blanks, only their number shows that no cell is left out.
+  while (!all.empty() && all.back().text.empty() && !(has_gaps && delimiter == ' ')) all.pop_back();
   return all;
 }
 
 std::optional<double> Dialect::number(std::string_view cell) const {
+  if (has_gaps && cell.empty()) return std::nan("");
   if (!thousands || !has_thousands(cell, other_mark(decimal))) return to_number(cell, decimal);
   std::string digits(cell);
   std::erase(digits, other_mark(decimal));
@@ -195,12 +206,13 @@ Dialect find_dialect(Text& text) {
   const MarkUse unusual_use = use_of(text, split, unusual);
   const std::optional<char> told = text.options().decimal;
 
-  if (usual_use.as_decimal) return {delimiter, usual, told == usual, split.text_columns};
-  if (unusual_use.as_decimal) return {delimiter, unusual, told == unusual, split.text_columns};
+  if (usual_use.as_decimal) return {delimiter, usual, told == usual, split.text_columns, split.has_gaps};
+  if (unusual_use.as_decimal)
+    return {delimiter, unusual, told == unusual, split.text_columns, split.has_gaps};
   if (unusual_use.doubtful.empty() && (!usual_use.doubtful.empty() || !told)) {
-    return {delimiter, usual, false, split.text_columns};
+    return {delimiter, usual, false, split.text_columns, split.has_gaps};
   }
-  if (told) return {delimiter, *told, true, split.text_columns};
+  if (told) return {delimiter, *told, true, split.text_columns, split.has_gaps};
   const OptionWords& words = text.options().words;
   text.fail(unusual_use.where, "{} is ambiguous: '{}' may be a decimal mark or a thousands separator{}",
             excerpt(unusual_use.doubtful), unusual,

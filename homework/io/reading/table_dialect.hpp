@@ -19,6 +19,8 @@ struct Dialect {
   /// The places of the cells that hold text beside a series' numbers. The first cell is left to be a row's
   /// name.
   std::set<std::size_t> text_columns{};
+  /// Whether NA and the like are empty cells. Then the first cell may hold text too, and so may a date.
+  bool has_gaps = false;
 
   /// Without those of the text columns.
   [[nodiscard]] Cells cells(std::string_view line) const;

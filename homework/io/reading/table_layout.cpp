@@ -132,10 +132,11 @@ Layout find_layout(Text& text, const Dialect& dialect) {
   std::vector<SampleRow> sample;
   for (const Line& line : text.sample()) {
     Cells cells = dialect.cells(line.text);
-    if (!cells.empty() && !declared_delimiter(line.text)) sample.push_back({&line, std::move(cells)});
+    if (std::ranges::any_of(cells, is_filled) && !declared_delimiter(line.text))
+      sample.push_back({&line, std::move(cells)});
   }
   Layout layout;
-  layout.margin = remove_margin(sample);
+  layout.margin = dialect.has_gaps && dialect.delimiter == ' ' ? 0 : remove_margin(sample);
   const Shape body = usual_shape(sample);
 
   const std::span<const SampleRow> rows = sample;
@@ -163,7 +164,7 @@ Layout find_layout(Text& text, const Dialect& dialect) {
     const bool has_column_names = names.size() > 1 && std::all_of(names.begin() + 1, names.end(), is_filled);
     const Line& line = *rows[first].line;
     if (has_column_names && body.width > 0 && names.size() > body.width && dialect.delimiter != ' ' &&
-        line.text.ends_with(dialect.delimiter)) {
+        !dialect.has_gaps && line.text.ends_with(dialect.delimiter)) {
       text.fail(line.end(), "an empty cell: the column {} has no values", excerpt(names.back().text));
     }
     const bool is_short = names.size() + 1 == body.width;
