@@ -20,9 +20,10 @@ class Jumps {
   [[nodiscard]] bool follow(Integrator<double>& run);
 
  private:
-  /// Finds delays_ for the root of expression k. They stay as they are if it is only the last jump that has
-  /// carried it across.
-  bool find_delays(Tangent& margins, std::size_t k, const double* branches);
+  [[nodiscard]] Vector state_before(double time) const;
+  /// These find delays_, the first for expression k as it is `back` before the jump. False if they cannot.
+  bool find_delays(Tangent& margins, std::size_t k, double back, const double* branches, bool must_be_root);
+  bool find_delays_of_event(std::size_t event);
   /// Adds `rate` times its delay to each variation.
   void shift(Values rate, double sign);
   bool cross_switches();
@@ -37,7 +38,9 @@ class Jumps {
   std::size_t hits_ = 0;
 
   // Of the jump at hand.
-  double t_ = 0, step_ = 0;
+  double t_ = 0;
+  /// A tiny part of the last step.
+  double instant_ = 0;
   Vector y_, variations_;
   /// As the step left them, before any part of the jump.
   Vector first_y_, first_variations_, first_slope_;

@@ -86,6 +86,16 @@ class LinearModel {
   std::vector<double> c_;  // the part of Q' r that a step can remove
 };
 
+/// x + s within the bounds, to which s is cut too.
+std::vector<double> stepped(std::vector<double> x, std::vector<double>& s, const Search& search) {
+  for (std::size_t j = 0; j < x.size(); ++j) {
+    const double from = x[j];
+    x[j] = search.lower.empty() ? from + s[j] : std::clamp(from + s[j], search.lower[j], search.upper[j]);
+    s[j] = x[j] - from;
+  }
+  return x;
+}
+
 /// |r|^2 - |r + J s|^2, as a part of |r|^2.
 double predicted_gain(const Residuals& at, const std::vector<double>& s, double size) {
   double gain = 0;
@@ -130,16 +140,21 @@ Minimum minimise(const ResidualFunction& function, Minimum from, const Search& s
       if (radius <= std::max(1e-15 * reach, 1e-12 * size)) return now;
       now.end = Minimum::End::exhausted;
       if (++trials > search.most_trials) return now;
-      std::vector<double> s = model.step(D, radius), x = now.x;
+      std::vector<double> s = model.step(D, radius);
       const double length = LinearModel::scaled_length(D, s);
-      for (std::size_t j = 0; j < p; ++j) {
-        x[j] = search.lower.empty() ? x[j] + s[j] : std::clamp(x[j] + s[j], search.lower[j], search.upper[j]);
-        s[j] = x[j] - now.x[j];
-      }
+      std::vector<double> x = stepped(now.x, s, search);
       const double predicted = predicted_gain(now.at, s, size);
       std::optional<Residuals> next = predicted > 0 ? function(x) : std::nullopt;
       has_failed = has_failed || (predicted > 0 && !next);
-      const double gain = next ? 1 - std::pow(norm2(next->r) / size, 2) : -HUGE_VAL;
+      const auto gain_of = [&](const std::optional<Residuals>& at) { return at ? 1 - std::pow(norm2(at->r) / size, 2) : -HUGE_VAL; };
+      // A good step along a curved valley climbs its side, from where a short one leads back down.
+      if (next && gain_of(next) < -blur) {
+        s = LinearModel({x, *next}, search).step(D, length / 8);
+        x = stepped(x, s, search);
+        if (const double after = (1 - gain_of(next)) * (1 - predicted_gain(*next, s, norm2(next->r))); after < 1 - predicted / 4)
+          next = function(x);
+      }
+      const double gain = gain_of(next);
       const bool is_blind = std::pow(now.promise / size, 2) <= blur && gain >= -blur;
       if (!is_blind && !(gain > predicted / 4)) radius = std::fmin(radius, length) / (gain > 0 ? 2 : 4);
       if (gain > 3 * predicted / 4) radius = std::max(radius, 3 * length);

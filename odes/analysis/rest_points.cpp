@@ -160,6 +160,8 @@ std::optional<RestPoint> RestFinder::settled(Vector y) {
     for (std::size_t i = 0; i < y.size(); ++i) {
       if (round[i] < box_[i].low - point.doubt[i] || round[i] > box_[i].high + point.doubt[i]) return {};
     }
+    for (const std::size_t i : unknowns_) round[i] = std::abs(round[i]) <= point.doubt[i] ? 0 : round[i];
+    if (is_at_rest(round, roundings)) point.y = round;
     return point;
   }
   return {};

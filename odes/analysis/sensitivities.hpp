@@ -13,7 +13,7 @@ namespace odes {
 
 /// For a result whose sensitivities are not exact.
 inline constexpr const char* note_on_differences =
-    "the sensitivities are from differences, with about 7 digits, as this model has no exact ones here";
+    "the sensitivities are from differences, and so have fewer digits, as the model has no exact ones here";
 
 struct Sensitivities {
   [[nodiscard]] bool ok() const { return status == Status::success; }

@@ -314,7 +314,9 @@ Plan Plan::flow(const Model& model, Request request) {
 Plan Plan::sketch(const Model& model, Request request) {
   request.rtol = 1e-7;
   request.default_atol = *request.rtol / 10;
-  return of(model, request);
+  Plan plan = of(model, request);
+  if (!plan.own_atol.empty()) plan.own_atol = {plan.rtol};
+  return plan;
 }
 
 int Plan::bits_at(double done) const {
