@@ -16,8 +16,9 @@ namespace {
 /// Newton's matrix, factored, with its rows scaled so that no unit decides a pivot.
 class NewtonMatrix {
  public:
-  /// `sizes` has one for each variable and unknown, and `local` one for each column.
-  NewtonMatrix(lufac::BandMatrix<double> J, const Vector& sizes, const Vector& local) : LU_(std::move(J)), terms_(LU_.rows()), scales_(terms_) {
+  /// `sizes` has one for each column.
+  NewtonMatrix(lufac::BandMatrix<double> J, const Vector& sizes)
+      : LU_(std::move(J)), terms_(LU_.rows()), scales_(terms_) {
     const auto for_each_entry = [&](const auto& visit) {
       for (std::size_t j = 0; j < LU_.cols(); ++j) {
         for (std::size_t i = j - std::min(j, LU_.band().upper);
@@ -30,13 +31,11 @@ class NewtonMatrix {
     scales_ = terms_;
     for_each_entry(
         [&](std::size_t i, std::size_t j) { scales_[i] += terms_[i] > 0 ? 0 : std::abs(LU_(i, j)); });
-    Vector plain(scales_.size());  // for a row whose variables have no size yet
     for_each_entry([&](std::size_t i, std::size_t j) {
-      terms_[i] += std::abs(LU_(i, j) * local[j]);
-      scales_[i] += std::abs(LU_(i, j)) * sizes[j % sizes.size()];
-      plain[i] += std::abs(LU_(i, j));
+      terms_[i] += std::abs(LU_(i, j)) * sizes[j];
+      scales_[i] += std::abs(LU_(i, j));
     });
-    for (std::size_t i = 0; i < plain.size(); ++i) scales_[i] = scales_[i] > 0 ? scales_[i] : plain[i];
+    for (std::size_t i = 0; i < terms_.size(); ++i) scales_[i] = terms_[i] > 0 ? terms_[i] : scales_[i];
     for_each_entry([&](std::size_t i, std::size_t j) { LU_(i, j) /= scales_[i]; });
     is_regular_ = lufac::LUfac(LU_, p_).ok();
   }
@@ -81,13 +80,16 @@ class BoundarySolver {
   std::optional<Shots> solve() {
     // The state at a joint could not show on which side of an event it lies, so such a model has few.
     const std::size_t pieces = system_.events.empty() ? 8 : 1;
-    // A run that magnifies the error of a guessed start says nothing of the solution, and a straight line does
-    // better. But only the run has the right number of swings for a guessed parameter.
-    const bool has_parameter = std::ranges::any_of(system_.unknowns, [](const std::string& name) { return !name.ends_with(')'); });
+    // A run that magnifies the error of a guessed start says nothing of the solution, and a straight line
+    // does better. But only the run has the right number of swings for a guessed parameter.
+    const bool has_parameter =
+        std::ranges::any_of(system_.unknowns, [](const std::string& name) { return !name.ends_with(')'); });
     constexpr double most_telling_growth = 1e9;
     for (int attempt = 0; attempt < 3; ++attempt) {
-      std::optional<Shots> shots = attempt == 0   ? guessed_run(pieces, has_parameter ? HUGE_VAL : most_telling_growth)
-                                   : attempt == 1 ? guessed_run(1, most_telling_growth) : straight_line(pieces);
+      std::optional<Shots> shots = attempt == 0
+                                       ? guessed_run(pieces, has_parameter ? HUGE_VAL : most_telling_growth)
+                                   : attempt == 1 ? guessed_run(1, most_telling_growth)
+                                                  : straight_line(pieces);
       if (shots && iterate(*shots)) return shots;
     }
     if (failure.ok()) {
@@ -188,6 +190,22 @@ class BoundarySolver {
     return sizes;
   }
 
+  /// The same within each piece, as a solution may span many powers of ten.
+  Vector local_sizes(const Shots& shots) {
+    constexpr double least_part = 1e-100;
+    const Vector whole = sizes_of(shots);
+    Vector sizes;
+    for (std::size_t k = 0; k < shots.paths.size(); ++k) {
+      for (std::size_t i = 0; i < n_; ++i) {
+        const double own = std::max(std::abs(shots.states[k][i]), std::abs(shots.paths[k].values[i]));
+        sizes.push_back(own > 0 ? std::max(own, least_part * whole[i]) : whole[i]);
+      }
+      for (std::size_t j = 0; j < guess_.size(); ++j)
+        sizes.push_back(shots.unknowns[j] != 0 ? std::abs(shots.unknowns[j]) : whole[n_ + j]);
+    }
+    return sizes;
+  }
+
   [[nodiscard]] bool is_start_of(std::size_t unknown, std::size_t state) const {
     return system_.unknowns[unknown] == system_.states[state].name + "(" + system_.start_label + ")";
   }
@@ -227,12 +245,7 @@ class BoundarySolver {
     const std::uint64_t most_work = 2'000'000 + 100 * shooting.work;
     double damping = 1, last_change = HUGE_VAL;
     for (int k = 0; k < most_steps && shooting.work < most_work; ++k) {
-      Vector local;
-      for (std::size_t piece = 0; piece < shots.paths.size(); ++piece) {
-        local.insert(local.end(), shots.states[piece].begin(), shots.states[piece].end());
-        local.insert(local.end(), shots.unknowns.begin(), shots.unknowns.end());
-      }
-      const NewtonMatrix matrix(shooting.jacobian(shots), sizes_of(shots), local);
+      const NewtonMatrix matrix(shooting.jacobian(shots), local_sizes(shots));
       const std::optional<Vector> step = matrix.step(shooting.residuals(shots));
       if (!step) return fail_as_singular();
       const Vector sizes = sizes_of(shots, *step);

@@ -122,7 +122,9 @@ class RestSearch {
     constexpr double shift = 3e-3;
     for (int tries = 0; tries < 24; ++tries) {
       Vector y = point.y;
-      for (const std::size_t i : finder_.unknowns()) y[i] = std::fmin(std::fmax(y[i] + shift * finder_.width(i) * (2 * uniform() - 1), box_[i].low), box_[i].high);
+      for (const std::size_t i : finder_.unknowns())
+        y[i] = std::fmin(std::fmax(y[i] + shift * finder_.width(i) * (2 * uniform() - 1), box_[i].low),
+                         box_[i].high);
       const std::optional<RestPoint> other = finder_.find(y);
       const auto is_near = [&](std::size_t i) {
         return std::abs(other->y[i] - point.y[i]) <= 10 * shift * finder_.width(i) || finder_.width(i) == 0;

@@ -34,22 +34,18 @@ class FitSearch {
 
   /// Nothing if no run gets through the data.
   std::optional<Minimum> run() && {
-    constexpr int glance = 6;
+    constexpr std::size_t enough_to_judge = 100;
     consider(grown(data_.guess(), 0));
-    // All the data at once may lead elsewhere. Beside a good fit, that is followed only if it soon does as
-    // well.
-    std::optional<Minimum> plain =
-        descend(data_.guess(), {all_, !is_ripple_}, sketch_tolerance, is_good() ? glance : sketch_trials);
-    if (plain && is_good() && best_ && length_of(*plain) < 3 * length_of(*best_))
-      plain = descend(plain->x, {all_, !is_ripple_}, sketch_tolerance, sketch_trials);
-    consider(std::move(plain));
+    // All the data at once may lead elsewhere, and a few residuals may look good at a false minimum.
+    if (!is_good() || all_ < enough_to_judge)
+      consider(descend(data_.guess(), {all_, !is_ripple_}, sketch_tolerance, sketch_trials));
     try_other_guesses();
     if (!best_) return {};
     return descend(with_guessed_signs(best_->x), {all_, false}, Search().tolerance, Search().most_trials);
   }
 
  private:
-  static constexpr double sketch_tolerance = 1e-3;
+  static constexpr double sketch_tolerance = 5e-3;
   static constexpr int sketch_trials = 60;
 
   std::optional<Minimum> descend(const Vector& x, const View& view, double tolerance, int trials,
@@ -93,7 +89,7 @@ class FitSearch {
   /// Fits the first points, and then as many more as that fit nearly foretells, and so on. Over a long span a
   /// wrong guess falls out of step with the data, and the sum of squares has a minimum at each slip.
   std::optional<Minimum> grown(const Vector& guess, std::size_t least_count) {
-    constexpr double stage_tolerance = 0.05;
+    constexpr double stage_tolerance = 0.2;
     constexpr int stage_trials = 15;
     View view{std::max(least_count, 2 * guess.size() + data_.columns().size() + 1), !is_ripple_, true};
     Vector x = guess;

@@ -55,12 +55,14 @@ Vector Jumps::state_before(double time) const {
   return y;
 }
 
-bool Jumps::find_delays(Tangent& margins, std::size_t k, double back, const double* branches, bool must_be_root) {
+bool Jumps::find_delays(Tangent& margins, std::size_t k, double back, const double* branches,
+                        bool must_be_root) {
   constexpr double instants_to_a_root = 1000;
   const std::size_t n = y_.size();
   const Vector y = state_before(back);
   const double t = t_ - back, rate = margins.changes(t, y, 1, first_slope_, Tangent::no_name, branches)[k];
-  if (rate == 0 || (must_be_root && !(std::abs(margins.values(t, y)[k]) <= instants_to_a_root * std::abs(rate * instant_))))
+  if (rate == 0 || (must_be_root &&
+                    !(std::abs(margins.values(t, y)[k]) <= instants_to_a_root * std::abs(rate * instant_))))
     return false;
   delays_.resize(variations_.size() / n);
   for (std::size_t d = 0; d < delays_.size(); ++d)
@@ -71,10 +73,14 @@ bool Jumps::find_delays(Tangent& margins, std::size_t k, double back, const doub
 
 bool Jumps::find_delays_of_event(std::size_t event) {
   // A margin of several comparisons is flat where one of them is exactly 0, but not an instant before.
-  if (find_delays(margins_, event, 0, nullptr, true) || find_delays(margins_, event, instant_, nullptr, true)) return true;
+  if (find_delays(margins_, event, 0, nullptr, true) || find_delays(margins_, event, instant_, nullptr, true))
+    return true;
   // It has leapt across 0, with the last jump or with a switch of its own, as in mod(t, 8) < 1.
-  if (delayed_at_ && std::abs(t_ - *delayed_at_) <= std::max(std::abs(instant_), 64 * detail::shortest_step(t_))) return true;
-  const Vector before = margins_.values(t_ - instant_, state_before(instant_)), now = margins_.values(t_, first_y_);
+  if (delayed_at_ &&
+      std::abs(t_ - *delayed_at_) <= std::max(std::abs(instant_), 64 * detail::shortest_step(t_)))
+    return true;
+  const Vector before = margins_.values(t_ - instant_, state_before(instant_)),
+               now = margins_.values(t_, first_y_);
   for (std::size_t k = system_.events.size(); k < now.size(); k += 2) {
     if (before[k] != now[k]) return find_delays(margins_, k + 1, instant_, nullptr, false);
   }

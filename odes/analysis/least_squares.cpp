@@ -146,12 +146,15 @@ Minimum minimise(const ResidualFunction& function, Minimum from, const Search& s
       const double predicted = predicted_gain(now.at, s, size);
       std::optional<Residuals> next = predicted > 0 ? function(x) : std::nullopt;
       has_failed = has_failed || (predicted > 0 && !next);
-      const auto gain_of = [&](const std::optional<Residuals>& at) { return at ? 1 - std::pow(norm2(at->r) / size, 2) : -HUGE_VAL; };
+      const auto gain_of = [&](const std::optional<Residuals>& at) {
+        return at ? 1 - std::pow(norm2(at->r) / size, 2) : -HUGE_VAL;
+      };
       // A good step along a curved valley climbs its side, from where a short one leads back down.
       if (next && gain_of(next) < -blur) {
         s = LinearModel({x, *next}, search).step(D, length / 8);
         x = stepped(x, s, search);
-        if (const double after = (1 - gain_of(next)) * (1 - predicted_gain(*next, s, norm2(next->r))); after < 1 - predicted / 4)
+        if (const double after = (1 - gain_of(next)) * (1 - predicted_gain(*next, s, norm2(next->r)));
+            after < 1 - predicted / 4)
           next = function(x);
       }
       const double gain = gain_of(next);

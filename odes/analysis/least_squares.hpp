@@ -28,7 +28,7 @@ struct Search {
   /// These have an entry for each unknown, or none at all. A size of 0 is not known.
   std::vector<double> lower{}, upper{}, sizes{};
   /// It ends when a Gauss-Newton step would remove no more than this part of r.
-  double tolerance = 1e-9;
+  double tolerance = 1e-8;
   int most_trials = 500;
 };
 

@@ -95,21 +95,22 @@ Measurements::Measurements(const Equations& model, const FitRequest& request)
 
 Path Measurements::run(Values x, const View& view, bool needs_slopes) {
   // A trial that takes far longer than the runs so far has strayed, and is given up.
-  constexpr std::uint64_t first_steps = 1'000'000, spare_steps = 5000, growth = 30;
+  constexpr std::uint64_t most_steps = 1'000'000, spare_steps = 300, growth = 15;
   times_.clear();
   for (const Point& point : std::span(points_).first(view.count)) times_.push_back(point.t);
   std::ranges::sort(times_);
   times_.erase(std::unique(times_.begin(), times_.end()), times_.end());
   const bool is_trial = runs > 0 && needs_slopes;
-  Path path = flow_({.open_values = x,
-                     .times = times_,
-                     .needs_slopes = needs_slopes,
-                     .is_sketch = view.is_sketch,
-                     .most_steps = is_trial ? spare_steps + growth * usual_steps_ : first_steps});
+  Path path = flow_(
+      {.open_values = x,
+       .times = times_,
+       .needs_slopes = needs_slopes,
+       .is_sketch = view.is_sketch,
+       .most_steps = is_trial ? std::min(most_steps, spare_steps + growth * usual_steps_) : most_steps});
   ++runs;
   work += path.steps + times_.size() / 10 + 10;
   if (!path.ok()) failure = path.outcome;
-  if (path.ok() && !is_trial) usual_steps_ = std::max(usual_steps_, path.steps);
+  if (path.ok()) usual_steps_ = std::max(usual_steps_, path.steps);
   return path;
 }
 

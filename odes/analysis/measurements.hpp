@@ -69,7 +69,7 @@ class Measurements {
   std::size_t width_ = 0;
   Flow flow_;
   Vector times_;
-  /// The longest run at the guesses or at a better point, which bounds the trials.
+  /// The longest run that has got through, which bounds the trials.
   std::uint64_t usual_steps_ = 0;
 };
 

@@ -40,9 +40,10 @@ def by_scipy(f, method, t, data, sigma, guess, split, rows):
             return np.full(data[:, :count].size, 1e6)
         return ((run.y[: len(data)] - data[:, :count]) / sigma[:, None]).ravel()
 
-    x = np.array(guess, float)
+    # A relative step rises above the solver's noise, but cannot leave a guess of 0.
+    x, step = np.array(guess, float), 1e-6 if all(guess) else None
     while True:
-        found = least_squares(residuals, x, args=(min(rows, len(t)),), x_scale="jac")
+        found = least_squares(residuals, x, args=(min(rows, len(t)),), x_scale="jac", diff_step=step)
         if rows >= len(t):
             return 2 * found.cost
         x, rows = found.x, 2 * rows
