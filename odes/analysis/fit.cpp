@@ -122,7 +122,10 @@ class FitSearch {
     // Of equals the first stays, which is the nearest to the guesses.
     const double margin = best_ ? 1e-4 * length_of(*best_) + 10 * best_->at.noise : 0;
     if (best_ && length_of(*found) >= length_of(*best_) - margin) {
-      confirmations_ += length_of(*found) <= length_of(*best_) + margin ? 1 : 0;
+      // A plateau, on which the model explains nothing, is reached from anywhere.
+      const auto explains = [](const Scatter& scatter) { return scatter.part < 0.7; };
+      const bool is_same = length_of(*found) <= length_of(*best_) + margin;
+      confirmations_ += is_same && std::ranges::any_of(scatters_of(data_, best_->at.r), explains) ? 1 : 0;
       return;
     }
     best_ = std::move(found);
@@ -139,7 +142,7 @@ class FitSearch {
   /// Ever further from the model's, and the same in every fit.
   void try_other_guesses() {
     constexpr int most_tries = 24, enough_confirmations = 5;
-    constexpr std::uint64_t most_work = 2'000'000;
+    constexpr std::uint64_t most_work = 50'000'000;
     std::mt19937 random;
     const bool has_parameter = std::ranges::count(is_start_, false) > 0;
     for (int k = 0;
@@ -149,7 +152,8 @@ class FitSearch {
       for (std::size_t j = 0; j < guess.size(); ++j) {
         const double power = 2 * static_cast<double>(random()) / static_cast<double>(std::mt19937::max()) - 1;
         if (is_start_[j] && has_parameter) continue;
-        guess[j] = std::clamp(guess[j] * std::pow(3 + k * k / 4, power), search_.lower[j], search_.upper[j]);
+        guess[j] =
+            std::clamp(guess[j] * std::pow(3 * std::pow(1.5, k), power), search_.lower[j], search_.upper[j]);
       }
       consider(grown(guess, k % 3 == 0 ? 0 : k % 3 == 1 ? all_ / 8 : all_));
     }
@@ -198,9 +202,12 @@ Equations opened_for(const Equations& model, const FitRequest& request) {
 void record_end(const Minimum& minimum, const Measurements& data, Fit& fit) {
   using End = Minimum::End;
   const double length = length_of(minimum);
-  // Within a tenth of a standard error, or of what a run can show, there is no more to gain.
-  const bool is_near = minimum.promise <= std::max(0.1 * length / std::sqrt(static_cast<double>(fit.count)),
-                                                   1e4 * minimum.at.noise);
+  // Within a tenth of a standard error, or of what a run can show, there is no more to gain. Along
+  // what the data do not determine, the least sum may lie at infinity.
+  const double errors = std::ranges::any_of(fit.parameters, &Fit::Parameter::undetermined) ? 2 : 0.1;
+  const bool is_near =
+      minimum.promise <=
+      std::max(errors * length / std::sqrt(static_cast<double>(fit.count)), 1e4 * minimum.at.noise);
   if (minimum.end == End::converged || is_near) return;
   if (minimum.end == End::stalled && minimum.promise < length / 2) {
     fit.notes.emplace_back(
@@ -255,8 +262,8 @@ Fit fit(const Equations& model, const FitRequest& request) {
       result.notes.push_back(request.columns[c].name +
                              " leaps by whole turns in the data, so its residuals leave those out");
   }
-  analysis::record_end(*minimum, data, result);
   analysis::add_uncertainty(*minimum, data.guess(), result);
+  analysis::record_end(*minimum, data, result);
   analysis::add_verdict(data, request, minimum->at.r, result);
   if (!result.exact) result.notes.emplace_back(note_on_differences);
   return result;

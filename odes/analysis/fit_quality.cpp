@@ -76,12 +76,12 @@ void add_uncertainty(const Minimum& minimum, const Vector& guess, Fit& fit) {
     Fit::Parameter& parameter = fit.parameters[j];
     const double inflation = std::sqrt(inverse(j, j));
     parameter.standard_error = is_dependent[j] ? HUGE_VAL : s * inflation / J.lengths[j];
+    // A value that is 0 within its error is determined all the same, unless others make that error large.
+    const bool is_vague = parameter.standard_error > std::abs(parameter.value);
+    const bool passes_guess = guess[j] != 0 && parameter.standard_error > std::abs(guess[j]) / 100;
     const bool is_alike =
         J.lengths[j] > 0 &&
-        (is_dependent[j] ||
-         (inflation > telling_factor &&
-          parameter.standard_error > std::max(std::abs(parameter.value), std::abs(guess[j]) / 100) &&
-          guess[j] != 0));
+        (is_dependent[j] || (is_vague && inflation > (passes_guess ? telling_factor : 1e4)));
     const bool is_idle =
         J.lengths[j] == 0 ||
         (guess[j] != 0 &&

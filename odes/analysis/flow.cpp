@@ -18,18 +18,14 @@ std::vector<equations::Id> starts_of(const equations::System& system) {
   return starts;
 }
 
-/// The largest difference in any column, beside that column's size.
-double relative_change(const Vector& a, const Vector& b, std::size_t columns) {
-  double most = 0;
-  for (std::size_t c = 0; c < columns; ++c) {
-    double change = 0, size = 0;
-    for (std::size_t k = c; k < a.size(); k += columns) {
-      change = std::max(change, std::abs(a[k] - b[k]));
-      size = std::max({size, std::abs(a[k]), std::abs(b[k])});
-    }
-    if (change > 0) most = std::max(most, change / size);
+/// The largest difference in column c, beside that column's size. NaN if it is 0 throughout.
+double relative_change(const Vector& a, const Vector& b, std::size_t c, std::size_t columns) {
+  double change = 0, size = 0;
+  for (std::size_t k = c; k < a.size(); k += columns) {
+    change = std::max(change, std::abs(a[k] - b[k]));
+    size = std::max({size, std::abs(a[k]), std::abs(b[k])});
   }
-  return most;
+  return change / size;
 }
 
 }  // namespace
@@ -165,8 +161,9 @@ Path Flow::run(const Trial& trial, bool with_variations) {
 
 /// Central, or one-sided where the other side has no run. The step follows its effect, as a value at or near
 /// 0 tells nothing of its unit.
-std::optional<Vector> Flow::difference(const Trial& trial, const Path& middle, std::size_t direction) {
-  constexpr int most_rounds = 5;
+std::optional<Vector> Flow::difference(const Trial& trial, const Path& middle,
+                                       const std::vector<std::size_t>& telling, std::size_t direction) {
+  constexpr int most_rounds = 12;
   const double part = std::cbrt(middle.error) / 4;
   Vector values(trial.open_values.begin(), trial.open_values.end());
   Trial moved = trial;
@@ -179,9 +176,7 @@ std::optional<Vector> Flow::difference(const Trial& trial, const Path& middle, s
     const auto side = [&](double shift) {
       x = centre + shift;
       Path path = run(moved, false);
-      return path.ok() && !std::isnan(relative_change(path.values, middle.values, columns_.size()))
-                 ? std::pair(x, std::move(path.values))
-                 : std::pair(centre, middle.values);
+      return path.ok() ? std::pair(x, std::move(path.values)) : std::pair(centre, middle.values);
     };
     auto [high, above] = side(h);
     const auto [low, below] = side(-h);
@@ -190,10 +185,13 @@ std::optional<Vector> Flow::difference(const Trial& trial, const Path& middle, s
       h *= part;
       continue;
     }
-    const double change = relative_change(above, below, columns_.size());
+    double change = 0;
+    for (const std::size_t c : telling)
+      change = std::fmax(change, relative_change(above, below, c, columns_.size()));
     for (std::size_t k = 0; k < above.size(); ++k) above[k] = (above[k] - below[k]) / (high - low);
     slopes = std::move(above);
-    if (change < 100 * part && change > (centre == 0 ? part / 100 : 1000 * middle.error)) break;
+    const bool is_too_long = change >= 100 * part && (centre == 0 || round > 0);
+    if (telling.empty() || (!is_too_long && change > (centre == 0 ? part / 100 : 1000 * middle.error))) break;
     h *= change > 0.1 ? part : std::min(part / change, 1 / part);
   }
   return slopes;
@@ -218,11 +216,19 @@ Path Flow::operator()(const Trial& trial) {
   Path path = run(fine, false);
   if (!path.ok()) return path;
   ++exact_failures_;
+  // A column that is 0, or only rounding noise as an energy may be, changes wholly with any step.
+  Trial rough = trial;
+  rough.is_sketch = true;
+  const Vector sketch = run(rough, false).values;
+  std::vector<std::size_t> telling;
+  for (std::size_t c = 0; c < columns_.size(); ++c) {
+    if (relative_change(path.values, sketch, c, columns_.size()) < 1e-3) telling.push_back(c);
+  }
   path.is_exact = false;
   path.slope_error = 10 * std::pow(path.error, 2.0 / 3);
   path.slopes = {path.values.size(), directions_};
   for (std::size_t d = 0; d < directions_; ++d) {
-    const std::optional<Vector> slopes = difference(fine, path, d);
+    const std::optional<Vector> slopes = difference(fine, path, telling, d);
     if (!slopes) return {{Status::non_finite, "the runs on both sides of these values fail"}, path.values};
     std::ranges::copy(*slopes, path.slopes.data() + d * path.values.size());
   }

@@ -72,7 +72,9 @@ class Flow {
   [[nodiscard]] Path run(const Trial& trial, bool with_variations);
   [[nodiscard]] bool set_start(const Trial& trial, Problem<double>& problem);
   void record(const Row<double>& row, std::size_t number, Path& path);
+  /// Its step is judged by the `telling` columns.
   [[nodiscard]] std::optional<Vector> difference(const Trial& trial, const Path& middle,
+                                                 const std::vector<std::size_t>& telling,
                                                  std::size_t direction);
 
   Runner plain_;

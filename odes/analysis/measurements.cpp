@@ -77,6 +77,7 @@ bool looks_wrapped(std::span<const Measurements::Point> points) {
 Measurements::Measurements(const Equations& model, const FitRequest& request)
     : guess_(model.compiled().open_values),
       width_(request.columns.size()),
+      cost_(20 + model.compiled().f.code.size()),
       flow_(model, places_in(model, request), false, request.poll) {
   const std::vector<std::size_t> places = places_in(model, request);
   for (std::size_t c = 0; c < width_; ++c) {
@@ -108,9 +109,9 @@ Path Measurements::run(Values x, const View& view, bool needs_slopes) {
        .is_sketch = view.is_sketch,
        .most_steps = is_trial ? std::min(most_steps, spare_steps + growth * usual_steps_) : most_steps});
   ++runs;
-  work += path.steps + times_.size() / 10 + 10;
+  work += (path.steps + times_.size() / 100 + 1) * cost_ * (needs_slopes ? 1 + x.size() : 1);
   if (!path.ok()) failure = path.outcome;
-  if (path.ok()) usual_steps_ = std::max(usual_steps_, path.steps);
+  if (path.ok()) usual_steps_ = std::max(is_trial ? usual_steps_ : 0, path.steps);
   return path;
 }
 

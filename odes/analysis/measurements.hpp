@@ -53,7 +53,7 @@ class Measurements {
   /// Of the last residuals.
   bool is_exact = true;
   std::size_t runs = 0;
-  /// The steps of all runs, and their rows.
+  /// Of all runs: about their steps times the operations of f and its variations.
   std::uint64_t work = 0;
 
  private:
@@ -67,9 +67,11 @@ class Measurements {
   std::vector<Column> columns_;
   Vector guess_;
   std::size_t width_ = 0;
+  /// Of one step.
+  std::size_t cost_;
   Flow flow_;
   Vector times_;
-  /// The longest run that has got through, which bounds the trials.
+  /// Of the last plain run, or of a longer trial since then that got through. It bounds the next trial.
   std::uint64_t usual_steps_ = 0;
 };
 

@@ -7,6 +7,8 @@ if(PENDULA_PYTHON)
   add_test(NAME compat.python COMMAND ${python} ${tests}/compat/python_client.py)
   add_test(NAME docs.python_examples
            COMMAND bash ${tests}/docs/run_blocks python ${PROJECT_SOURCE_DIR}/docs/python.md py ${python})
+  add_test(NAME docs.python_analysis
+           COMMAND bash ${tests}/docs/run_blocks python ${PROJECT_SOURCE_DIR}/docs/analysis.md py ${python})
 endif()
 
 if(PENDULA_OCTAVE)

@@ -139,7 +139,7 @@ TEST(Language, AMistakeNamesItsLineAndIndex) {
       {"b = 2*[1 + 2]", "only round parentheses group"},
       {"b = 1 for i = 1:2", "at i = 2: b is already given"},
       {"b[i] = 1 for i = 1:0:2", "cannot be 0"},
-      {"y' = 0; y(1) = 0", "all values must be given there"},
+      {"u[1](1) = 0", "one condition for each unknown"},
       {"b = u[1](2)", "only the start of u[1] is known"},
       {"y' = 1; y(T) = 0", "give T a value"},
       {"data weather.csv", "in quotes"},

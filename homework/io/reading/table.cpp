@@ -120,6 +120,17 @@ std::vector<std::vector<std::string>> labels_of(const Reading& reading, const Di
   return labels;
 }
 
+/// A note in quotes may go on over several lines.
+void complete_line(Text& text, const Dialect& dialect, Line& line) {
+  const auto next = [&](std::string& more) {
+    Line rest;
+    const bool has_more = text.next_line(rest);
+    more = rest.text;
+    return has_more;
+  };
+  if (!complete_record(line.text, dialect.delimiter, next)) text.fail(line.start, "a quote is never closed");
+}
+
 /// Without its banner, a Matrix Market file looks like a table whose first row is the sizes.
 void note_lost_banner(Text& text, const std::vector<std::string>& headings, const Rows& rows) {
   const auto is_size = [](double x) { return x >= 1 && x == std::floor(x); };
@@ -146,6 +157,7 @@ Reading read_table(Text& text) {
   bool typed_as_labels = true;
   for (Line line; text.next_content(line);) {
     if (line.start.line < layout.first_line || declared_delimiter(line.text)) continue;
+    if (dialect.has_gaps) complete_line(text, dialect, line);
     const Cells cells = dialect.cells(line.text);
     if (cells.empty() || leaves_out_summary(text, cells, layout)) continue;
     const std::span<const Cell> entries = entries_of(text, line, cells, layout);
