@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <random>
 #include <utility>
 
@@ -41,21 +42,27 @@ class FitSearch {
       consider(descend(data_.guess(), {all_, !is_ripple_}, sketch_tolerance, sketch_trials));
     try_other_guesses();
     if (!best_) return {};
-    return descend(with_guessed_signs(best_->x), {all_, false}, Search().tolerance, Search().most_trials);
+    work_limit_ = UINT64_MAX;
+    const auto affordable = static_cast<int>(spare_work / (data_.work / data_.runs + 1));
+    return descend(with_guessed_signs(best_->x), {all_, false}, Search().tolerance,
+                   std::clamp(affordable, 2 * sketch_trials, Search().most_trials));
   }
 
  private:
   static constexpr double sketch_tolerance = 5e-3;
   static constexpr int sketch_trials = 60;
+  /// For the other guesses, and again for the last descent. It is worth a few seconds.
+  static constexpr std::uint64_t spare_work = 30'000'000;
 
   std::optional<Minimum> descend(const Vector& x, const View& view, double tolerance, int trials,
                                  const Vector& anchor = {}) {
+    if (data_.work > work_limit_) return {};
     if (anchor.empty() && !detail::all_finite<double>(data_.misses(x, view))) return {};
     std::optional<Residuals> first = data_.residuals(x, view);
     if (!first) return {};
     const double pull = anchor.empty() ? 0 : noise_in(*first);
     const auto function = [&](Values trial) {
-      std::optional<Residuals> found = data_.residuals(trial, view);
+      std::optional<Residuals> found = data_.work > work_limit_ ? std::nullopt : data_.residuals(trial, view);
       if (found && pull > 0) tether(trial, anchor, pull, *found);
       return found;
     };
@@ -142,11 +149,11 @@ class FitSearch {
   /// Ever further from the model's, and the same in every fit.
   void try_other_guesses() {
     constexpr int most_tries = 24, enough_confirmations = 5;
-    constexpr std::uint64_t most_work = 50'000'000;
+    work_limit_ = data_.work + spare_work;
     std::mt19937 random;
     const bool has_parameter = std::ranges::count(is_start_, false) > 0;
     for (int k = 0;
-         k < most_tries && !is_good() && confirmations_ < enough_confirmations && data_.work < most_work;
+         k < most_tries && !is_good() && confirmations_ < enough_confirmations && data_.work < work_limit_;
          ++k) {
       Vector guess = data_.guess();
       for (std::size_t j = 0; j < guess.size(); ++j) {
@@ -178,6 +185,7 @@ class FitSearch {
   std::optional<Minimum> best_;
   /// How often another search has ended at the best sum of squares.
   int confirmations_ = 0;
+  std::uint64_t work_limit_ = UINT64_MAX;
 };
 
 Equations opened_for(const Equations& model, const FitRequest& request) {

@@ -222,8 +222,16 @@ Path Flow::operator()(const Trial& trial) {
   const Vector sketch = run(rough, false).values;
   std::vector<std::size_t> telling;
   for (std::size_t c = 0; c < columns_.size(); ++c) {
-    if (relative_change(path.values, sketch, c, columns_.size()) < 1e-3) telling.push_back(c);
+    const equations::System& system = plain_.equations.compiled().system;
+    const bool is_conserved = columns_[c] >= n_ && system.columns[columns_[c] - n_].conserved;
+    if (!is_conserved && relative_change(path.values, sketch, c, columns_.size()) < 1e-3)
+      telling.push_back(c);
   }
+  // Variables are the surer guides, where there are any.
+  const auto is_derived = [&](std::size_t c) {
+    return columns_[c] >= n_ || plain_.equations.is_algebraic(columns_[c]);
+  };
+  if (!std::ranges::all_of(telling, is_derived)) std::erase_if(telling, is_derived);
   path.is_exact = false;
   path.slope_error = 10 * std::pow(path.error, 2.0 / 3);
   path.slopes = {path.values.size(), directions_};

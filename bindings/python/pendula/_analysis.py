@@ -106,7 +106,7 @@ def _names(names: str | Iterable[str]) -> list[str]:
 
 def _series(name: str, values: ArrayLike) -> Floats:
     """None and a masked entry are gaps, as NaN is."""
-    if np.ma.isMaskedArray(values):
+    if isinstance(values, np.ma.MaskedArray):
         values = np.ma.array(values, dtype=float).filled(math.nan)  # type: ignore[no-untyped-call]
     elif (objects := np.asarray(values)).dtype.kind == "O" and objects.ndim == 1:
         values = [math.nan if value is None else value for value in objects]
