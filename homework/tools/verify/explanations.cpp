@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
+
+#include <odes/analysis/least_squares.hpp>
 
 #include "homework/errors.hpp"
 #include "homework/tools/verify/verdict.hpp"
@@ -115,39 +118,49 @@ class Fit {
     return changed ? defect_sizes(model_, *changed, table_, stretches_) : Sizes(stretches_.size(), 1);
   }
 
-  /// A Gauss-Newton step, with each stretch weighted by 1 / defect^power: 1 minimises the sum of the defects,
-  /// and 2 the sum of their logarithms.
-  [[nodiscard]] double correction(const std::string& name, double value, double size, double power) const {
+  /// The defects of the stretches that have a weight, and their slopes by differences.
+  [[nodiscard]] std::optional<odes::analysis::Residuals> residuals(const std::string& name, double value,
+                                                                   double size, const Sizes& weights) const {
     const double shift = 1e-6 * size;
     const std::optional<Flow> here = flow(name, value);
     const std::optional<Flow> beside = flow(name, value + shift);
-    if (!here || !beside) return 0;
-    double pull = 0;
-    double stiffness = 0;
-    for (const Stretch& stretch : stretches_) {
-      const std::optional<Vector> d = defect(model_, *here, table_, stretch);
-      const std::optional<Vector> shifted = defect(model_, *beside, table_, stretch);
-      if (!d || !shifted) continue;
-      const Vector slope = (*shifted - *d) * stretch.weights / shift;
-      const double weight = std::pow(std::max(stretch.size(*d), least_defect), -power);
-      pull -= weight * (slope * *d * stretch.weights).sum();
-      stiffness += weight * (slope * slope).sum();
+    if (!here || !beside) return {};
+    const std::size_t n = model_.variables.size();
+    odes::analysis::Residuals found{Sizes(weights.size() * n), {weights.size() * n, 1}};
+    for (std::size_t k = 0; k < weights.size(); ++k) {
+      if (weights[k] == 0) continue;
+      const std::optional<Vector> d = defect(model_, *here, table_, stretches_[k]);
+      const std::optional<Vector> shifted = defect(model_, *beside, table_, stretches_[k]);
+      if (!d || !shifted) return {};
+      for (std::size_t i = 0; i < n; ++i) {
+        found.r[k * n + i] = weights[k] * stretches_[k].weights[i] * (*d)[i];
+        found.J(k * n + i, 0) = weights[k] * stretches_[k].weights[i] * ((*shifted)[i] - (*d)[i]) / shift;
+      }
     }
-    return std::isfinite(pull / stiffness) ? pull / stiffness : 0;
+    return found;
   }
 
+  /// By the least squares of `fit`, with each stretch weighted by 1 / defect^power in turn: 1 minimises the
+  /// sum of the defects, and 2 the sum of their logarithms.
   [[nodiscard]] double fitted(const std::string& name, double given) const {
     double value = given;
     for (const double power : {0, 1, 2}) {
-      for (int iteration = 0; iteration < 6; ++iteration) {
+      for (int round = 0; round < (power == 0 ? 1 : 6); ++round) {
         const double size = std::max(std::abs(value), given == 0 ? 1 : std::abs(given) / 100);
-        double step = std::clamp(correction(name, value, size, power), -3 * size, 3 * size);
-        // A length or a mass must not pass through 0, but a sign may well be wrong.
-        if ((value + step) * value <= 0 && value != 0 &&
-            gain(sizes(name, value / 3), sizes(name, value + step)) <= 0)
-          step = value / 3 - value;
-        value += step;
-        if (std::abs(step) < (power < 2 ? 1e-4 : 1e-10) * size) break;
+        const std::optional<Flow> here = flow(name, value);
+        Sizes weights;
+        for (const Stretch& stretch : stretches_) {
+          const std::optional<Vector> d = here ? defect(model_, *here, table_, stretch) : std::nullopt;
+          weights.push_back(d ? std::pow(std::max(stretch.size(*d), least_defect), -power / 2) : 0);
+        }
+        const auto function = [&](std::span<const double> x) { return residuals(name, x[0], size, weights); };
+        const std::optional<odes::analysis::Residuals> first = function({&value, 1});
+        if (!first) return value;
+        const odes::analysis::Search search{
+            .sizes = {size}, .tolerance = 1e-3, .most_trials = power == 0 ? 12 : 1};
+        const double last =
+            std::exchange(value, odes::analysis::minimise(function, {{value}, *first}, search).x[0]);
+        if (std::abs(value - last) < (power < 2 ? 1e-4 : 1e-10) * size) break;
       }
     }
     return value;

@@ -96,6 +96,10 @@ std::vector<std::string> sentences(const Model& model, const Trajectory& table, 
     all.push_back(about_the_defects(model, verdict.assessment));
   }
   if (explanation.stepper) all.push_back(about_the_stepper(*explanation.stepper));
+  if ((verdict.kind == Kind::wrong_start || verdict.kind == Kind::wrong_equations) &&
+      explanation.values.empty())
+    all.emplace_back(
+        "If the rows are measurements, 'pendula fit' finds the parameters that match them best.");
   if (verdict.kind == Kind::drifted && verdict.conclusive) {
     all.emplace_back(
         "Small errors add up, and chaos multiplies them. A tighter tolerance or a shorter step stays "
