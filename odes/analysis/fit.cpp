@@ -51,8 +51,8 @@ class FitSearch {
  private:
   static constexpr double sketch_tolerance = 5e-3;
   static constexpr int sketch_trials = 60;
-  /// For the other guesses, and again for the last descent. It is worth a few seconds.
-  static constexpr std::uint64_t spare_work = 30'000'000;
+  /// For the other guesses, and again for the last descent. It is worth about ten seconds.
+  static constexpr std::uint64_t spare_work = 60'000'000;
 
   std::optional<Minimum> descend(const Vector& x, const View& view, double tolerance, int trials,
                                  const Vector& anchor = {}) {
