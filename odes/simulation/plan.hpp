@@ -100,6 +100,7 @@ struct Survey {
   bool stiff;
 };
 /// Unless it `is_thorough` it takes a millisecond or so, as a run still looks out for stiffness by itself.
-[[nodiscard]] Survey survey(const Model& model, Problem<double> problem, double t_end, bool is_thorough = false);
+[[nodiscard]] Survey survey(const Model& model, Problem<double> problem, double t_end,
+                            bool is_thorough = false);
 
 }  // namespace odes::simulation
