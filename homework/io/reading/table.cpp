@@ -103,6 +103,34 @@ std::vector<std::size_t> text_columns_of(Text& text, const Dialect& dialect, con
   return columns;
 }
 
+std::vector<std::vector<std::string>> labels_of(const Reading& reading, const Dialect& dialect,
+                                                const Layout& layout) {
+  std::vector<std::vector<std::string>> labels;
+  for (const std::string_view heading : reading.headings) {
+    const Cells cells =
+        dialect.cells(heading.substr(std::min(heading.find_first_not_of("#% "), heading.size())));
+    // R gives the rows' names no heading.
+    const bool names_rows =
+        layout.row_names && !(layout.short_header && cells.size() == reading.matrix.cols());
+    std::vector<std::string>& row = labels.emplace_back();
+    for (std::size_t j = layout.margin + (names_rows ? 1 : 0); j < cells.size(); ++j)
+      row.emplace_back(cells[j].text);
+    row.resize(reading.matrix.cols());
+  }
+  return labels;
+}
+
+/// A note in quotes may go on over several lines.
+void complete_line(Text& text, const Dialect& dialect, Line& line) {
+  const auto next = [&](std::string& more) {
+    Line rest;
+    const bool has_more = text.next_line(rest);
+    more = rest.text;
+    return has_more;
+  };
+  if (!complete_record(line.text, dialect.delimiter, next)) text.fail(line.start, "a quote is never closed");
+}
+
 /// Without its banner, a Matrix Market file looks like a table whose first row is the sizes.
 void note_lost_banner(Text& text, const std::vector<std::string>& headings, const Rows& rows) {
   const auto is_size = [](double x) { return x >= 1 && x == std::floor(x); };
@@ -129,6 +157,7 @@ Reading read_table(Text& text) {
   bool typed_as_labels = true;
   for (Line line; text.next_content(line);) {
     if (line.start.line < layout.first_line || declared_delimiter(line.text)) continue;
+    if (dialect.has_gaps) complete_line(text, dialect, line);
     const Cells cells = dialect.cells(line.text);
     if (cells.empty() || leaves_out_summary(text, cells, layout)) continue;
     const std::span<const Cell> entries = entries_of(text, line, cells, layout);
@@ -142,6 +171,11 @@ Reading read_table(Text& text) {
       rows.values.push_back(*value);
       typed_as_labels =
           typed_as_labels && (rows.count == 0) == (cell.text.find_first_of(".,eE") == std::string_view::npos);
+    }
+    if (dialect.has_gaps && dialect.delimiter != ' ') {
+      text.found_numbers(entries.size());
+      rows.end_row_with_gaps();
+      continue;
     }
     const bool ends_empty = dialect.delimiter != ' ' && trimmed(line.text).ends_with(dialect.delimiter);
     if (entries.empty() || (entries.size() < rows.width && ends_empty))
@@ -161,6 +195,7 @@ Reading read_table(Text& text) {
                                 : without_numeric_labels(text, dialect, layout, rows, typed_as_labels),
                   .headings = std::move(headings),
                   .text_columns = std::move(text_columns)};
+  if (dialect.has_gaps && dialect.delimiter != ' ') reading.labels = labels_of(reading, dialect, layout);
   // Only whole numbers between commas make it likely that "6,5" in the next file is two of them.
   const auto is_whole = [](double x) { return x == std::floor(x); };
   if (dialect.decimal == ',' || (dialect.delimiter == ',' && std::ranges::all_of(rows.values, is_whole)))
