@@ -36,7 +36,7 @@ GridAxis read_axis(const std::string& range, const std::string& numbers) {
         "'{}'",
         range);
   GridAxis axis{exact_number("--vary", parts[0]).value(), exact_number("--vary", parts[1]).value(),
-                      parse_integer("the COUNT in --vary NAME=FROM:TO:COUNT", parts[2], 1, most_runs), log};
+                parse_integer("the COUNT in --vary NAME=FROM:TO:COUNT", parts[2], 1, most_runs), log};
   if (axis.count == 1 && axis.from != axis.to)
     refuse("--vary {}: one value cannot hold both ends; the last number is a count", range);
   if (log && !(axis.from > 0 && axis.to > 0))

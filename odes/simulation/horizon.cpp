@@ -13,6 +13,8 @@ constexpr std::size_t checkpoints_per_leg = 64;
 constexpr double most_per_step = 32;
 /// After so many steps, a leg has a part of the steps so far, up to as many again.
 constexpr std::size_t steps_of_a_long_run = 1024, legs_so_far = 16;
+/// A gap that has grown by more in the last half to three quarters of the run may be growing exponentially.
+constexpr double calm_growth = 100;
 constexpr std::size_t most_numbers_in_a_leg = 1'000'000;
 /// While the runs are this close, one checkpoint a step will do. A peak of 1e-3 shows there as over the
 /// second.
@@ -109,7 +111,10 @@ void HorizonWatch::add_rows(const Step<double>& step, std::vector<double>& times
   }
 }
 
-bool HorizonWatch::is_long_run() const { return to_rounding_ && !may_jump_ && steps_ > steps_of_a_long_run; }
+bool HorizonWatch::is_long_run() const {
+  return to_rounding_ && !may_jump_ &&
+         steps_ > (is_worth_a_thread_ ? steps_of_a_long_run / 4 : steps_of_a_long_run);
+}
 
 bool HorizonWatch::is_leg_full() const {
   const std::size_t count = next_leg_.checkpoints.size();
@@ -177,8 +182,12 @@ void HorizonWatch::start_leg() {
       !is_long_run() ? 1
                      : std::sqrt(std::max(1.0, static_cast<double>(next_leg_.steps * least_per_step_) /
                                                    checkpoints_per_leg));
-  Leg leg = std::exchange(next_leg_, {.is_sparse = is_long_run() && widest_gap_ < narrow_gap});
-  widest_gap_ = 0;
+  if (steps_ >= 2 * noted_steps_) {
+    noted_steps_ = steps_;
+    older_gap_ = std::exchange(noted_gap_, widest_gap_);
+  }
+  const bool is_calm = widest_gap_ < narrow_gap && widest_gap_ <= calm_growth * older_gap_;
+  Leg leg = std::exchange(next_leg_, {.is_sparse = is_long_run() && is_calm});
   leg_ = std::async(is_worth_a_thread_ || is_long_run() ? std::launch::async : std::launch::deferred,
                     [this, strength, leg = std::move(leg)] { return run_leg(leg, strength); });
 }

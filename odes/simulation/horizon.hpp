@@ -80,6 +80,9 @@ class HorizonWatch {
   bool is_worth_a_thread_;
   Leg next_leg_;
   std::size_t steps_ = 0;
+  /// The widest gap is noted each time that the steps have doubled.
+  std::size_t noted_steps_ = 0;
+  double noted_gap_ = 0, older_gap_ = 0;
   double next_elapsed_ = 0;
   std::size_t next_row_ = 0;
   bool parted_ = false;

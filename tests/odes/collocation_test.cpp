@@ -63,8 +63,8 @@ TEST(Collocation, FollowsKeplersOrbitsInAnyUnitsAndFormAndDirection) {
 TEST(Collocation, RowsBetweenStepsHaveAllTheirDigits) {
   std::vector<double> times(50);
   for (std::size_t k = 0; k < times.size(); ++k) times[k] = 3000 + 0.25 * static_cast<double>(k);
-  const Simulation turn = run("x' = -y*(x^2 + y^2); y' = x*(x^2 + y^2); x(0) = 1; y(0) = 0", times);
-  for (const auto& row : turn.rows) ASSERT_NEAR(row.y[0], std::cos(row.t), 5e-11);
+  const Simulation turn = run("g = (1 - x^2 - y^2)/9; x' = g*x - y; y' = g*y + x; x(0) = 1; y(0) = 0", times);
+  for (const auto& row : turn.rows) ASSERT_NEAR(row.y[0], std::cos(row.t), 2e-12);
 }
 
 TEST(Collocation, SeesAWeakQuickForceUnderAStrongSlowOne) {

@@ -28,8 +28,8 @@ class SmoothRunStepper final : public Stepper<T> {
 
   std::optional<T> foresee(const Point<T>& from) override {
     failures_ = 0;
- series_length_ = infinity<T>();
- if (!uses_series() && (collocation_->stiffness() > 1 || last_length_ < least_part * longest_))
+    series_length_ = infinity<T>();
+    if (!uses_series() && (collocation_->stiffness() > 1 || last_length_ < least_part * longest_))
       return_to_series(from);
     if (uses_series() && spell_ >= wait_ && start_collocation(from)) return last_length_;
     if (!uses_series()) return std::nullopt;

@@ -48,7 +48,8 @@ Choice::Choice(const Model& model, const Plots& plots) : logs(plots.logs) {
   if (panels.empty()) choose_curves(single, all_families);
   choose_points(model);
   // Bodies with coordinates such as q[i,k] are better shown by their paths.
-  if (!points.empty()) std::erase_if(single, [](const std::string& name) { return name.find(',') != std::string::npos; });
+  if (!points.empty())
+    std::erase_if(single, [](const std::string& name) { return name.find(',') != std::string::npos; });
   if (!wants_planes) choose_planes(model, single);
 }
 

@@ -198,7 +198,7 @@ class Drawing {
   }
 
   /// A rate, an output or a switch is unlikely to have the unit of a variable, whatever its size. The
-/// columns q[2,1] to q[2,3] of one body go together.
+  /// columns q[2,1] to q[2,3] of one body go together.
   [[nodiscard]] std::vector<Names> grouped(const Names& names) const {
     std::vector<Range> ranges;
     Names kinds;
