@@ -197,7 +197,8 @@ class BoundarySolver {
     Vector sizes;
     for (std::size_t k = 0; k < shots.paths.size(); ++k) {
       for (std::size_t i = 0; i < n_; ++i) {
-        const double own = std::max(std::abs(shots.states[k][i]), std::abs(shots.paths[k].values[i]));
+        const Path& path = shots.paths[k];
+        const double own = std::max({std::abs(shots.states[k][i]), std::abs(path.values[i]), path.peaks[i]});
         sizes.push_back(own > 0 ? std::max(own, least_part * whole[i]) : whole[i]);
       }
       for (std::size_t j = 0; j < guess_.size(); ++j)
@@ -239,6 +240,15 @@ class BoundarySolver {
            is_better(shooting.residuals(trial));
   }
 
+  /// Whether an unknown still grows by long steps, which look short only as it has ceased to have an effect.
+  [[nodiscard]] bool runs_away(const Shots& shots, const Vector& step) const {
+    for (std::size_t j = 0; j < guess_.size(); ++j) {
+      const double size = std::abs(shots.unknowns[j]);
+      if (guess_[j] != 0 && size > std::abs(guess_[j]) && std::abs(step[n_ + j]) > 1e-3 * size) return true;
+    }
+    return false;
+  }
+
   bool iterate(Shots& shots) {
     constexpr int most_steps = 100;
     constexpr double least_damping = 1e-5, most_blur = 1e-4;
@@ -262,6 +272,7 @@ class BoundarySolver {
         Shots next = moved(shots, *step, 1);
         const bool is_done = change == 0 || !(change < last_change / 100);
         last_change = change;
+        if (is_done && runs_away(next, *step)) return fail_as_singular();
         if (is_done) next.paths = std::move(shots.paths);
         shots = std::move(next);
         if (is_done) return true;

@@ -120,7 +120,8 @@ Path Flow::run(const Trial& trial, bool with_variations) {
   const simulation::Plan& plan = trial.is_sketch ? runner.sketch : runner.fine;
   Path path{.values = Vector(trial.times.size() * columns_.size(), NAN),
             .error = plan.rtol,
-            .slope_error = plan.rtol};
+            .slope_error = plan.rtol,
+            .peaks = Vector(n_)};
   if (with_variations) path.slopes = {path.values.size(), directions_};
   const detail::Outcome no_slopes{Status::non_finite, "the sensitivities do not exist"};
   Problem<double> problem = runner.equations.problem<double>(trial.open_values);
@@ -147,6 +148,8 @@ Path Flow::run(const Trial& trial, bool with_variations) {
     if (has_jumps) jumps_->start(trial.open_values, problem.t0, problem.y0);
     Integrator<double> integrator(problem, plan.method, std::move(options));
     while (integrator.step() && rows < times.size() && integrator.status() == Status::success) {
+      for (std::size_t i = 0; i < n_; ++i)
+        path.peaks[i] = std::max(path.peaks[i], std::abs(integrator.y()[i]));
       if (has_jumps && jumps_ && !jumps_->follow(integrator)) return {no_slopes};
       if (poll_ && integrator.stats().accepted % steps_per_poll == 0) poll_();
     }

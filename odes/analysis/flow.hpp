@@ -34,6 +34,8 @@ struct Path {
   /// About how far the values and the slopes are off, beside their sizes.
   double error = 0, slope_error = 0;
   std::uint64_t steps = 0;
+  /// The largest size of each variable at the end of a step.
+  Vector peaks{};
 
   [[nodiscard]] bool ok() const { return outcome.status == Status::success; }
 };

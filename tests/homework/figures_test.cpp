@@ -128,6 +128,20 @@ TEST(Figures, NoLineCrossesAReset) {
   }
 }
 
+TEST(Figures, TheDotsOfALongRunCoverItsOrbit) {
+  const Drawn drawn(
+      "x'' = -x/r^3; y'' = -y/r^3; r = sqrt(x^2 + y^2); x(0) = 0.5; y(0) = 0; x'(0) = 0; y'(0) = sqrt(3); "
+      "t_end = 1e4");
+  const Series& path = drawn["path"][0].series[0];
+  std::vector<bool> is_met(200);
+  for (std::size_t k = 0; k < path.x.size(); ++k) {
+    if (path.shade[k] > 5000)
+      is_met.at(static_cast<std::size_t>(100 + 99.99 * std::atan2(path.y[k], path.x[k]) / std::numbers::pi)) =
+          true;
+  }
+  EXPECT_EQ(std::ranges::count(is_met, false), 0);
+}
+
 TEST(Figures, EachBodyHasAColour) {
   const Drawn links("links");
   Names colours;

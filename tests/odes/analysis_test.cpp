@@ -343,6 +343,17 @@ TEST(Equilibria, AreNeitherInventedNorMerged) {
       ThrowsMessage<std::invalid_argument>(HasSubstr("depends on t")));
 }
 
+TEST(BoundaryValues, AResonanceOrAnEndlessUnknownIsNoSolution) {
+  for (const char* const text :
+       {"y'' = -y; y(0) = 0; y(pi) = 1", "y'' + 4*y = 0; y(0) = 1; y(pi) = 2",
+        "y'' + y = 1; y(0) = 0; y(pi) = 0", "y'' = -1e12*y; y(0) = 0; y(3e-6*pi) = 1e-9",
+        "y' = -k*y; y(0) = 1; y(1) = 0; guess k = 5"})
+    EXPECT_NE(odes::solve_boundary_values(odes::Equations::parse(text)).status, odes::Status::success)
+        << text;
+  const auto near = odes::solve_boundary_values(odes::Equations::parse("y'' = -y; y(0) = 0; y(3.1415) = 1"));
+  EXPECT_NEAR(near.solved.at(0).value * std::sin(3.1415), 1, 1e-7);
+}
+
 TEST(Equilibria, GiveTheDoublePendulumsNormalModes) {
   // With l1 = 2 and l2 = m1 = m2 = 1, the squares of the frequencies are g (3 -+ sqrt(5)) / 2.
   const auto found = odes::equilibria(Equations::parse(support::model_text("double_pendulum")),

@@ -73,6 +73,15 @@ TEST(Collocation, SeesAWeakQuickForceUnderAStrongSlowOne) {
   EXPECT_NEAR(swing.last.y[0], std::cos(t) + 1e-9 * (50 * std::sin(t) - std::sin(50 * t)) / 2499, 1e-12);
 }
 
+TEST(Collocation, AVariableThatDipsDeepKeepsItsDigits) {
+  for (const double depth : {3.0, 10.0, 20.0, 60.0}) {
+    const std::string k = "k = " + text_of(depth) + "; y(0) = 1\n";
+    const double truth = std::exp(depth * std::sin(1000));
+    EXPECT_NEAR(run(k + "y' = k*y*cos(t)", {1000}).last.y[0] / truth, 1, 1e-10) << depth;
+    EXPECT_NEAR(run(k + "y'' = y'^2/y - k*y*sin(t); y'(0) = k", {1000}).last.y[0] / truth, 1, 1e-7) << depth;
+  }
+}
+
 TEST(Collocation, StepsOverNoPulseAndEndsAtAPole) {
   const std::string swing = "x'' = -x; x(0) = 1; x'(0) = 0; q(0) = 0\n";
   for (const double width : {1e-1, 1e-3, 1e-5}) {

@@ -9,6 +9,7 @@
 
 #include <odes/detail/gauss/error.hpp>
 #include <odes/detail/legendre.hpp>
+#include <odes/detail/loop/variable_sizes.hpp>
 #include <odes/equations/bounds/bounder.hpp>
 #include <odes/equations/collocation/stages.hpp>
 #include <odes/equations/collocation/stepper.hpp>
@@ -55,7 +56,7 @@ class CollocationStepper final : public detail::Stepper<double> {
       return {detail::all_finite<double>(change) ? Status::no_convergence : Status::non_finite};
     for (std::size_t i = 0; i < change.size(); ++i)
       tolerances_[i] = task_.tolerance(i, std::max(std::abs(from.y[i]), std::abs(change[i])));
-    double error = strictness_ * estimate_error();
+    double error = std::max(strictness_ * estimate_error(), error_of_fall(from, change));
     if (error <= 1 && (steps_to_audit_ <= 0 || std::abs(stride.h) > unaudited_growth * longest_audited_))
       error = audit(from, change, error);
     if (error <= 1) {
@@ -183,6 +184,30 @@ class CollocationStepper final : public detail::Stepper<double> {
         worst = std::max(worst, error * std::abs(row.factor * new_h_) / (4 * tolerances_[row.position]));
     }
     return worst;
+  }
+
+  /// A step's errors are a part of a variable's largest size in it. So it may not take one far down, from
+  /// where it might grow again. One that only passes through 0 still has its slope.
+  [[nodiscard]] double error_of_fall(const Point<double>& from, std::span<const double> change) const {
+    constexpr double deepest_fall = 24, harmless_fall = 4;
+    double fall = 0;
+    const auto look_at = [&](std::size_t i, double last_slope) {
+      const double size = std::max(std::abs(from.y[i] + change[i]), std::abs(last_slope) / 2);
+      fall = std::max(fall, std::abs(from.y[i]) / (size + detail::least_size<double>()));
+    };
+    for (std::size_t k = 0; k < rows_.size(); ++k) {
+      const StageRow& row = rows_[k];
+      if (row.position != none)
+        look_at(row.position, row.factor * new_h_ * (from.y[row.variable] + change[row.variable]));
+      if (std::abs(from.y[row.variable]) <=
+          harmless_fall * std::abs(from.y[row.variable] + change[row.variable]))
+        continue;
+      double slope = 0;
+      for (std::size_t m = 0; m < s; ++m) slope += static_cast<double>(2 * m + 1) * new_modes_[k * s + m];
+      look_at(row.variable, slope);
+    }
+    // Its logarithm grows as h.
+    return fall <= harmless_fall ? 0 : std::pow(std::log(fall) / std::log(deepest_fall), 2 * s + 1);
   }
 
   /// The estimate cannot see a weak and quick term of f under a strong and slow one. Two half steps do.

@@ -58,7 +58,9 @@ class Drawing {
       Panel& panel =
           panels.emplace_back(time_panel(trust_, names.size() == 1 || label.size() <= 16 ? label : "", {}));
       for (const std::string& name : names) {
-        panel.series.push_back({names.size() == 1 ? "" : name, trace_.t, trace_[name], style({name}),
+        // Swings that are too many to tell apart make a band.
+        const bool has_breaks = !odes::detail::all_finite<double>(trace_[name]);
+        panel.series.push_back({names.size() == 1 ? "" : name, trace_.t, trace_[name], has_breaks ? style({name}) : Style::line,
                                 colour::cycle(panel.series.size())});
         panel.y.log = panel.y.log || choice_.logs.has(name);
       }
@@ -125,7 +127,7 @@ class Drawing {
     add("path", "paths of the points, each from its dot", {panel}, 1, 0);
   }
 
-  /// In the first plane that was asked for, or else in two variables that tell the marks apart.
+  /// In a plane that tells the marks apart: the first that was asked for, or else one of two variables.
   void add_section() {
     const std::vector<bool> is_mark = marks_of(*model_.equations);
     const auto columns_at = model_.in_double({}).columns;
@@ -141,7 +143,12 @@ class Drawing {
     Names plane;
     for (const std::size_t i : telling_variables(*model_.equations, marks))
       plane.push_back(model_.columns[i]);
-    if (choice_.wants_planes) plane = choice_.planes[0];
+    const auto differs = [&](const std::string& name) {
+      return variable(name) == nullptr || std::ranges::count(plane, name) > 0;
+    };
+    const auto asked = std::ranges::find_if(
+        choice_.planes, [&](const Names& two) { return std::ranges::all_of(two, differs); });
+    if (choice_.wants_planes && asked != choice_.planes.end()) plane = *asked;
     if (plane.empty()) return;
     if (plane.size() == 1) plane.insert(plane.begin(), "t");
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 namespace homework {
@@ -34,11 +35,15 @@ void Follower::add(const Step& step) {
   // A column may swing many times in a step that the variables find easy.
   constexpr double least_per_step = 16;
   const double least_points = static_cast<double>(most_points_) / 5;
-  const auto per_step = static_cast<std::size_t>(
-      std::max(least_per_step, least_points * std::abs(step.t() - step.t_start()) / span_));
+  // Steps may repeat with the motion. An odd count and a jitter keep the thinned points from doing so too.
+  const std::size_t per_step =
+      static_cast<std::size_t>(
+          std::max(least_per_step, least_points * std::abs(step.t() - step.t_start()) / span_)) |
+      1;
   for (; next_ < per_step; next_ += stride_) {
-    const double t =
-        std::lerp(step.t_start(), step.t(), static_cast<double>(next_) / static_cast<double>(per_step - 1));
+    jitter_ = std::remainder(jitter_ + std::numbers::phi, 1.0);
+    const double place = static_cast<double>(next_) + (next_ == 0 || next_ + 1 == per_step ? 0 : jitter_);
+    const double t = std::lerp(step.t_start(), step.t(), place / static_cast<double>(per_step - 1));
     add_point(t, values_(t, step.polynomial_at(t)));
   }
   next_ -= per_step;
@@ -115,15 +120,14 @@ Trace Follower::finish(bool has_failed) && {
 }
 
 bool is_scattered(const std::vector<double>& values) {
-  constexpr std::size_t many = 10000;
-  const auto count = static_cast<double>(values.size());
+  constexpr std::size_t many = 5000;
   const double range = range_of(values).length();
-  // On average, points are over a twentieth of their range from their neighbours. A break counts as all of
-  // it.
-  double travel = 0;
+  // Points are then typically over a sixteenth of their range from their neighbours. A break counts as a
+  // quarter.
+  double squares = 0;
   for (std::size_t k = 1; k < values.size(); ++k)
-    travel += std::fmin(std::abs(values[k] - values[k - 1]), range / 2);
-  return values.size() >= many && travel > range * count / 20;
+    squares += std::pow(std::fmin(std::abs(values[k] - values[k - 1]) / range, 0.25), 2);
+  return values.size() >= many && range > 0 && squares > static_cast<double>(values.size()) / 256;
 }
 
 }  // namespace homework

@@ -39,6 +39,7 @@ class Follower {
   std::vector<double> pending_jumps_;
   std::size_t stride_ = 1;
   std::size_t next_ = 0;
+  double jitter_ = 0;
   double last_time_ = 0;
   std::vector<double> last_row_;
 };
