@@ -80,6 +80,15 @@ TEST(Verify, TheReferenceIsTheTrueOrbitBeyondDoublePrecision) {
   EXPECT_TRUE(run.summary.at("departs_at").is_null());
 }
 
+TEST(Verify, ReadsMillisecondsUnderTheirHeading) {
+  const support::Table reference = support::reference("double_pendulum_default");
+  std::string table = "t (ms),theta1,theta2,omega1,omega2\n";
+  for (std::size_t k = 0; reference.rows[k][0] <= 5; ++k)
+    table += fmt::format("{},{}\n", 1000 * reference.rows[k][0],
+                         fmt::join(&reference.rows[k][1], &reference.rows[k][1] + 4, ","));
+  EXPECT_EQ(Verified(table).verdict(), "true_orbit");
+}
+
 TEST(Verify, ACrudeSolverDriftsWhereItLeavesTheReference) {
   const Verified run(Student{}.table(20, 0.02, 5), "");
   EXPECT_EQ(run.verdict(), "drifted");

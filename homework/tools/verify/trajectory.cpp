@@ -207,6 +207,13 @@ Table read_table(const TableSource& source, const Model& model) {
     table.notes.push_back(fmt::format("took the column {} as t", names[times]));
   if (!names.empty()) names.erase(names.begin() + static_cast<std::ptrdiff_t>(times));
   table.names = names;
+  const auto says_ms = [](const std::string& line) {
+    return line.find("(ms)") != std::string::npos || line.find("[ms]") != std::string::npos;
+  };
+  if (model.has_units && std::ranges::any_of(reading.headings, says_ms)) {
+    for (std::size_t k = 0; k < A.rows(); ++k) A(k, times) /= 1000;
+    table.notes.emplace_back("the times are in milliseconds, as their heading says");
+  }
   take_rows(A, times, table);
   return table;
 }

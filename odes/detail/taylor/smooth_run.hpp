@@ -33,7 +33,7 @@ class SmoothRunStepper final : public Stepper<T> {
       return_to_series(from);
     if (uses_series() && spell_ >= wait_ && start_collocation(from)) return last_length_;
     if (!uses_series()) return std::nullopt;
-    const std::optional<T> length = series_->foresee(from);
+    std::optional<T> length = series_->foresee(from);
     is_helpless_ = !length;
     return length;
   }

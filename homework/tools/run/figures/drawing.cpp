@@ -60,7 +60,8 @@ class Drawing {
       for (const std::string& name : names) {
         // Swings that are too many to tell apart make a band.
         const bool has_breaks = !odes::detail::all_finite<double>(trace_[name]);
-        panel.series.push_back({names.size() == 1 ? "" : name, trace_.t, trace_[name], has_breaks ? style({name}) : Style::line,
+        panel.series.push_back({names.size() == 1 ? "" : name, trace_.t, trace_[name],
+                                has_breaks ? style({name}) : Style::line,
                                 colour::cycle(panel.series.size())});
         panel.y.log = panel.y.log || choice_.logs.has(name);
       }
