@@ -78,7 +78,8 @@ TEST(Collocation, AVariableThatDipsDeepKeepsItsDigits) {
     const std::string k = "k = " + text_of(depth) + "; y(0) = 1\n";
     const double truth = std::exp(depth * std::sin(1000));
     EXPECT_NEAR(run(k + "y' = k*y*cos(t)", {1000}).last.y[0] / truth, 1, 1e-10) << depth;
-    EXPECT_NEAR(run(k + "y'' = y'^2/y - k*y*sin(t); y'(0) = k", {1000}).last.y[0] / truth, 1, 1e-7) << depth;
+    // In this form each rounding error goes on growing with t.
+    EXPECT_NEAR(run(k + "y'' = y'^2/y - k*y*sin(t); y'(0) = k", {1000}).last.y[0] / truth, 1, 1e-5) << depth;
   }
 }
 
