@@ -75,5 +75,5 @@ int main() {
   bench::print_ratio("two threads over one", one.wall / two.wall, 1.8);
   if (peer.angles.empty()) return 0;
   print("heyoka at 1e-10", peer.cpu, error_of(peer.angles, rounding.angles));
-  bench::print_ratio("speed over heyoka", peer.cpu / one.cpu, 1);
+  bench::print_ratio("speed over heyoka", peer.cpu / one.cpu, 1.5);
 }
