@@ -26,11 +26,6 @@ class NewtonMatrix {
           visit(i, j);
       }
     };
-    for_each_entry(
-        [&](std::size_t i, std::size_t j) { terms_[i] += std::abs(LU_(i, j)) * sizes[j % sizes.size()]; });
-    scales_ = terms_;
-    for_each_entry(
-        [&](std::size_t i, std::size_t j) { scales_[i] += terms_[i] > 0 ? 0 : std::abs(LU_(i, j)); });
     for_each_entry([&](std::size_t i, std::size_t j) {
       terms_[i] += std::abs(LU_(i, j)) * sizes[j];
       scales_[i] += std::abs(LU_(i, j));
@@ -49,10 +44,12 @@ class NewtonMatrix {
 
   /// The step that would come of this relative error in each term.
   [[nodiscard]] std::optional<Vector> blur(double error) const {
+    constexpr double margin = 2;
     std::mt19937 random;
     Vector r = terms_;
     for (double& term : r)
-      term *= error * (2 * static_cast<double>(random()) / static_cast<double>(std::mt19937::max()) - 1);
+      term *=
+          margin * error * (2 * static_cast<double>(random()) / static_cast<double>(std::mt19937::max()) - 1);
     return step(std::move(r));
   }
 
