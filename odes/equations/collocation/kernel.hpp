@@ -34,8 +34,10 @@ struct SplitNumbers {
   const double *high, *low;
 };
 
-/// The matrices are column-major. With F_j = f(Y_j), stage k of a variable is y + h (a F)_k, and of a
-/// position x + h c_k v + h^2 (a a F)_k.
+/// With F_j = f(Y_j), stage k of a variable is y + h (a F)_k, and of a position x + h c_k v + h^2 (a a F)_k.
+///
+/// A matrix is stored by diagonals, so that F stays in its registers: diagonal j multiplies pack j % packs of
+/// F, turned by j / packs lanes.
 struct StageTableau {
   SplitNumbers c, b, a, a_twice;
   /// b_j (1 - c_j), the weights for a position at the step's end.
@@ -44,20 +46,32 @@ struct StageTableau {
   const double* modes;
 };
 
-/// A stretch of a program, and perhaps its machine code.
-struct CodePiece {
-  using Function = void (*)(double* registers);
+/// So many sums of a product with a matrix overlap in the processor, for all packs together.
+inline constexpr std::size_t overlapping_sums = 8;
 
-  Code code;
-  Function machine_code;
+/// What all sweeps of a step share.
+struct alignas(64) SweepTerms {
+  /// h a and h a a.
+  double once[collocation_stages * collocation_stages], twice[collocation_stages * collocation_stages];
+  /// By how many goals the last sweep has moved the stages at most, in each lane; NaN stays NaN.
+  double way[8];
+  /// A way of up to this is near the end.
+  double near;
 };
+
+/// An input's stages are y + offset + scale A f, where the scale is 1 but for a position.
+struct alignas(64) InputTerms {
+  double offset[collocation_stages];
+  double scale, y, per_goal;
+};
+
+/// Evaluates f and moves the stages until their way is near, and `most` times at most. Returns how often.
+using Sweeps = int (*)(int most);
 
 /// Each register of a program, and each row of `modes` and `work`, has a number for each stage.
 struct CollocationJob {
   /// What depends on the time alone, and the rest.
-  Code timed;
-  const CodePiece* pieces;
-  std::size_t piece_count;
+  Code timed, code;
   Slot time;
   double *registers, *swaps;
   const StageRow* rows;
@@ -66,8 +80,12 @@ struct CollocationJob {
   const StageInput* inputs;
   std::size_t first_position, input_count;
   StageTableau tableau;
-  /// One row for each row, and two for each input.
+  SweepTerms* terms;
+  InputTerms* input_terms;
+  /// One row for each row.
   double* work;
+  /// May be null.
+  Sweeps machine_code;
 };
 
 struct CollocationStep {
@@ -107,6 +125,8 @@ struct CollocationKernel {
   /// Writes the least and the greatest value of each operand over the step just solved. `speeds` bounds h y'.
   void (*bound)(const CollocationJob&, const FeatureJob&, double t, double h, const double* speeds,
                 double* ranges);
+  /// Runs the instructions from `begin` to before `end`.
+  void (*interpret)(const CollocationJob&, const Instruction* begin, const Instruction* end);
   std::size_t width;
 };
 

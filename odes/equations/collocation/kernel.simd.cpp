@@ -1,4 +1,6 @@
-#include <odes/detail/legendre.hpp>
+#include <bit>
+#include <utility>
+
 #include <odes/equations/collocation/kernel.hpp>
 #include <odes/equations/collocation/stage_lanes.hpp>
 #include <odes/equations/evaluation/ranges_lanes.hpp>
@@ -37,121 +39,98 @@ double sum_of(const Stages& x) {
   return sum.v[0];
 }
 
-/// Multiplies `count` vectors by the matrix, from vector `first` on. They share the loads of its columns.
-template <std::size_t count, class Source, class Sink>
-[[gnu::always_inline]] inline void multiply_block(const Stages* A, std::size_t first, Source source,
-                                                  Sink sink) {
-  // Several chains of additions overlap in the processor.
-  constexpr std::size_t chains = count * Stages::packs <= 2 ? 4 : count * Stages::packs <= 6 ? 2 : 1;
-  const double* x[count];
-  Stages sums[count][chains];
-  for (std::size_t i = 0; i < count; ++i) {
-    x[i] = reinterpret_cast<const double*>(source(first + i));
-    for (std::size_t chain = 0; chain < chains; ++chain) sums[i][chain] = A[chain] * x[i][chain];
+/// Lane k gets lane k + by.
+template <std::size_t by>
+Lanes turned(Lanes x) {
+  return [x]<std::size_t... k>(std::index_sequence<k...>) {
+    return Lanes(__builtin_shufflevector(x.v, x.v, (k + by) % LanePacks::width...));
   }
-#pragma GCC unroll 16
-  for (std::size_t j = chains; j < s; ++j) {
-    Stages column = A[j];
-#if defined(__x86_64__)
-    // Or the compiler would load it again for each vector.
-    for (std::size_t p = 0; p < Stages::packs && count > 1; ++p) asm("" : "+v"(column.pack[p].v));
-#endif
-    for (std::size_t i = 0; i < count; ++i)
-      sums[i][j % chains] = multiply_add(column, x[i][j], sums[i][j % chains]);
-  }
-  for (std::size_t i = 0; i < count; ++i) {
-    if constexpr (chains == 4) sink(first + i, (sums[i][0] + sums[i][1]) + (sums[i][2] + sums[i][3]));
-    if constexpr (chains == 2) sink(first + i, sums[i][0] + sums[i][1]);
-    if constexpr (chains == 1) sink(first + i, sums[i][0]);
-  }
+  (std::make_index_sequence<LanePacks::width>());
 }
 
-/// sink(k, A source(k)) for k from `first` to `end` - 1.
-template <class Source, class Sink>
-[[gnu::always_inline]] inline void multiply(const Stages* A, std::size_t first, std::size_t end,
-                                            Source source, Sink sink) {
-  constexpr std::size_t most = Stages::packs <= 2 ? 3 : Stages::packs <= 4 ? 2 : 1;
-  for (; end - first >= most; first += most) {
-    // Or the compiler would copy the matrix to the stack, as if that were registers.
-    asm("" : "+r"(A));
-    multiply_block<most>(A, first, source, sink);
+/// A x, for a matrix that is stored by diagonals.
+[[gnu::always_inline]] inline Stages product(const double* A, const Stages& x) {
+  constexpr std::size_t chains = overlapping_sums / Stages::packs;
+  Stages sums[chains];
+  [&]<std::size_t... j>(std::index_sequence<j...>) __attribute__((always_inline)) {
+    const auto add = [&](std::size_t k, Lanes part) __attribute__((always_inline)) {
+      sums[k % chains] = k < chains
+                             ? Stages::of([part](Lanes a) { return a * part; }, as_stages(A)[k])
+                             : Stages::of([part](Lanes a, Lanes sum) { return multiply_add(a, part, sum); },
+                                          as_stages(A)[k], sums[k % chains]);
+    };
+    (add(j, turned<j / Stages::packs>(x.pack[j % Stages::packs])), ...);
   }
-  if (most > 2 && end - first == 2) multiply_block<2>(A, first, source, sink);
-  if (most > 1 && end - first == 1) multiply_block<1>(A, first, source, sink);
+  (std::make_index_sequence<s>());
+#pragma GCC unroll 4
+  for (std::size_t k = chains; k-- > 1;) sums[k - std::bit_floor(k)] = sums[k - std::bit_floor(k)] + sums[k];
+  return sums[0];
+}
+
+void run(const CollocationJob& job, const Instruction* begin, const Instruction* end) {
+  interpret<StageMath>({job.code.all, begin, end, job.code.lists}, as_stages(job.registers),
+                       as_stages(job.swaps), static_cast<const Stages*>(nullptr));
 }
 
 class Iteration {
  public:
   Iteration(const CollocationJob& job, const CollocationStep& step)
-      : job_(job),
-        step_(step),
-        r_(as_stages(job.registers)),
-        rows_(as_stages(job.work)),
-        inputs_(reinterpret_cast<Input*>(rows_ + job.row_count)) {
+      : job_(job), step_(step), r_(as_stages(job.registers)), rows_(as_stages(job.work)) {
     const StageTableau& tableau = job.tableau;
     const Stages c = *as_stages(tableau.c.high);
-    for (std::size_t j = 0; j < s && job.first_position > 0; ++j) once_[j] = scaled(tableau.a, step.h, j);
-    for (std::size_t j = 0; j < s && job.first_position < job.input_count; ++j)
-      twice_[j] = scaled(tableau.a_twice, step.h, j);
+    if (job.first_position > 0) scale_matrix(tableau.a, job.terms->once);
+    if (job.first_position < job.input_count) scale_matrix(tableau.a_twice, job.terms->twice);
+    job.terms->near = rounding_goals;
     if (job.time != none) {
       r_[job.time] = multiply_add(c, step.h, step.t);
-      run(job.timed);
+      run(job, job.timed.begin, job.timed.end);
     }
     for (std::size_t k = 0; k < job.input_count; ++k) {
       const auto [i, row, stage, rate] = job.inputs[k];
-      Input& input = inputs_[k] = {step.carry[i], 1, step.y[i], 1 / step.goal[i], r_ + stage, rows_ + row};
-      if (k < job.first_position) continue;
-      const std::uint32_t v = job.rows[row].variable;
-      input.scale = job.rows[row].factor * step.h;
-      input.offset = multiply_add(
-          multiply_add(c, step.y[v], multiply_add(*as_stages(tableau.c.low), step.y[v], c * step.carry[v])),
-          input.scale, input.offset);
+      InputTerms& input = job.input_terms[k];
+      Stages offset = step.carry[i];
+      if (k >= job.first_position) {
+        const std::uint32_t v = job.rows[row].variable;
+        input.scale = job.rows[row].factor * step.h;
+        offset = multiply_add(
+            multiply_add(c, step.y[v], multiply_add(*as_stages(tableau.c.low), step.y[v], c * step.carry[v])),
+            input.scale, offset);
+      }
+      *as_stages(input.offset) = offset;
+      input.y = step.y[i];
+      input.per_goal = 1 / step.goal[i];
     }
   }
 
   /// Makes the first stages from the earlier step's polynomial.
   void guess() {
-    Stages values[s];
-    const Stages u = multiply_add(*as_stages(job_.tableau.c.high), 2 * step_.length, 2 * step_.start - 1);
-    Stages previous = 0.0, value = step_.length / step_.h;
-#pragma GCC unroll 16
-    for (std::size_t m = 0; m < s; ++m) {  // Bonnet's recurrence
-      const auto order = static_cast<double>(m);
-      values[m] = value * (step_.start == 1 && m >= modes_beyond_a_step ? 0 : 2 * order + 1);
-      const Stages next =
-          multiply_add(u * ((2 * order + 1) / (order + 1)), value, previous * (-order / (order + 1)));
-      previous = value;
-      value = next;
-    }
-    multiply(
-        values, 0, job_.row_count, [&](std::size_t k) { return as_stages(step_.earlier_modes) + k; },
-        [&](std::size_t k, const Stages& f) { rows_[k] = f; });
-    sweep();
-    for (std::size_t k = 0; k < job_.input_count; ++k) inputs_[k].rate = r_ + job_.inputs[k].rate;
+    step_.start == 1 ? guess_rates<modes_beyond_a_step>() : guess_rates<s>();
+    for (std::size_t k = 0; k < job_.input_count; ++k)
+      r_[job_.inputs[k].stage] = stages_from(k, rows_[job_.inputs[k].row]);
   }
 
   int solve() {
     bool was_near = false;
-    for (int sweeps = 1; sweeps <= most_sweeps; ++sweeps) {
-      evaluate();
-      const Lanes way = sweep();
-      const bool is_near = !lufac::simd::any(~(way.v <= rounding_goals));
-      if (is_near && (was_near || !lufac::simd::any(way.v > 1))) return sweeps;
-      was_near = is_near;
-      for (std::size_t k = 0; k < job_.input_count && sweeps >= patient_sweeps; ++k) inputs_[k].per_goal /= 2;
+    for (int sweeps = 0; sweeps < most_sweeps;) {
+      const int most = sweeps < patient_sweeps ? patient_sweeps - sweeps : 1;
+      const int count = job_.machine_code != nullptr ? job_.machine_code(most) : sweep_until_near(most);
+      sweeps += count;
+      const Lanes way = LanePacks::load(job_.terms->way);
+      if (is_near(way) && ((was_near && count == 1) || !lufac::simd::any(way.v > 1))) return sweeps;
+      was_near = is_near(way);
+      for (std::size_t k = 0; k < job_.input_count && sweeps >= patient_sweeps; ++k)
+        job_.input_terms[k].per_goal /= 2;
     }
     return 0;
   }
 
   void finish() {
     const Stages hb = scaled(job_.tableau.b, step_.h), hb_twice = scaled(job_.tableau.b_twice, step_.h);
-    for (std::size_t k = 0; k < job_.row_count; ++k) rows_[k] = hb * r_[job_.rows[k].rate];
-    multiply(
-        as_stages(job_.tableau.modes), 0, job_.row_count, [&](std::size_t k) { return rows_ + k; },
-        [&](std::size_t k, const Stages& modes) { as_stages(step_.modes)[k] = modes; });
     for (std::size_t k = 0; k < job_.row_count; ++k) {
       const StageRow& row = job_.rows[k];
-      step_.change[row.variable] = sum_of(rows_[k]);
+      const Stages parts = hb * r_[row.rate];
+      as_stages(step_.modes)[k] = product(job_.tableau.modes, parts);
+      step_.change[row.variable] = sum_of(parts);
       if (row.position == none) continue;
       const double mean =
           step_.y[row.variable] + (step_.carry[row.variable] + sum_of(hb_twice * r_[row.rate]));
@@ -160,55 +139,68 @@ class Iteration {
   }
 
  private:
-  /// Its stages are y + offset + scale A f.
-  struct Input {
-    Stages offset;
-    double scale, y, per_goal;
-    Stages* stage;
-    const Stages* rate;
-  };
-  static_assert(sizeof(Input) <= 2 * sizeof(Stages));
+  static bool is_near(Lanes way) { return !lufac::simd::any(~(way.v <= rounding_goals)); }
 
-  void run(const Code& code) {
-    interpret<StageMath>(code, r_, as_stages(job_.swaps), static_cast<const Stages*>(nullptr));
+  void scale_matrix(SplitNumbers matrix, double* to) const {
+    const double h = step_.h;
+#pragma GCC unroll 16
+    for (std::size_t j = 0; j < s; ++j) as_stages(to)[j] = scaled(matrix, h, j);
   }
 
-  void evaluate() {
-    for (const CodePiece* piece = job_.pieces; piece != job_.pieces + job_.piece_count; ++piece) {
-      if (piece->machine_code != nullptr) {
-        piece->machine_code(job_.registers);
-      } else {
-        run(piece->code);
-      }
+  template <std::size_t mode_count>
+  void guess_rates() {
+    Stages values[mode_count];
+    const Stages u = multiply_add(*as_stages(job_.tableau.c.high), 2 * step_.length, 2 * step_.start - 1);
+    Stages previous = 0.0, value = 1.0;
+#pragma GCC unroll 16
+    for (std::size_t m = 0; m < mode_count; ++m) {  // Bonnet's recurrence, for (2m + 1) P_m
+      const auto n = static_cast<double>(m);
+      values[m] = value;
+      value = multiply_add(u * ((2 * n + 3) / (n + 1)), value,
+                           previous * (-n * (2 * n + 3) / ((n + 1) * (2 * n - 1))));
+      previous = values[m];
+    }
+    const double per_length = step_.length / step_.h;
+    for (std::size_t k = 0; k < job_.row_count; ++k) {
+      const double* const mode = step_.earlier_modes + k * s;
+      Stages sums[2] = {mode[0], values[1] * mode[1]};
+#pragma GCC unroll 16
+      for (std::size_t m = 2; m < mode_count; ++m)
+        sums[m % 2] = multiply_add(values[m], mode[m], sums[m % 2]);
+      rows_[k] = (sums[0] + sums[1]) * per_length;
     }
   }
 
-  /// Makes the stages from f. Returns how many goals they have moved at most, in each lane; NaN stays NaN.
-  [[gnu::noinline]] Lanes sweep() {
-    Lanes farthest = 0.0;
-    const Input* const inputs = inputs_;
-    const auto rate = [&](std::size_t k) { return inputs[k].rate; };
-    const auto move = [&](std::size_t k, const Stages& sum) {
-      const Input& input = inputs[k];
-      const Stages stage = multiply_add(sum, input.scale, input.offset) + input.y;
+  [[nodiscard, gnu::always_inline]] Stages stages_from(std::size_t k, const Stages& f) const {
+    const InputTerms& input = job_.input_terms[k];
+    const Stages& offset = *as_stages(input.offset);
+    const bool is_position = k >= job_.first_position;
+    const Stages sum = product(is_position ? job_.terms->twice : job_.terms->once, f);
+    return (is_position ? multiply_add(sum, input.scale, offset) : sum + offset) + input.y;
+  }
+
+  /// The machine code does the same, to the bit.
+  int sweep_until_near(int most) {
+    for (int count = 1;; ++count) {
+      run(job_, job_.code.begin, job_.code.end);
       Lanes way = 0.0;
-      for (std::size_t p = 0; p < Stages::packs; ++p)
-        way = LanePacks::larger(way, abs(stage.pack[p] - input.stage->pack[p]));
-      farthest = LanePacks::larger(farthest, way * input.per_goal);
-      *input.stage = stage;
-    };
-    multiply(twice_, job_.first_position, job_.input_count, rate, move);
-    multiply(once_, 0, job_.first_position, rate, move);
-    return farthest;
+      for (std::size_t k = 0; k < job_.input_count; ++k) {
+        const Stages stages = stages_from(k, r_[job_.inputs[k].rate]);
+        Stages& old = r_[job_.inputs[k].stage];
+        for (std::size_t p = 0; p < Stages::packs; ++p)
+          way = LanePacks::larger(way, abs((stages.pack[p] - old.pack[p]) * job_.input_terms[k].per_goal));
+        old = stages;
+      }
+      LanePacks::store(job_.terms->way, way);
+      if (is_near(way) || count == most) return count;
+    }
   }
 
   const CollocationJob& job_;
   const CollocationStep& step_;
   Stages* r_;
-  /// For each row: the guess of f, and in the end h b f.
+  /// The guess of each row's f.
   Stages* rows_;
-  Input* inputs_;
-  Stages once_[s], twice_[s];
 };
 
 int solve(const CollocationJob& job, const CollocationStep& step) {
@@ -251,7 +243,7 @@ void bound(const CollocationJob& job, const FeatureJob& features, double t, doub
 
 template <lufac::simd::Isa isa>
 CollocationKernel collocation_kernel() {
-  return {&collocation::solve, &collocation::bound, lufac::simd::LanePacks::width};
+  return {&collocation::solve, &collocation::bound, &collocation::run, lufac::simd::LanePacks::width};
 }
 
 template CollocationKernel collocation_kernel<lufac::simd::compiled_isa>();

@@ -1,21 +1,19 @@
 #pragma once
 
-#include <cstddef>
 #include <memory>
-#include <vector>
 
 #include <odes/equations/collocation/kernel.hpp>
 
 namespace odes::equations {
 
-/// A program on Gauss's stages, in pieces. Its stretches of plain arithmetic become machine code, which gives
-/// the interpreter's bits, if the build has Xbyak and the registers have a `width` of 4 or 8 on x86-64.
-struct ProgramPieces {
-  ProgramPieces(const Code& code, std::size_t width);
-
-  std::vector<CodePiece> pieces;
-  /// Holds the machine code, if there is any.
-  std::shared_ptr<void> memory;
+/// A job's sweeps as machine code, which gives the interpreter's bits. There is none unless the build has
+/// Xbyak, the processor has AVX2, and the system allows it.
+struct MachineCode {
+  Sweeps sweeps = nullptr;
+  std::shared_ptr<void> memory{};
 };
+
+/// The code holds the addresses of the job and of its arrays.
+[[nodiscard]] MachineCode assemble(const CollocationJob& job, const CollocationKernel& kernel);
 
 }  // namespace odes::equations

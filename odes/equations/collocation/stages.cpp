@@ -12,21 +12,27 @@ namespace {
 
 class SplitTableau {
  public:
-  SplitTableau() {
+  explicit SplitTableau(std::size_t width) {
     constexpr std::size_t s = collocation_stages;
     const detail::GaussTableau<long double> gauss(s);
     const auto a = [&](std::size_t k, std::size_t j) { return gauss.mu[k + j * s] * gauss.b[j]; };
-    const auto a_twice = [&](std::size_t entry) {
+    const auto a_twice = [&](std::size_t k, std::size_t j) {
       long double sum = 0;
-      for (std::size_t m = 0; m < s; ++m) sum += a(entry % s, m) * a(m, entry / s);
+      for (std::size_t m = 0; m < s; ++m) sum += a(k, m) * a(m, j);
       return sum;
+    };
+    const auto by_diagonals = [&](auto matrix) {
+      return split(s * s, [&](std::size_t entry) {
+        const std::size_t k = entry % s, j = entry / s, packs = s / width;
+        return matrix(k, j % packs * width + (k + j / packs) % width);
+      });
     };
     pointers = {split(s, [&](std::size_t j) { return gauss.c[j]; }),
                 split(s, [&](std::size_t j) { return gauss.b[j]; }),
-                split(s * s, [&](std::size_t entry) { return a(entry % s, entry / s); }),
-                split(s * s, a_twice),
+                by_diagonals(a),
+                by_diagonals(a_twice),
                 split(s, [&](std::size_t j) { return gauss.b[j] * (1 - gauss.c[j]); }),
-                split(s * s, [&](std::size_t entry) { return gauss.modes[entry]; }).high};
+                by_diagonals([&](std::size_t m, std::size_t j) { return gauss.modes[m + j * s]; }).high};
   }
 
   StageTableau pointers{};
@@ -57,7 +63,7 @@ std::uint32_t state_behind(const Graph& g, Id id) {
 
 ModelStages::ModelStages(const CompiledModel& model, std::span<const double> symbols, bool may_assemble)
     : model_(model), kernel_(lufac::simd::dispatch([](auto isa) { return collocation_kernel<isa()>(); })) {
-  static const SplitTableau tableau;
+  static const SplitTableau tableau(kernel_.width);
   find_rows(symbols);
   std::vector<Id> rates;
   for (const StageRow& row : rows_) rates.push_back(model.system.states[row.variable].f);
@@ -77,13 +83,10 @@ ModelStages::ModelStages(const CompiledModel& model, std::span<const double> sym
   const Evaluator<double> constants(rates_, symbols);
   registers_ = across_lanes(constants.registers(), collocation_stages);
   swaps_ = across_lanes(constants.swaps(), collocation_stages);
-  work_.resize((rows_.size() + 2 * inputs_.size()) * collocation_stages);
-  const std::vector<CodePiece>& pieces =
-      code_.emplace(code_of(rates_, rates_.timed, rates_.code.size()), may_assemble ? kernel_.width : 0)
-          .pieces;
+  work_.resize(rows_.size() * collocation_stages);
+  input_terms_.resize(inputs_.size());
   job_ = {code_of(rates_, rates_.setup, rates_.timed),
-          pieces.data(),
-          pieces.size(),
+          code_of(rates_, rates_.timed, rates_.code.size()),
           rates_.time,
           registers_.data(),
           swaps_.data(),
@@ -93,7 +96,12 @@ ModelStages::ModelStages(const CompiledModel& model, std::span<const double> sym
           first_position,
           inputs_.size(),
           tableau.pointers,
-          work_.data()};
+          terms_.get(),
+          input_terms_.data(),
+          work_.data(),
+          nullptr};
+  if (may_assemble) machine_code_ = assemble(job_, kernel_);
+  job_.machine_code = machine_code_.sweeps;
   lay_out_features(symbols, stage_of);
 }
 

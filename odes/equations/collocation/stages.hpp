@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -37,7 +37,9 @@ class ModelStages {
   CollocationKernel kernel_;
   std::vector<StageRow> rows_;
   Program rates_;
-  std::optional<ProgramPieces> code_;
+  MachineCode machine_code_;
+  std::unique_ptr<SweepTerms> terms_ = std::make_unique<SweepTerms>();
+  std::vector<InputTerms> input_terms_;
   detail::AlignedVector<double> registers_, swaps_, work_, feature_registers_;
   std::vector<StageInput> inputs_;
   std::vector<FeatureJob::Input> feature_inputs_;
