@@ -34,6 +34,8 @@ struct Attempt {
   double growth_not_worth_it = 0;
   /// The next step should be at most this many times as long, however small the error.
   double greatest_growth = 8;
+  /// Whether `caution` allows for the trend of the errors already.
+  bool knows_trend = false;
 };
 
 /// What a stepper is told when a run starts, or restarts from a new state or with a new f.

@@ -84,7 +84,7 @@ class AdaptiveController final : public Controller<T> {
   void plan_next_step(const Attempt& attempt, double error, double classical) {
     const bool was_shortened = size_ < wish_;
     double factor = classical;
-    if (attempt.error_order == last_order_ && last_error_ > 0 && !was_shortened) {
+    if (!attempt.knows_trend && attempt.error_order == last_order_ && last_error_ > 0 && !was_shortened) {
       const double trend =
           static_cast<double>(size_ / last_size_) * std::pow(last_error_ / error, 1.0 / attempt.error_order);
       factor *= std::min(trend, 1.0);

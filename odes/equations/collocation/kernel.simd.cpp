@@ -14,11 +14,9 @@ constexpr std::size_t s = collocation_stages;
 
 /// Rounding may keep the stages moving by so many goals. Twice in a row within that is as good as they get.
 constexpr double rounding_goals = 8;
-/// From here on the goal doubles with each sweep, as only larger errors of f can be what is left.
-constexpr int patient_sweeps = 4 * s - 4;
-constexpr int most_sweeps = patient_sweeps + 6;
-/// Beyond the step, mode m grows as 5.8^m, so the higher ones would spoil a guess.
-constexpr std::size_t modes_beyond_a_step = 11;
+/// From here on, the goal doubles after each sweep that gets no further, if only rounding can be the cause.
+constexpr int sweeps_to_stall = 24, most_doublings = 6;
+constexpr int most_sweeps = 4 * s;
 
 const Stages* as_stages(const double* numbers) { return reinterpret_cast<const Stages*>(numbers); }
 Stages* as_stages(double* numbers) { return reinterpret_cast<Stages*>(numbers); }
@@ -104,22 +102,29 @@ class Iteration {
 
   /// Makes the first stages from the earlier step's polynomial.
   void guess() {
-    step_.start == 1 ? guess_rates<modes_beyond_a_step>() : guess_rates<s>();
+    guess_rates();
     for (std::size_t k = 0; k < job_.input_count; ++k)
       r_[job_.inputs[k].stage] = stages_from(k, rows_[job_.inputs[k].row]);
   }
 
   int solve() {
     bool was_near = false;
-    for (int sweeps = 0; sweeps < most_sweeps;) {
-      const int most = sweeps < patient_sweeps ? patient_sweeps - sweeps : 1;
+    double least_way = __builtin_inf();
+    for (int sweeps = 0, doublings = 0; sweeps < most_sweeps && doublings <= most_doublings;) {
+      const int most = sweeps < sweeps_to_stall ? sweeps_to_stall - sweeps : 1;
       const int count = job_.machine_code != nullptr ? job_.machine_code(most) : sweep_until_near(most);
       sweeps += count;
       const Lanes way = LanePacks::load(job_.terms->way);
       if (is_near(way) && ((was_near && count == 1) || !lufac::simd::any(way.v > 1))) return sweeps;
       was_near = is_near(way);
-      for (std::size_t k = 0; k < job_.input_count && sweeps >= patient_sweeps; ++k)
-        job_.input_terms[k].per_goal /= 2;
+      if (was_near) continue;
+      const double longest = LanePacks::largest(way);
+      if (longest >= least_way && longest < rounding_goals * (1 << most_doublings)) {
+        for (std::size_t k = 0; k < job_.input_count; ++k) job_.input_terms[k].per_goal /= 2;
+        least_way /= 2;
+        ++doublings;
+      }
+      least_way = longest < least_way ? longest : least_way;
     }
     return 0;
   }
@@ -147,13 +152,12 @@ class Iteration {
     for (std::size_t j = 0; j < s; ++j) as_stages(to)[j] = scaled(matrix, h, j);
   }
 
-  template <std::size_t mode_count>
   void guess_rates() {
-    Stages values[mode_count];
+    Stages values[s];
     const Stages u = multiply_add(*as_stages(job_.tableau.c.high), 2 * step_.length, 2 * step_.start - 1);
     Stages previous = 0.0, value = 1.0;
 #pragma GCC unroll 16
-    for (std::size_t m = 0; m < mode_count; ++m) {  // Bonnet's recurrence, for (2m + 1) P_m
+    for (std::size_t m = 0; m < s; ++m) {  // Bonnet's recurrence, for (2m + 1) P_m
       const auto n = static_cast<double>(m);
       values[m] = value;
       value = multiply_add(u * ((2 * n + 3) / (n + 1)), value,
@@ -165,8 +169,7 @@ class Iteration {
       const double* const mode = step_.earlier_modes + k * s;
       Stages sums[2] = {mode[0], values[1] * mode[1]};
 #pragma GCC unroll 16
-      for (std::size_t m = 2; m < mode_count; ++m)
-        sums[m % 2] = multiply_add(values[m], mode[m], sums[m % 2]);
+      for (std::size_t m = 2; m < s; ++m) sums[m % 2] = multiply_add(values[m], mode[m], sums[m % 2]);
       rows_[k] = (sums[0] + sums[1]) * per_length;
     }
   }

@@ -65,8 +65,11 @@ class CollocationStepper final : public detail::Stepper<double> {
       std::ranges::copy(change, last_change_.begin());
     }
     is_slow_ = sweeps > slow_sweeps;
-    return {
-        .error = error, .error_order = 2 * s + 1, .caution = caution, .greatest_growth = is_slow_ ? 0.95 : 2};
+    return {.error = error,
+            .error_order = 2 * s + 1,
+            .caution = error <= 1 ? caution - weight_of_lean * lean() : caution,
+            .greatest_growth = std::min(greatest_growth, 0.5 + 0.5 * most_profitable_sweeps / sweeps),
+            .knows_trend = true};
   }
 
   void accept() override {
@@ -126,17 +129,22 @@ class CollocationStepper final : public detail::Stepper<double> {
 
   [[nodiscard]] std::size_t degree() const override { return 2 * s; }
   [[nodiscard]] bool needs_noise() const override { return false; }
-  /// Above 1 after many steps that failed or converged slowly.
-  [[nodiscard]] double stiffness() const override { return trouble_ / most_trouble; }
+  /// Above 1 after many steps that failed or converged slowly, or when audits have found the estimate blind.
+  [[nodiscard]] double stiffness() const override {
+    return std::max(trouble_ / most_trouble, strictness_ / most_strictness);
+  }
 
  private:
   static constexpr std::size_t s = collocation_stages;
   /// What is left of the iteration and of the truncation keeps its sign from step to step, unlike a rounding
   /// error. So both are held well below the tolerance.
   static constexpr double goal_in_tolerances = 0.7, least_strictness = 2, caution = 0.75;
+  /// These gave the least work on a dozen models. Past so many sweeps, the iteration magnifies its own
+  /// rounding.
+  static constexpr double weight_of_lean = 0.25, greatest_growth = 1.7, most_profitable_sweeps = 24;
   static constexpr double farthest_guess = 4;
-  static constexpr int slow_sweeps = 3 * s;
-  static constexpr double most_trouble = 16;
+  static constexpr int slow_sweeps = 2 * s;
+  static constexpr double most_trouble = 16, most_strictness = 1e7;
   static constexpr int steps_per_audit = 64;
   static constexpr double unaudited_growth = 1.2;
 
@@ -173,17 +181,30 @@ class CollocationStepper final : public detail::Stepper<double> {
     return sweeps;
   }
 
-  [[nodiscard]] double estimate_error() const {
+  [[nodiscard]] double estimate_error() {
     double worst = 0;
     for (std::size_t k = 0; k < rows_.size(); ++k) {
       const StageRow& row = rows_[k];
-      const double error = detail::unseen_mode<double>({&new_modes_[k * s], s});
-      if (error == 0) continue;
-      worst = std::max(worst, error / tolerances_[row.variable]);
+      const double mode = detail::unseen_mode<double>({&new_modes_[k * s], s});
+      if (mode == 0) continue;
+      double error = mode / tolerances_[row.variable];
       if (row.position != none)
-        worst = std::max(worst, error * std::abs(row.factor * new_h_) / (4 * tolerances_[row.position]));
+        error = std::max(error, mode * std::abs(row.factor * new_h_) / (4 * tolerances_[row.position]));
+      if (error > worst) worst_row_ = k;
+      worst = std::max(worst, error);
     }
     return worst;
+  }
+
+  /// From -1 to 1, as the nearest singularity of f lies behind the last attempt, beside it or ahead. A pole
+  /// makes the modes fall as rho^-m cos(m theta + phi), and this fits cos(theta) to the last four (Trefethen,
+  /// Approximation Theory and Approximation Practice, chapter 8).
+  [[nodiscard]] double lean() const {
+    constexpr double rho = 3.4;  // at which mode 2s is rounding
+    const double* const mode = &new_modes_[worst_row_ * s + s - 4];
+    const double a = mode[0] / rho, b = mode[1], c = mode[2] * rho, d = mode[3] * (rho * rho);
+    const double cosine = 2 * (b * (a + c) + c * (b + d)) / (a * a + 3 * (b * b + c * c) + d * d);
+    return std::isfinite(cosine) ? cosine : 0;
   }
 
   /// A step's errors are a part of a variable's largest size in it. So it may not take one far down, from
@@ -271,6 +292,7 @@ class CollocationStepper final : public detail::Stepper<double> {
   /// By which the estimate of the error is multiplied.
   double strictness_ = least_strictness;
   double longest_audited_ = 0, trouble_ = 0;
+  std::size_t worst_row_ = 0;
   int steps_to_audit_ = 0;
   bool is_slow_ = false;
   /// Whether new_modes_ are those of an attempt from the present point.
