@@ -65,7 +65,8 @@ struct alignas(64) InputTerms {
   double scale, y, per_goal;
 };
 
-/// Evaluates f and moves the stages until their way is near, and `most` times at most. Returns how often.
+/// Moves the stages until their way is near, and `most` times at most, and leaves f evaluated there. Returns
+/// how often.
 using Sweeps = int (*)(int most);
 
 /// Each register of a program, and each row of `modes` and `work`, has a number for each stage.
@@ -91,7 +92,8 @@ struct CollocationJob {
 struct CollocationStep {
   double t, h;
   const double *y, *carry;
-  /// Positive. The iteration ends when no stage of a variable moves by more, or only by rounding.
+  /// Positive. The iteration ends when a variable's stages are about so near their limit, or only rounding
+  /// moves them.
   const double* goal;
   /// f is first guessed from the Legendre modes of h f along an earlier step, in which this one begins at the
   /// fraction `start`, and of which it is `length` times as long.
@@ -120,7 +122,7 @@ struct FeatureJob {
 };
 
 struct CollocationKernel {
-  /// Returns the number of sweeps, or 0 if they did not converge.
+  /// Returns how often f was evaluated, or 0 if the stages did not converge.
   int (*solve)(const CollocationJob&, const CollocationStep&);
   /// Writes the least and the greatest value of each operand over the step just solved. `speeds` bounds h y'.
   void (*bound)(const CollocationJob&, const FeatureJob&, double t, double h, const double* speeds,

@@ -12,9 +12,10 @@ namespace {
 using lufac::simd::LanePacks;
 constexpr std::size_t s = collocation_stages;
 
-/// Rounding may keep the stages moving by so many goals. Twice in a row within that is as good as they get.
-constexpr double rounding_goals = 8;
-/// From here on, the goal doubles after each sweep that gets no further, if only rounding can be the cause.
+/// After a move of so many goals, about one is left. Positions alone converge more quickly.
+constexpr double near_way = 8, near_way_of_positions = 24;
+/// From here on, what counts as near doubles after each sweep that gets no further, if only rounding can be
+/// the cause.
 constexpr int sweeps_to_stall = 24, most_doublings = 6;
 constexpr int most_sweeps = 4 * s;
 
@@ -78,7 +79,7 @@ class Iteration {
     const Stages c = *as_stages(tableau.c.high);
     if (job.first_position > 0) scale_matrix(tableau.a, job.terms->once);
     if (job.first_position < job.input_count) scale_matrix(tableau.a_twice, job.terms->twice);
-    job.terms->near = rounding_goals;
+    job.terms->near = job.first_position > 0 ? near_way : near_way_of_positions;
     if (job.time != none) {
       r_[job.time] = multiply_add(c, step.h, step.t);
       run(job, job.timed.begin, job.timed.end);
@@ -108,23 +109,18 @@ class Iteration {
   }
 
   int solve() {
-    bool was_near = false;
     double least_way = __builtin_inf();
     for (int sweeps = 0, doublings = 0; sweeps < most_sweeps && doublings <= most_doublings;) {
-      const int most = sweeps < sweeps_to_stall ? sweeps_to_stall - sweeps : 1;
-      const int count = job_.machine_code != nullptr ? job_.machine_code(most) : sweep_until_near(most);
-      sweeps += count;
-      const Lanes way = LanePacks::load(job_.terms->way);
-      if (is_near(way) && ((was_near && count == 1) || !lufac::simd::any(way.v > 1))) return sweeps;
-      was_near = is_near(way);
-      if (was_near) continue;
-      const double longest = LanePacks::largest(way);
-      if (longest >= least_way && longest < rounding_goals * (1 << most_doublings)) {
-        for (std::size_t k = 0; k < job_.input_count; ++k) job_.input_terms[k].per_goal /= 2;
-        least_way /= 2;
+      const int most = sweeps == 0 ? sweeps_to_stall : 1;
+      sweeps += job_.machine_code != nullptr ? job_.machine_code(most) : sweep_until_near(most);
+      const Lanes ways = LanePacks::load(job_.terms->way);
+      if (is_near(ways)) return sweeps + 1;
+      const double way = LanePacks::largest(ways);
+      if (way >= least_way && way < near_way * (1 << most_doublings)) {
+        job_.terms->near *= 2;
         ++doublings;
       }
-      least_way = longest < least_way ? longest : least_way;
+      least_way = way < least_way ? way : least_way;
     }
     return 0;
   }
@@ -144,7 +140,7 @@ class Iteration {
   }
 
  private:
-  static bool is_near(Lanes way) { return !lufac::simd::any(~(way.v <= rounding_goals)); }
+  [[nodiscard]] bool is_near(Lanes way) const { return !lufac::simd::any(~(way.v <= job_.terms->near)); }
 
   void scale_matrix(SplitNumbers matrix, double* to) const {
     const double h = step_.h;
@@ -184,8 +180,9 @@ class Iteration {
 
   /// The machine code does the same, to the bit.
   int sweep_until_near(int most) {
-    for (int count = 1;; ++count) {
+    for (int count = 0;; ++count) {
       run(job_, job_.code.begin, job_.code.end);
+      if (count == most) return count;
       Lanes way = 0.0;
       for (std::size_t k = 0; k < job_.input_count; ++k) {
         const Stages stages = stages_from(k, r_[job_.inputs[k].rate]);
@@ -195,7 +192,7 @@ class Iteration {
         old = stages;
       }
       LanePacks::store(job_.terms->way, way);
-      if (is_near(way) || count == most) return count;
+      if (is_near(way)) most = count + 1;
     }
   }
 

@@ -49,12 +49,13 @@ class Assembler : private Xbyak::CodeGenerator {
     Xbyak::Label again, done;
     L(again);
     evaluate();
+    cmp(count_.cvt32(), most_.cvt32());
+    je(done, T_NEAR);
     const Vector way = move_stages();
     inc(count_);
     test_for_near(way);
-    jz(done);
-    cmp(count_.cvt32(), most_.cvt32());
-    jne(again, T_NEAR);
+    cmovz(most_, count_);
+    jmp(again, T_NEAR);
 
     L(done);
     mov(rax, count_);
