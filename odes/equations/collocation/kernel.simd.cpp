@@ -112,7 +112,8 @@ class Iteration {
     double least_way = __builtin_inf();
     for (int sweeps = 0, doublings = 0; sweeps < most_sweeps && doublings <= most_doublings;) {
       const int most = sweeps == 0 ? sweeps_to_stall : 1;
-      sweeps += job_.machine_code != nullptr ? job_.machine_code(most) : sweep_until_near(most);
+      const int count = job_.machine_code != nullptr ? job_.machine_code(most) : 0;
+      sweeps += count > 0 ? count : sweep_until_near(most);
       const Lanes ways = LanePacks::load(job_.terms->way);
       if (is_near(ways)) return sweeps + 1;
       const double way = LanePacks::largest(ways);

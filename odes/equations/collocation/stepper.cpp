@@ -58,7 +58,7 @@ class CollocationStepper final : public detail::Stepper<double> {
       tolerances_[i] = task_.tolerance(i, std::max(std::abs(from.y[i]), std::abs(change[i])));
     double error = std::max(strictness_ * estimate_error(), error_of_fall(from, change));
     if (error <= 1 && (steps_to_audit_ <= 0 || std::abs(stride.h) > unaudited_growth * longest_audited_))
-      error = audit(from, change, error);
+      error = audit(from, change, error, sweeps);
     if (error <= 1) {
       start_ = from.t;
       for (std::size_t k = 0; k < rows_.size(); ++k) velocities_[k] = from.y[rows_[k].variable];
@@ -232,7 +232,7 @@ class CollocationStepper final : public detail::Stepper<double> {
   }
 
   /// The estimate cannot see a weak and quick term of f under a strong and slow one. Two half steps do.
-  double audit(const Point<double>& from, std::span<double> change, double estimate) {
+  double audit(const Point<double>& from, std::span<double> change, double estimate, int sweeps) {
     constexpr double rounding = 16;  // tolerances
     const double half = new_h_ / 2;
     std::vector<double> first(change.size()), second(change.size());
@@ -255,7 +255,9 @@ class CollocationStepper final : public detail::Stepper<double> {
     }
     if (const double error = worst_miss(); error > rounding || !has_converged) {
       steps_to_audit_ = 0;
-      strictness_ = std::min(strictness_ * std::max(2 * error / std::max(estimate, 1e-3), 2.0), 1e100);
+      // After many sweeps the miss may be the iteration's, which a shorter step mends.
+      if (sweeps <= most_profitable_sweeps)
+        strictness_ = std::min(strictness_ * std::max(2 * error / std::max(estimate, 1e-3), 2.0), 1e100);
       return std::max(error, 2.0);
     }
     steps_to_audit_ = steps_per_audit;
