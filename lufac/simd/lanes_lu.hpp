@@ -5,7 +5,9 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
+#include <utility>
 
 #include <lufac/fixed_matrix.hpp>
 #include <lufac/flag.hpp>
@@ -25,57 +27,77 @@ inline void swap_where(LaneMask mask, Lanes& a, Lanes& b) {
   b.v = mask ? first : b.v;
 }
 
+/// A matrix or a vector whose size is known only at run time, and whose entries lie `stride` apart.
+template <std::size_t stride>
+struct LaneView {
+  [[nodiscard]] std::size_t size() const { return n; }
+  [[nodiscard]] LaneView data() const { return *this; }
+  Lanes& operator[](std::size_t k) const { return first[stride * k]; }
+  Lanes& operator()(std::size_t i, std::size_t j) const { return (*this)[i + j * n]; }
+
+  Lanes* first;
+  std::size_t n;
+};
+
+/// A std::array beside a FixedMatrix, or a LaneView beside another.
+template <class Vector>
+concept LaneVector = std::same_as<decltype(std::declval<Vector&>()[0]), Lanes&>;
+
 /// x - x is zero for a finite x, and NaN for any other.
-inline Flag flag_unless_finite(const Lanes* values, std::size_t count) {
+template <class Values>
+Flag flag_unless_finite(Values values, std::size_t count) {
   Lanes zero = values[0] - values[0];
   for (std::size_t i = 1; i < count; ++i) zero = multiply_add(values[i], 0.0, zero);
   return any(zero.v != 0) ? Flag(Flag::Kind::non_finite) : Flag();
 }
 
-template <std::size_t N>
-Flag LUfac(FixedMatrix<Lanes, N>& A, std::array<Lanes, N>& p) {
-  for (std::size_t k = 0; k < N; ++k) {
+template <class Matrix, LaneVector Column>
+Flag LUfac(Matrix& A, Column& p) {
+  const std::size_t n = p.size();
+  for (std::size_t k = 0; k < n; ++k) {
     p[k] = static_cast<double>(k);
-    if (k + 1 == N) break;
+    if (k + 1 == n) break;
     Lanes largest = abs(A(k, k));
-    for (std::size_t i = k + 1; i < N; ++i) {
+    for (std::size_t i = k + 1; i < n; ++i) {
       const LaneMask better = abs(A(i, k)).v > largest.v;
       largest.v = better ? abs(A(i, k)).v : largest.v;
       p[k].v = better ? broadcast(static_cast<double>(i)) : p[k].v;
     }
-    for (std::size_t i = k + 1; i < N; ++i) {
-      for (std::size_t j = 0; j < N; ++j) swap_where(p[k].v == static_cast<double>(i), A(k, j), A(i, j));
+    for (std::size_t i = k + 1; i < n; ++i) {
+      for (std::size_t j = 0; j < n; ++j) swap_where(p[k].v == static_cast<double>(i), A(k, j), A(i, j));
     }
     const Lanes divisor(largest.v == 0 ? broadcast(1.0) : A(k, k).v);  // a zero column stays as it is
-    for (std::size_t i = k + 1; i < N; ++i) {
+    for (std::size_t i = k + 1; i < n; ++i) {
       A(i, k) = A(i, k) / divisor;
-      for (std::size_t j = k + 1; j < N; ++j) A(i, j) = A(i, j) - A(i, k) * A(k, j);
+      for (std::size_t j = k + 1; j < n; ++j) A(i, j) = A(i, j) - A(i, k) * A(k, j);
     }
   }
-  return flag_unless_finite(A.data(), N * N);
+  return flag_unless_finite(A.data(), n * n);
 }
 
-template <std::size_t N>
-Flag Lsolve(const FixedMatrix<Lanes, N>& LU, const std::array<Lanes, N>& p, std::array<Lanes, N>& b) {
-  for (std::size_t k = 0; k < N; ++k) {
-    for (std::size_t i = k + 1; i < N; ++i) swap_where(p[k].v == static_cast<double>(i), b[k], b[i]);
+template <class Matrix, LaneVector Column>
+Flag Lsolve(const Matrix& LU, const Column& p, Column& b) {
+  const std::size_t n = b.size();
+  for (std::size_t k = 0; k < n; ++k) {
+    for (std::size_t i = k + 1; i < n; ++i) swap_where(p[k].v == static_cast<double>(i), b[k], b[i]);
   }
-  for (std::size_t j = 0; j < N; ++j) {
-    for (std::size_t i = j + 1; i < N; ++i) b[i] = b[i] - LU(i, j) * b[j];
+  for (std::size_t j = 0; j < n; ++j) {
+    for (std::size_t i = j + 1; i < n; ++i) b[i] = b[i] - LU(i, j) * b[j];
   }
-  return flag_unless_finite(b.data(), N);
+  return flag_unless_finite(b.data(), n);
 }
 
-template <std::size_t N>
-Flag Usolve(const FixedMatrix<Lanes, N>& LU, std::array<Lanes, N>& c) {
-  for (std::size_t j = N; j-- > 0;) {
+template <class Matrix, LaneVector Column>
+Flag Usolve(const Matrix& LU, Column& c) {
+  const std::size_t n = c.size();
+  for (std::size_t j = n; j-- > 0;) {
     if (any(LU(j, j).v == 0)) return Flag(Flag::Kind::zero_pivot, j);
   }
-  for (std::size_t j = N; j-- > 0;) {
+  for (std::size_t j = n; j-- > 0;) {
     c[j] = c[j] / LU(j, j);
     for (std::size_t i = 0; i < j; ++i) c[i] = c[i] - LU(i, j) * c[j];
   }
-  return flag_unless_finite(c.data(), N);
+  return flag_unless_finite(c.data(), n);
 }
 
 }  // namespace LUFAC_ISA

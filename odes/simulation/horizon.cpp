@@ -19,6 +19,8 @@ constexpr std::size_t most_numbers_in_a_leg = 1'000'000;
 /// While the runs are this close, one checkpoint a step will do. A peak of 1e-3 shows there as over the
 /// second.
 constexpr double narrow_gap = largest_gap / 100, largest_sparse_gap = largest_gap / 8;
+/// Runs that are so many times closer still need only one in so many steps.
+constexpr std::size_t longest_stride = 4;
 /// Of the time.
 constexpr double jump_blur = 1e-9;
 /// By so much of the time an event may end the companion sooner.
@@ -127,10 +129,10 @@ void HorizonWatch::add(const Step<double>& step) {
   if (parted_) return;
   ++steps_;
   ++next_leg_.steps;
-  if (next_leg_.is_sparse) {
-    next_leg_.checkpoints.push_back({step.t(), {step.y().begin(), step.y().end()}});
-  } else {
+  if (next_leg_.stride == 0) {
     add_checkpoints(step);
+  } else if (next_leg_.steps % next_leg_.stride == 0) {
+    next_leg_.checkpoints.push_back({step.t(), {step.y().begin(), step.y().end()}});
   }
   if (is_leg_full()) start_leg();
 }
@@ -187,7 +189,8 @@ void HorizonWatch::start_leg() {
     older_gap_ = std::exchange(noted_gap_, widest_gap_);
   }
   const bool is_calm = widest_gap_ < narrow_gap && widest_gap_ <= calm_growth * older_gap_;
-  Leg leg = std::exchange(next_leg_, {.is_sparse = is_long_run() && is_calm});
+  const std::size_t stride = widest_gap_ < narrow_gap / longest_stride ? longest_stride : 1;
+  Leg leg = std::exchange(next_leg_, {.stride = is_long_run() && is_calm ? stride : 0});
   leg_ = std::async(is_worth_a_thread_ || is_long_run() ? std::launch::async : std::launch::deferred,
                     [this, strength, leg = std::move(leg)] { return run_leg(leg, strength); });
 }
@@ -202,7 +205,7 @@ bool HorizonWatch::run_leg(const Leg& leg, double strength) {
   while (next != checkpoints.end() && !course_.is_before(horizon_, next->t)) ++next;
   bool agreed = true;
   companion_->nudge(turned_, judge_, strength);
-  is_sparse_ = leg.is_sparse;
+  stride_ = leg.stride;
   const double end = checkpoints.back().t;
   const std::optional<Checkpoint> reached = companion_->advance_to(end, [&](const Step<double>& step) {
     for (; agreed && next != checkpoints.end() && !course_.is_before(step.t(), next->t); ++next) {
@@ -233,7 +236,8 @@ bool HorizonWatch::agrees(const Checkpoint& checkpoint, std::vector<double> trut
   add_outputs(checkpoint.t, values);
   const double gap = judge_.difference(truth, outputs_ ? values : checkpoint.state, checkpoint.t);
   widest_gap_ = std::max(widest_gap_, gap);
-  if ((gap > largest_gap && is_beside_jump) || (gap > largest_sparse_gap && is_sparse_)) return false;
+  if ((gap > largest_gap && is_beside_jump) || gap * static_cast<double>(stride_) > largest_sparse_gap)
+    return false;
   bool may_recover = true;
   for (std::size_t i = 0; i < truth.size(); ++i)
     may_recover &=

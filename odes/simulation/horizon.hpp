@@ -52,8 +52,8 @@ class HorizonWatch {
   struct Leg {
     std::vector<Checkpoint> checkpoints{};
     std::size_t steps = 0;
-    /// Whether it has only one checkpoint a step, and so is held to a part of the usual gap.
-    bool is_sparse = false;
+    /// If not 0, it has only one checkpoint in so many steps, and so is held to a part of the usual gap.
+    std::size_t stride = 0;
   };
 
   [[nodiscard]] bool is_long_run() const;
@@ -98,7 +98,7 @@ class HorizonWatch {
   std::vector<double> turned_;
   double horizon_;
   double widest_gap_ = 0;
-  bool is_sparse_ = false;
+  std::size_t stride_ = 0;
   std::future<bool> leg_;  // last, so that it ends before what it uses
 };
 

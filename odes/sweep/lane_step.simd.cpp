@@ -239,16 +239,17 @@ class Pack {
       const auto& [place, sign, series] = job_.factors[k];
       reinterpret_cast<Term*>(place)->pack[number_] = sign * constant_term(series);
     }
-    static_assert(LaneEvaluator::largest_matrix == 4);
-    static constexpr Slot unit_vectors[] = {0, 0, 0, 1, 0, 0, 0};
+    constexpr std::size_t largest = LaneEvaluator::largest_matrix;
+    Slot unit_vectors[2 * largest]{};
+    unit_vectors[largest] = 1;
     const Lanes zero_and_one[] = {0.0, 1.0};
     for (std::size_t s = 0; s < job_.system_count; ++s) {
       const Instruction& matrix = *job_.systems[s].factoring;
       auto* const inverse = reinterpret_cast<Term*>(job_.systems[s].inverse);
       for (std::size_t j = 0; j < matrix.b; ++j) {
-        Lanes column[LaneEvaluator::largest_matrix];
+        Lanes column[largest];
         LaneMath::solve(matrix.b, row_ + rows_.registers + matrix.to, row_ + rows_.swaps + matrix.c,
-                        zero_and_one, unit_vectors + 3 - j, column);
+                        zero_and_one, unit_vectors + largest - j, column);
         for (std::size_t i = 0; i < matrix.b; ++i) inverse[i + j * matrix.b].pack[number_] = column[i];
       }
     }

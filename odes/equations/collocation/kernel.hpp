@@ -66,7 +66,7 @@ struct alignas(64) InputTerms {
 };
 
 /// Moves the stages until their way is near, and `most` times at most, and leaves f evaluated there. Returns
-/// how often.
+/// how often, or 0 if it has met an angle that is too large for it.
 using Sweeps = int (*)(int most);
 
 /// Each register of a program, and each row of `modes` and `work`, has a number for each stage.

@@ -80,8 +80,8 @@ struct StageMath {
     for (std::size_t p = 0; p < Stages::packs; ++p)
       LaneMath::factor<Stages::packs>(n, r->pack + p, entries, LU->pack + p, swaps->pack + p);
   }
-  static void solve(std::size_t n, const Stages* LU, const Stages* swaps, const Stages* r,
-                    const Slot* entries, Stages* x) {
+  static void solve(std::size_t n, Stages* LU, Stages* swaps, const Stages* r, const Slot* entries,
+                    Stages* x) {
     for (std::size_t p = 0; p < Stages::packs; ++p)
       LaneMath::solve<Stages::packs>(n, LU->pack + p, swaps->pack + p, r->pack + p, entries, x->pack + p);
   }

@@ -45,7 +45,8 @@ LaneKernel lane_kernel();
 /// Runs a program at several points at once, one in each SIMD lane.
 class LaneEvaluator {
  public:
-  static constexpr std::size_t largest_matrix = 4;
+  /// Beyond this, the scalar LU kernels are as quick.
+  static constexpr std::size_t largest_matrix = 24;
 
   /// Takes over the constants of an evaluator, whose program has no larger matrix than the above.
   explicit LaneEvaluator(const Evaluator<double>& scalar);

@@ -62,42 +62,66 @@ struct LaneMath {
     return k;
   }
 
-  /// Registers lie `stride` apart.
+  /// Registers lie `stride` apart. The smallest sizes have code of their own, which keeps to the processor's
+  /// registers.
   template <std::size_t stride = 1, std::size_t N = 2>
   [[gnu::flatten]] static void factor(std::size_t n, const Number* r, const Slot* entries, Number* LU,
                                       Number* p) {
-    if constexpr (N < LaneEvaluator::largest_matrix) {
-      if (n > N) return factor<stride, N + 1>(n, r, entries, LU, p);
+    const View<stride> factors{LU, n}, swaps{p, n};
+    if constexpr (N > largest_unrolled) {
+      for (std::size_t k = 0; k < n * n; ++k) factors[k] = r[stride * entries[k]];
+      factor_in_place(factors, swaps);
+    } else if (n > N) {
+      factor<stride, N + 1>(n, r, entries, LU, p);
+    } else {
+      lufac::FixedMatrix<Number, N> A;
+      std::array<Number, N> order;
+      for (std::size_t k = 0; k < N * N; ++k) A.data()[k] = r[stride * entries[k]];
+      factor_in_place(A, order);
+      for (std::size_t k = 0; k < N; ++k) swaps[k] = order[k];
+      for (std::size_t k = 0; k < N * N; ++k) factors[k] = A.data()[k];
     }
-    lufac::FixedMatrix<Number, N> A;
-    std::array<Number, N> swaps;
-    for (std::size_t k = 0; k < N * N; ++k) A.data()[k] = r[stride * entries[k]];
-    static_cast<void>(LUfac(A, swaps));  // what it would flag stays in the factors
-    for (std::size_t k = 0; k < N; ++k) {
-      // Usolve would give up on all lanes for one zero.
-      A(k, k).v = A(k, k).v == 0 ? lufac::simd::broadcast(__builtin_nan("")) : A(k, k).v;
-      p[stride * k] = swaps[k];
-    }
-    for (std::size_t k = 0; k < N * N; ++k) LU[stride * k] = A.data()[k];
   }
 
   template <std::size_t stride = 1, std::size_t N = 2>
-  [[gnu::flatten]] static void solve(std::size_t n, const Number* LU, const Number* p, const Number* r,
+  [[gnu::flatten]] static void solve(std::size_t n, Number* LU, Number* p, const Number* r,
                                      const Slot* entries, Number* x) {
-    if constexpr (N < LaneEvaluator::largest_matrix) {
-      if (n > N) return solve<stride, N + 1>(n, LU, p, r, entries, x);
+    View<stride> factors{LU, n}, swaps{p, n}, solution{x, n};
+    if constexpr (N > largest_unrolled) {
+      for (std::size_t k = 0; k < n; ++k) solution[k] = r[stride * entries[k]];
+      solve_in_place(factors, swaps, solution);
+    } else if (n > N) {
+      solve<stride, N + 1>(n, LU, p, r, entries, x);
+    } else {
+      lufac::FixedMatrix<Number, N> A;
+      std::array<Number, N> order, b;
+      for (std::size_t k = 0; k < N * N; ++k) A.data()[k] = factors[k];
+      for (std::size_t k = 0; k < N; ++k) {
+        order[k] = swaps[k];
+        b[k] = r[stride * entries[k]];
+      }
+      solve_in_place(A, order, b);
+      for (std::size_t k = 0; k < N; ++k) solution[k] = b[k];
     }
-    lufac::FixedMatrix<Number, N> A;
-    std::array<Number, N> swaps;
-    std::array<Number, N> b;
-    for (std::size_t k = 0; k < N * N; ++k) A.data()[k] = LU[stride * k];
-    for (std::size_t k = 0; k < N; ++k) {
-      swaps[k] = p[stride * k];
-      b[k] = r[stride * entries[k]];
-    }
-    static_cast<void>(Lsolve(A, swaps, b));  // a lane that fails is left with NaN or infinity
-    static_cast<void>(Usolve(A, b));
-    for (std::size_t k = 0; k < N; ++k) x[stride * k] = b[k];
+  }
+
+ private:
+  static constexpr std::size_t largest_unrolled = 3;
+  template <std::size_t stride>
+  using View = lufac::simd::LaneView<stride>;
+
+  template <class Matrix, class Column>
+  static void factor_in_place(Matrix& A, Column& swaps) {
+    static_cast<void>(LUfac(A, swaps));  // what it would flag stays in the factors
+    // Usolve would give up on all lanes for one zero.
+    for (std::size_t k = 0; k < swaps.size(); ++k)
+      A(k, k).v = A(k, k).v == 0 ? lufac::simd::broadcast(__builtin_nan("")) : A(k, k).v;
+  }
+
+  template <class Matrix, class Column>
+  static void solve_in_place(const Matrix& LU, const Column& swaps, Column& b) {
+    static_cast<void>(Lsolve(LU, swaps, b));  // a lane that fails is left with NaN or infinity
+    static_cast<void>(Usolve(LU, b));
   }
 };
 
