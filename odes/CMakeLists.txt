@@ -7,7 +7,7 @@ pendula_compile_together(odes methods -O3 methods/*.cpp detail/*.cpp integrator.
 pendula_compile_together(odes evaluation -O3 equations/equations.cpp equations/evaluation/lane_evaluator.cpp
                          equations/series/limb_sums.cpp)
 pendula_compile_together(odes bounds -O2 equations/bounds/*.cpp)
-pendula_compile_together(odes assembler -O1 equations/collocation/machine_code.cpp)
+pendula_compile_together(odes assembler -O1 equations/collocation/machine_code.cpp sweep/lane_code.cpp)
 pendula_compile_together(odes collocation -O3 equations/collocation/*.cpp)
 pendula_compile_together(odes simulation -O2 simulation/*.cpp sweep/*.cpp)
 pendula_compile_together(odes analysis -O1 analysis/*.cpp)
@@ -20,7 +20,7 @@ option(PENDULA_XBYAK "Turn models into machine code on x86-64, if Xbyak is there
 find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h)
 if(PENDULA_XBYAK AND XBYAK_INCLUDE_DIR AND UNIX AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64)$")
   target_include_directories(odes SYSTEM PRIVATE ${XBYAK_INCLUDE_DIR})
-  set_property(SOURCE equations/collocation/machine_code.cpp ${CMAKE_CURRENT_BINARY_DIR}/units/assembler.cpp
+  set_property(SOURCE equations/collocation/machine_code.cpp sweep/lane_code.cpp ${CMAKE_CURRENT_BINARY_DIR}/units/assembler.cpp
                APPEND PROPERTY COMPILE_DEFINITIONS PENDULA_HAS_XBYAK)
 endif()
 

@@ -24,6 +24,7 @@ struct SinCos<lufac::simd::Lanes> {
   }
 
   static Bits bits(Lanes x) { return reinterpret_cast<Bits>(x.v); }
+  static Bits all_ones_if(Bits x) { return -x; }
   static Lanes number(Bits x) { return Lanes(reinterpret_cast<lufac::simd::Vector<double>>(x)); }
 
  private:

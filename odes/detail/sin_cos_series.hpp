@@ -19,7 +19,7 @@ struct SinCosSeries {
 
     // Each quarter turn takes (sin, cos) to (cos, -sin).
     const auto odd = Casts::bits(shifted) << 63, past_half = Casts::bits(shifted) >> 1 << 63;
-    const auto exchange = (Casts::bits(sine) ^ Casts::bits(cosine)) & -(odd >> 63);
+    const auto exchange = (Casts::bits(sine) ^ Casts::bits(cosine)) & Casts::all_ones_if(odd >> 63);
     return {Casts::number(Casts::bits(sine) ^ past_half ^ exchange),
             Casts::number(Casts::bits(cosine) ^ (past_half ^ odd) ^ exchange)};
   }

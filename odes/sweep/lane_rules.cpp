@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <odes/sweep/lane_code.hpp>
 #include <odes/sweep/lane_rules.hpp>
 
 namespace odes::equations {
@@ -18,7 +19,7 @@ bool is_plain_chain(const Recurrence& rule) {
 
 }  // namespace
 
-LaneRules::LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStepJob& job)
+LaneRules::LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStepJob& job, bool may_assemble)
     : given_(recurrences),
       lanes_(lanes),
       series_count_(given_.roles.size()),
@@ -60,6 +61,8 @@ LaneRules::LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStep
   job.system_count = systems_.size();
   job.f = given_.f.data();
   job.time = given_.time;
+  job.scale = allot(1);
+  machine_code_ = may_assemble ? assemble(job, memory_.data(), lanes / lane_packs) : nullptr;
 }
 
 double* LaneRules::allot(std::size_t count) { return &memory_.at(((allotted_ += count) - count) * lanes_); }
@@ -79,9 +82,10 @@ void LaneRules::lay_out(const LaneStepJob& job) {
     starts.push_back(starts.back() + (is_whole ? job.order + 1 : 2));
     if (is_whole || is_seed[s]) seeds_.push_back(s);
   }
-  // The signs; at most two factors and a sum found ahead for each rule; the inverses, and their rows' sums.
+  // The signs and the scale; at most two factors and a sum found ahead for each rule; the inverses, and their
+  // rows' sums.
   const std::size_t others =
-      2 + 3 * given_.rules.size() + 2 * (series_count_ - given_.roles.size()) * LaneEvaluator::largest_matrix;
+      3 + 3 * given_.rules.size() + 2 * (series_count_ - given_.roles.size()) * LaneEvaluator::largest_matrix;
   memory_.assign((starts.back() + others) * lanes_, 0);
   double* const first = allot(starts.back());
   for (std::size_t k = 0; k <= job.order; ++k) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 #include <odes/sweep/lane_step.hpp>
@@ -13,7 +14,7 @@ namespace odes::equations {
 class LaneRules {
  public:
   /// Points the job at the rules and their terms. It must have its size and order already.
-  LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStepJob& job);
+  LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStepJob& job, bool may_assemble = true);
   LaneRules(const LaneRules&) = delete;
   LaneRules& operator=(const LaneRules&) = delete;
   ~LaneRules() = default;
@@ -49,6 +50,7 @@ class LaneRules {
   double* signs_ = nullptr;
   std::vector<LaneFactor> factors_;
   std::vector<LaneSystem> systems_;
+  std::shared_ptr<void> machine_code_;
   Slot next_side_;  // the series for the next entry of a right-hand side
 };
 

@@ -109,6 +109,10 @@ struct LaneStepJob {
   Slot time;
   /// Term k of series s, for all packs, is at terms[k * series_count + s].
   double* const* terms;
+  /// A term with each lane's unit of time.
+  double* scale;
+  /// Finds the terms from their seeds; may be null.
+  void (*machine_code)();
 
   /// Its results are the margins of the events, the switches, and the operands of the features.
   LaneProgram screen;

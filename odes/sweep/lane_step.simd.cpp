@@ -1,7 +1,6 @@
 #include <odes/detail/expansion.hpp>
 #include <odes/equations/evaluation/ranges_lanes.hpp>
-#include <odes/equations/series/rules.hpp>
-#include <odes/sweep/lane_step.hpp>
+#include <odes/sweep/lane_series.hpp>
 
 namespace odes::equations {
 namespace {
@@ -43,174 +42,64 @@ struct Term {
   static_assert(lane_packs == 2);
 
   friend Term operator+(const Term& a, const Term& b) {
-    return {{a.pack[0] + b.pack[0], a.pack[1] + b.pack[1]}};
+    return {a.pack[0] + b.pack[0], a.pack[1] + b.pack[1]};
   }
   friend Term operator-(const Term& a, const Term& b) {
-    return {{a.pack[0] - b.pack[0], a.pack[1] - b.pack[1]}};
+    return {a.pack[0] - b.pack[0], a.pack[1] - b.pack[1]};
   }
   friend Term operator*(const Term& a, const Term& b) {
-    return {{a.pack[0] * b.pack[0], a.pack[1] * b.pack[1]}};
+    return {a.pack[0] * b.pack[0], a.pack[1] * b.pack[1]};
   }
   friend Term operator/(const Term& a, const Term& b) {
-    return {{a.pack[0] / b.pack[0], a.pack[1] / b.pack[1]}};
+    return {a.pack[0] / b.pack[0], a.pack[1] / b.pack[1]};
   }
-  friend Term operator*(const Term& a, Lanes b) { return {{a.pack[0] * b, a.pack[1] * b}}; }
-  friend Term operator-(const Term& a) { return {{Lanes(-a.pack[0].v), Lanes(-a.pack[1].v)}}; }
+  friend Term operator*(const Term& a, Lanes b) { return {a.pack[0] * b, a.pack[1] * b}; }
+  friend Term operator-(const Term& a) { return {Lanes(-a.pack[0].v), Lanes(-a.pack[1].v)}; }
   friend Term multiply_add(const Term& a, const Term& b, const Term& c) {
-    return {{multiply_add(a.pack[0], b.pack[0], c.pack[0]), multiply_add(a.pack[1], b.pack[1], c.pack[1])}};
+    return {multiply_add(a.pack[0], b.pack[0], c.pack[0]), multiply_add(a.pack[1], b.pack[1], c.pack[1])};
   }
+
+  friend void add_product(Term& sum, const Term& a, const Term& b) { sum = multiply_add(a, b, sum); }
+
+  // Pack by pack, or GCC would copy through memory.
+  Term() = default;
+  Term(Lanes low, Lanes high) : pack{low, high} {}
+  Term(const Term& other) : pack{other.pack[0], other.pack[1]} {}
+  Term& operator=(const Term& other) {
+    pack[0].v = other.pack[0].v;
+    pack[1].v = other.pack[1].v;
+    return *this;
+  }
+  ~Term() = default;
 
   Lanes pack[lane_packs];
 };
 
-/// GCC would rather load a term again than keep it in registers, and loads are what limits a convolution.
-[[gnu::always_inline]] inline Term loaded_once(const Term& term) {
-  auto low = term.pack[0].v;
-  auto high = term.pack[1].v;
+struct TermMemory {
+  using Term = equations::Term;
+
+  static constexpr std::size_t lanes() { return lane_packs * width; }
+  static Term zero() { return {0.0, 0.0}; }
+  static Term load(const double* place) { return *reinterpret_cast<const Term*>(place); }
+  static void store(double* place, const Term& value) { *reinterpret_cast<Term*>(place) = value; }
+  static Term select(const Term& condition, const Term& a, const Term& b) {
+    return {where(condition.pack[0].v == 0, b.pack[0], a.pack[0]),
+            where(condition.pack[1].v == 0, b.pack[1], a.pack[1])};
+  }
+
+  /// GCC would rather load a term again than keep it in registers, and loads are what limits a convolution.
+  [[gnu::always_inline]] static Term held(const Term& term) {
+    auto low = term.pack[0].v, high = term.pack[1].v;
 #if defined(__x86_64__) && !defined(__clang__)
-  asm("" : "+v"(low), "+v"(high));
+    asm("" : "+v"(low), "+v"(high));
 #endif
-  return {{Lanes(low), Lanes(high)}};
-}
-
-[[gnu::always_inline]] inline void store(Term& place, const Term& value) {
-  place.pack[0].v = value.pack[0].v;
-  place.pack[1].v = value.pack[1].v;
-}
-
-/// Sums left[j] right[k - j] over 0 < j < k for each right side; the sums come as zeros. An even order has
-/// all but two products of the next in its registers, and leaves their sum in `ahead`.
-template <std::size_t count>
-[[gnu::always_inline]] inline void sum_inner_products(const Term* left, const Term* const (&rights)[count],
-                                                      std::size_t k, double* ahead, Term (&sums)[count]) {
-  if (k == 1) return;
-  const Term first = loaded_once(left[1]);
-  auto* const next = reinterpret_cast<Term*>(ahead);
-  if (k % 2 == 1) {
-    const Term last = loaded_once(left[k - 1]);
-    for (std::size_t m = 0; m < count; ++m)
-      store(sums[m], multiply_add(last, rights[m][1], multiply_add(first, rights[m][k - 1], next[m])));
-    return;
+    return {Lanes(low), Lanes(high)};
   }
-  Term right[count], later[count];
-  for (std::size_t m = 0; m < count; ++m) {
-    store(right[m], loaded_once(rights[m][k - 1]));
-    store(sums[m], first * right[m]);
-    store(later[m], {{0.0, 0.0}});
-  }
-  for (std::size_t j = 2; j < k; ++j) {
-    const Term shared = loaded_once(left[j]);
-    for (std::size_t m = 0; m < count; ++m) {
-      store(later[m], multiply_add(shared, right[m], later[m]));
-      store(right[m], loaded_once(rights[m][k - j]));
-      store(sums[m], multiply_add(shared, right[m], sums[m]));
-    }
-  }
-  for (std::size_t m = 0; m < count; ++m) store(next[m], later[m]);
-}
+};
 
 Term* series_of(const LaneStepJob& job, std::size_t series) {
   return reinterpret_cast<Term*>(job.terms[series]);
 }
-
-/// The coefficients while order k is found, as apply_rule needs them.
-class LaneSeries {
- public:
-  LaneSeries(const LaneStepJob& job, std::size_t k)
-      : first_(job.terms),
-        latest_(job.terms + k * job.series_count),
-        systems_(job.systems),
-        order_(static_cast<double>(k)),
-        reciprocal_(1 / static_cast<double>(k)) {
-    if (k == 0) __builtin_unreachable();
-  }
-
-  /// Of order 0 or k.
-  [[nodiscard]] Term& term(Slot series, std::size_t k) const {
-    return *reinterpret_cast<Term*>((k == 0 ? first_ : latest_)[series]);
-  }
-  void set(Slot series, std::size_t k, const Term& value) const { store(term(series, k), value); }
-  [[nodiscard]] Term times_order(const Term& x) const { return x * order_; }
-  [[nodiscard]] Term over_order(const Term& x, bool negative) const {
-    return negative ? -x * reciprocal_ : x * reciprocal_;
-  }
-
-  [[nodiscard]] Term select(Slot condition, Slot a, Slot b, std::size_t k) const {
-    const auto one = [&](std::size_t p) {
-      return where(term(condition, 0).pack[p].v == 0, term(b, k).pack[p], term(a, k).pack[p]);
-    };
-    return {{one(0), one(1)}};
-  }
-
-  /// Terms j and k - j go to separate sums, and the new coefficients come last, so that little has to wait.
-  [[nodiscard, gnu::always_inline]] Term convolve(Slot a, Slot b, std::size_t k, std::size_t first) const {
-    const Term* const left = &term(a, 0);
-    const Term* const right = &term(b, 0);
-    Term low{{0.0, 0.0}};
-    Term high = low;
-    std::size_t j = 1;
-    std::size_t rest = k - 1;
-    if (first == 0 && a == b) {
-      for (; j < rest; ++j, --rest) low = multiply_add(left[j], left[rest], low);
-      if (j == rest) high = left[j] * left[j];
-      low = multiply_add(left[k], left[0], low);
-      return low + low + high;
-    }
-    for (; j < rest; ++j, --rest) {
-      low = multiply_add(left[j], right[rest], low);
-      high = multiply_add(left[rest], right[j], high);
-    }
-    if (j == rest) low = multiply_add(left[j], right[j], low);
-    if (first == 0) high = multiply_add(left[0], right[k], high);
-    return multiply_add(left[k], right[0], low + high);
-  }
-
-  [[gnu::always_inline]] void solve(Slot number, std::size_t k) const {
-    const LaneSystem& system = systems_[number];
-    const std::size_t n = system.factoring->b;
-    const auto* const inverse = reinterpret_cast<const Term*>(system.inverse);
-    for (std::size_t i = 0; i < n; ++i) {
-      Term u = inverse[i] * term(system.side, k);
-      for (Slot j = 1; j < n; ++j) u = multiply_add(inverse[i + j * n], term(system.side + j, k), u);
-      set(system.u[i], k, u);
-    }
-  }
-
-  [[gnu::always_inline]] void sum(Slot to, const LanePart* part, const LanePart* end, std::size_t k) const {
-    Term total{{0.0, 0.0}};
-    for (; part != end; ++part) {
-      const Term& factor = *reinterpret_cast<const Term*>(part->factor);
-      if (part->b == none) {
-        total = multiply_add(factor, term(part->a, k), total);
-        continue;
-      }
-      const Term* const left = &term(part->a, 0);
-      const Term* const right[] = {&term(part->b, 0)};
-      Term inner[1] = {{{0.0, 0.0}}};
-      sum_inner_products(left, right, k, part->ahead, inner);
-      if (part->first == 0) store(inner[0], multiply_add(left[0], right[0][k], inner[0]));
-      total = multiply_add(factor, multiply_add(left[k], right[0][0], inner[0]), total);
-    }
-    set(to, k, total);
-  }
-
-  [[gnu::always_inline]] void twin_chains(const LaneRule& both, std::size_t k) const {
-    const Term* const slopes[] = {&term(both.rule.b, 0), &term(both.twin.b, 0)};
-    Term sums[2] = {{{0.0, 0.0}}, {{0.0, 0.0}}};
-    sum_inner_products(&term(both.rule.a, 0), slopes, k, both.ahead, sums);
-    const Term newest = times_order(term(both.source, k));
-    set(both.rule.a, k, newest);
-    constexpr auto negative = Recurrence::Kind::negative_chain;
-    set(both.rule.to, k, over_order(multiply_add(newest, slopes[0][0], sums[0]), both.rule.kind == negative));
-    set(both.twin.to, k, over_order(multiply_add(newest, slopes[1][0], sums[1]), both.twin.kind == negative));
-  }
-
- private:
-  double* const* first_;
-  double* const* latest_;
-  const LaneSystem* systems_;
-  Lanes order_, reciprocal_;
-};
 
 /// One pack's part in a step, but for the expansion.
 class Pack {
@@ -393,26 +282,9 @@ class Pack {
   LaneMask moves_{}, has_stalled_{};
 };
 
-/// As Expander::expand.
-[[gnu::noinline]] void expand(const LaneStepJob& job, const Term& scale) {
-  const LaneRule* const rules_end = job.rules + job.rule_count;
-  for (std::size_t k = 1;; ++k) {
-    const LaneSeries series(job, k);
-    const Term factor = series.over_order(scale, false);
-    double* const* const previous = job.terms + (k - 1) * job.series_count;
-    for (Slot i = 0; i < job.n; ++i)
-      series.set(i, k, *reinterpret_cast<const Term*>(previous[job.f[i]]) * factor);
-    if (k == job.order) return;
-    for (const LaneRule* next = job.rules; next != rules_end; ++next) {
-      if (next->form == LaneRule::Form::sum) {
-        series.sum(next->rule.to, job.parts + next->rule.a, job.parts + next->rule.b, k);
-      } else if (next->form == LaneRule::Form::twin_chains) {
-        series.twin_chains(*next, k);
-      } else {
-        apply_rule(next->rule, k, series);
-      }
-    }
-  }
+[[gnu::noinline]] void expand(const LaneStepJob& job) {
+  TermMemory memory;
+  for (std::size_t k = 1; k <= job.order; ++k) LaneSeries(job, memory, k).find_order(k);
 }
 
 LaneNews step(const LaneStepJob& job, std::uint32_t changed) {
@@ -421,20 +293,21 @@ LaneNews step(const LaneStepJob& job, std::uint32_t changed) {
     if ((changed >> p * width & ((1U << width) - 1)) != 0) packs[p].evaluate();
     packs[p].seed();
   }
-  expand(job, {{packs[0].scale(), packs[1].scale()}});
+  TermMemory::store(job.scale, {packs[0].scale(), packs[1].scale()});
+  job.machine_code != nullptr ? job.machine_code() : expand(job);
   LaneNews news{0, 0, 0};
   for (Pack& pack : packs) pack.choose_step();
   for (std::size_t p = 0; p < lane_packs; ++p) {
     news.eventful |= bits_of(packs[p].is_eventful()) << p * width;
   }
-  const Term s{{packs[0].length(), packs[1].length()}};
+  const Term s{packs[0].length(), packs[1].length()};
   for (std::size_t i = 0; i < job.n; ++i) {
     const Term* const terms = series_of(job, i);
-    Term value{{0.0, 0.0}};
+    Term value{0.0, 0.0};
     Term slope = value;
     for (std::size_t k = job.order; k > 0; --k) {  // Horner's rule
-      store(value, multiply_add(value, s, terms[k]));
-      store(slope, multiply_add(slope, s, value));
+      value = multiply_add(value, s, terms[k]);
+      slope = multiply_add(slope, s, value);
     }
     packs[0].advance(i, value.pack[0], slope.pack[0]);
     packs[1].advance(i, value.pack[1], slope.pack[1]);

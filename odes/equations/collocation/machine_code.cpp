@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include <odes/detail/sin_cos_series.hpp>
-#include <odes/equations/collocation/vector_assembler.hpp>
+#include <odes/equations/evaluation/vector_assembler.hpp>
 
 namespace odes::equations {
 namespace {
@@ -29,15 +29,14 @@ class SweepAssembler : private VectorAssembler {
 
   /// Returns null if the system allows no new code.
   Sweeps write_sweeps() {
-    nop(16);  // a sanitizer reads the bytes before a function
-    const auto function = getCurr<Sweeps>();
-    const std::array kept{registers, pool, terms, input_terms,
-                          count,     most, rax};  // an odd number aligns the stack
+    const auto function = begin_function<Sweeps>();
+    const std::array kept{registers, terms, input_terms,
+                          count,     most,  rax};  // an even number keeps the stack aligned
     for (const Xbyak::Reg64& name : kept) push(name);
     mov(most, rdi);
     xor_(count, count);
     mov(registers, address_of(job_.registers));
-    mov(pool, address_of(constants()));
+
     mov(terms, address_of(job_.terms));
     mov(input_terms, address_of(job_.input_terms));
     refill_cache(stage_packs_);
@@ -59,23 +58,18 @@ class SweepAssembler : private VectorAssembler {
     L(done);
     mov(ptr[rsp], count);
     std::for_each(kept.rbegin(), kept.rend(), [this](const Xbyak::Reg64& name) { pop(name); });
-    ret();
-    return setProtectModeRE(false) ? function : nullptr;
+    return end_function(function);
   }
 
   static const Value& bits(const Value& x) { return x; }
   static Value number(Value x) { return x; }
+  static Value all_ones_if(const Value& x) { return x.negative_integer(); }
 
  private:
   using Series = detail::SinCosSeries<Value, SweepAssembler>;
   static inline const Xbyak::Reg64 registers{Xbyak::Operand::RBX}, pool{Xbyak::Operand::RBP},
       terms{Xbyak::Operand::R12}, input_terms{Xbyak::Operand::R13}, count{Xbyak::Operand::R14},
       most{Xbyak::Operand::R15};
-
-  template <class Pointer>
-  static std::uintptr_t address_of(Pointer pointer) {
-    return reinterpret_cast<std::uintptr_t>(pointer);
-  }
 
   /// What has no machine code is left to the interpreter.
   void evaluate() {
@@ -102,7 +96,7 @@ class SweepAssembler : private VectorAssembler {
     if (op == Op::subtract) set(to, r(a) - r(b));
     if (op == Op::multiply) set(to, r(a) * r(b));
     if (op == Op::divide) set(to, r(a) / r(b));
-    if (op == Op::negate) set(to, load(constant(0)) - r(a));
+    if (op == Op::negate) set(to, zero() - r(a));
     if (op == Op::multiply_add) set(to, r(c) + r(a) * r(b));
     if (op == Op::multiply_subtract) set(to, r(c) - r(a) * r(b));
     if (op == Op::sqrt) set(to, sqrt(r(a)));
@@ -124,8 +118,7 @@ class SweepAssembler : private VectorAssembler {
         if (k < overlapping_sums) {
           sums.push_back(part * place_of(k, matrix));
         } else {
-          Value& sum = sums[k % overlapping_sums];
-          sum = multiply_add(part, place_of(k, matrix), std::move(sum));
+          add_product(sums[k % overlapping_sums], part, place_of(k, matrix));
         }
       }
     }
@@ -136,7 +129,7 @@ class SweepAssembler : private VectorAssembler {
 
   /// Returns the way.
   Value move_stages() {
-    Value way = load(constant(0));
+    Value way = zero();
     for (std::size_t k = 0; k < job_.input_count; ++k) {
       const bool is_position = k >= job_.first_position;
       const Xbyak::RegExp input = input_terms + k * sizeof(InputTerms);

@@ -29,13 +29,16 @@ class VectorAssembler : public Xbyak::CodeGenerator {
   /// It keeps its register for as long as it lives.
   class Value {
    public:
+    Value() = default;
     operator const Xbyak::Ymm&() const { return register_->name; }
 
     Value operator+(const Xbyak::Operand& b) const { return apply(&CodeGenerator::vaddpd, b); }
     Value operator-(const Xbyak::Operand& b) const { return apply(&CodeGenerator::vsubpd, b); }
     Value operator*(const Xbyak::Operand& b) const { return apply(&CodeGenerator::vmulpd, b); }
     Value operator/(const Xbyak::Operand& b) const { return apply(&CodeGenerator::vdivpd, b); }
-    Value operator-(double b) const { return *this - code_->constant(b); }
+    Value operator-(double b) const { return *this - place_of(b); }
+    Value operator*(double b) const { return *this * place_of(b); }
+    Value operator-() const { return *this ^ place_of(-0.0); }
     Value operator&(const Xbyak::Operand& b) const { return apply(&CodeGenerator::vandpd, b); }
     Value operator^(const Xbyak::Operand& b) const { return apply(&CodeGenerator::vxorpd, b); }
     friend Value sqrt(const Value& x) {
@@ -46,8 +49,11 @@ class VectorAssembler : public Xbyak::CodeGenerator {
     friend Value multiply_add(const Value& a, const Xbyak::Operand& b, Value c) {
       Value sum =
           c.is_spare() ? c : c.made_by([&](VectorAssembler& code, const Value& to) { code.vmovapd(to, c); });
-      sum.add_product(a, b);
+      sum.accumulate(a, b);
       return sum;
+    }
+    friend void add_product(Value& sum, const Value& a, const Xbyak::Operand& b) {
+      sum = multiply_add(a, b, std::move(sum));
     }
     friend Value multiply_add(const Value& a, double b, Value c) {
       return multiply_add(a, a.place_of(b), std::move(c));
@@ -64,7 +70,9 @@ class VectorAssembler : public Xbyak::CodeGenerator {
     Value operator>>(std::uint8_t n) const {
       return made_by([&](VectorAssembler& code, const Value& to) { code.vpsrlq(to, *this, n); });
     }
-    Value operator-() const { return loaded(0).apply(&CodeGenerator::vpsubq, *this); }
+    [[nodiscard]] Value negative_integer() const {
+      return code_->zero().apply(&CodeGenerator::vpsubq, *this);
+    }
     /// Of magnitudes, to six digits; NaN is the largest.
     friend Value larger(const Value& a, const Value& b) { return a.apply(&CodeGenerator::vpmaxud, b); }
 
@@ -92,12 +100,12 @@ class VectorAssembler : public Xbyak::CodeGenerator {
                 const Xbyak::Operand& b) const {
       return made_by([&](VectorAssembler& code, const Value& to) { (code.*write)(to, *this, b); });
     }
-    void add_product(const Value& a, const Xbyak::Operand& b) const { code_->vfmadd231pd(*this, a, b); }
+    void accumulate(const Value& a, const Xbyak::Operand& b) const { code_->vfmadd231pd(*this, a, b); }
     [[nodiscard]] bool is_spare() const { return register_.use_count() == 2 && register_->pack == SIZE_MAX; }
     [[nodiscard]] Xbyak::Address place_of(double x) const { return code_->constant(x); }
     [[nodiscard]] Value loaded(double x) const { return code_->load(place_of(x)); }
 
-    VectorAssembler* code_;
+    VectorAssembler* code_ = nullptr;
     std::shared_ptr<Register> register_;
   };
 
@@ -105,14 +113,48 @@ class VectorAssembler : public Xbyak::CodeGenerator {
   const std::size_t width;
 
  protected:
-  /// The code must keep the array's address in `packs`, and that of constants() in `pool`.
+  /// The code must keep the array's address in `packs`, and leave `pool` alone.
   VectorAssembler(std::size_t size, std::size_t lanes, const Xbyak::Reg64& packs, const Xbyak::Reg64& pool)
       : CodeGenerator(size, Xbyak::DontSetProtectRWE), width(lanes), packs_(packs), pool_(pool) {
     for (int k = 0; k < (width == 8 ? 32 : 16); ++k)
       registers_.push_back(std::make_shared<Register>(Register{width == 8 ? Xbyak::Zmm(k) : Xbyak::Ymm(k)}));
   }
 
-  [[nodiscard]] const double* constants() const { return constants_.front().data(); }
+  template <class Pointer>
+  static std::uintptr_t address_of(Pointer pointer) {
+    return reinterpret_cast<std::uintptr_t>(pointer);
+  }
+
+  template <class Function>
+  Function begin_function() {
+    nop(16);  // a sanitizer reads the bytes before a function
+    const auto function = getCurr<Function>();
+    push(pool_);
+    mov(pool_, address_of(constants_.data()));
+    return function;
+  }
+
+  /// Returns null if the system allows no new code.
+  template <class Function>
+  Function end_function(Function function) {
+    pop(pool_);
+    ret();
+    return setProtectModeRE(false) ? function : nullptr;
+  }
+
+  Value zero() {
+    Value value = fresh();
+    vxorpd(value, value, value);
+    return value;
+  }
+
+  /// b where the condition is 0, and else a.
+  Value select(const Value& condition, const Value& a, const Value& b) {
+    Value result = zero();
+    width == 8 ? vcmpeqpd(k1, condition, result) : vcmpeqpd(result, condition, result);
+    width == 8 ? vblendmpd(result.register_->name | k1, a, b) : vblendvpd(result, a, b, result);
+    return result;
+  }
 
   [[nodiscard]] Xbyak::Address place_of(std::size_t pack, const Xbyak::RegExp& first) const {
     return ptr[first + sizeof(double) * width * pack];
@@ -197,7 +239,7 @@ class VectorAssembler : public Xbyak::CodeGenerator {
     return value;
   }
 
-  alignas(64) std::array<Constant, 32> constants_{};
+  alignas(64) std::array<Constant, 128> constants_{};
   std::size_t constant_count_ = 0;
   Xbyak::Reg64 packs_, pool_;
   std::vector<std::shared_ptr<Register>> registers_;
