@@ -104,4 +104,29 @@ class Stepper {
   [[nodiscard]] virtual double stiffness() const { return 0; }
 };
 
+/// One that hands each step to another, which then answers for it.
+template <Real T>
+class SwitchingStepper : public Stepper<T> {
+ public:
+  void polynomial(const T& theta, std::span<T> change) final { active_->polynomial(theta, change); }
+  bool side_step(const Point<T>& from, const Stride<T>& part, std::span<T> change) final {
+    return active_->side_step(from, part, change);
+  }
+  [[nodiscard]] std::size_t degree() const final { return active_->degree(); }
+  void outline(Outline& outline) const final { active_->outline(outline); }
+  [[nodiscard]] bool is_known_tame() final { return active_->is_known_tame(); }
+  [[nodiscard]] bool allows_for_noise() const final { return active_->allows_for_noise(); }
+  [[nodiscard]] bool needs_noise() const final { return active_->needs_noise(); }
+  void diagnose(Outcome& failure) final { active_->diagnose(failure); }
+
+ protected:
+  /// If f is not finite there, the attempts will show it.
+  void hand_over(Stepper<T>& stepper, Point<T> point) {
+    active_ = &stepper;
+    static_cast<void>(stepper.start(point, {point.t, true}));
+  }
+
+  Stepper<T>* active_ = nullptr;
+};
+
 }  // namespace odes::detail

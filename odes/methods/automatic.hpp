@@ -32,7 +32,9 @@ struct Automatic {
 };
 
 template <Real T>
-class detail::AutomaticStepper final : public Stepper<T> {
+class detail::AutomaticStepper final : public SwitchingStepper<T> {
+  using SwitchingStepper<T>::active_;
+
  public:
   AutomaticStepper(Task<T>& task, const Automatic& /*method*/) : task_(task) {
     auto width = static_cast<double>(task.problem.band ? task.problem.band->lower : task.size());
@@ -95,17 +97,6 @@ class detail::AutomaticStepper final : public Stepper<T> {
     }
   }
 
-  void polynomial(const T& theta, std::span<T> change) override { active_->polynomial(theta, change); }
-  bool side_step(const Point<T>& from, const Stride<T>& part, std::span<T> change) override {
-    return active_->side_step(from, part, change);
-  }
-  [[nodiscard]] std::size_t degree() const override { return active_->degree(); }
-  void outline(Outline& outline) const override { active_->outline(outline); }
-  [[nodiscard]] bool is_known_tame() override { return active_->is_known_tame(); }
-  [[nodiscard]] bool allows_for_noise() const override { return active_->allows_for_noise(); }
-  [[nodiscard]] bool needs_noise() const override { return active_->needs_noise(); }
-  void diagnose(Outcome& failure) override { active_->diagnose(failure); }
-
  private:
   static constexpr double series_win_below = 2e-12;
   /// These are values of Stepper::stiffness. Its estimate is rough, and means nothing for a step with next
@@ -135,9 +126,7 @@ class detail::AutomaticStepper final : public Stepper<T> {
       const double shortest_spell = signs_to_switch * steps_per_look + wait_growth * extra_signs_;
       extra_signs_ = implicit_steps_ <= shortest_spell ? wait_growth * (extra_signs_ + 1) : 0;
     }
-    active_ = is_explicit() ? &implicit() : explicit_.get();
-    Point<T> point = from;
-    static_cast<void>(active_->start(point, {from.t, true}));  // f was finite here at the last step's end
+    this->hand_over(is_explicit() ? implicit() : *explicit_, from);
     signs_ = 0;
     implicit_steps_ = 0;
   }
@@ -145,7 +134,6 @@ class detail::AutomaticStepper final : public Stepper<T> {
   Task<T>& task_;
   std::unique_ptr<Stepper<T>> explicit_;
   std::unique_ptr<Stepper<T>> implicit_;
-  Stepper<T>* active_;
 
   double implicit_cost_;  // of a step, in explicit steps
   double stiff_from_;

@@ -15,7 +15,7 @@ bool is_linear(RuleKind kind) {
 
 }  // namespace
 
-LaneRules::LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStepJob& job, bool may_assemble)
+LaneRules::LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStepJob& job)
     : given_(recurrences),
       lanes_(lanes),
       series_count_(given_.roles.size()),
@@ -60,7 +60,7 @@ LaneRules::LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStep
   job.f = given_.f.data();
   job.time = given_.time;
   job.scale = allot(1);
-  machine_code_ = may_assemble ? assemble(job, memory_.data(), lanes / lane_packs) : nullptr;
+  machine_code_ = assemble(job, memory_.data(), lanes / lane_packs);
 }
 
 double* LaneRules::allot(std::size_t count) { return &memory_.at(((allotted_ += count) - count) * lanes_); }

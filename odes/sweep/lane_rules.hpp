@@ -14,7 +14,7 @@ namespace odes::equations {
 class LaneRules {
  public:
   /// Points the job at the rules and their terms. It must have its size and order already.
-  LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStepJob& job, bool may_assemble = true);
+  LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStepJob& job);
   LaneRules(const LaneRules&) = delete;
   LaneRules& operator=(const LaneRules&) = delete;
   ~LaneRules() = default;

@@ -12,6 +12,9 @@
 #include <odes/equations.hpp>
 #include <odes/equations/collocation/stages.hpp>
 #include <odes/simulate.hpp>
+#include <odes/sweep.hpp>
+#include <odes/sweep/lane_rules.hpp>
+#include <odes/sweep/lane_series.hpp>
 
 namespace collocation_test {
 namespace {
@@ -121,6 +124,50 @@ TEST(Collocation, TheHorizonOfALongRunIsNeitherLateNorNeedlesslyEarly) {
   }
 }
 
+TEST(Collocation, TakesTheSinesOfLargeAngles) {
+  const double t = 3000;
+  const Simulation swing =
+      run("x'' = -x + sin(1e6 + t/2 + 0*x)*(1 + sin(2e5 + x)^2 + cos(2e5 + x)^2)*3/8\n"
+          "x(0) = sin(1e6); x'(0) = cos(1e6)/2",
+          {t});
+  EXPECT_NEAR(swing.last.y[0], std::sin(1e6 + t / 2), 1e-7);
+}
+
+/// M(x) x'' = -w^2 M(x) x, with a dense M that needs its rows swapped.
+std::string disguised_swings(std::size_t n) {
+  std::string text = "w = 1; t_end = 30\n";
+  for (std::size_t i = 0; i < n; ++i) {
+    std::string left = "0", right = "0";
+    for (std::size_t j = 0; j < n; ++j) {
+      const std::string x = "x" + std::to_string(j);
+      const std::string entry = " + (" + std::to_string((i + 2) % n == j ? 2 * n : 0) + " + cos(" +
+                                std::to_string(i + 1) + "*x" + std::to_string((i + j) % n) + "/9))*" + x;
+      left += entry + "''";
+      right += entry;
+    }
+    const std::string x = "x" + std::to_string(i);
+    text +=
+        left + " = -w^2*(" + right + "); " + x + "(0) = " + std::to_string(i + 1) + "/9; " + x + "'(0) = 0\n";
+  }
+  return text;
+}
+
+TEST(Collocation, SolvesMassMatricesOfManyRowsAsSweepsDo) {
+  for (const std::size_t n : {3U, 4U, 7U}) {
+    const std::string text = disguised_swings(n);
+    const Simulation swings = run(text, {1000});
+    EXPECT_NEAR(9 * swings.last.y[0], std::cos(1000), 1e-10) << n;
+    EXPECT_LT(2 * swings.stats.accepted, steps_of_taylor(text, 1000)) << n;
+    const auto rate = [](std::uint64_t number) { return 1 + 0.1 * static_cast<double>(number); };
+    odes::sweep(
+        Equations::parse(text, {}, {"w"}), 5,
+        [&](std::uint64_t number, std::span<double> w) { w[0] = rate(number); },
+        [&](const odes::SweepRun& one) {
+          EXPECT_NEAR(9 * one.y_final[0], std::cos(30 * rate(one.number)), 1e-11) << n;
+        });
+  }
+}
+
 /// Sums, products and functions of earlier terms, of which more are alive than a processor has registers.
 std::string random_model(std::mt19937& random, std::size_t n) {
   const std::vector<std::string> forms{"A + B",      "A - B",     "A*B",         "-A",
@@ -162,6 +209,57 @@ TEST(Collocation, MachineCodeGivesTheInterpretersBitsAndTaylorsStep) {
     ASSERT_EQ(change, change_by(false));
     const auto truth = odes::solve(problem, odes::Taylor{}, {.rtol = 1e-15, .atol = 1e-15});
     for (std::size_t i = 0; i < n; ++i) ASSERT_NEAR(problem.y0[i] + change[i], truth.y_final()[i], 1e-14);
+  }
+}
+
+/// One lane of a sweep's series, in plain arithmetic.
+struct OneLane {
+  struct Term {
+    friend Term operator+(Term a, Term b) { return {a.x + b.x}; }
+    friend Term operator-(Term a, Term b) { return {a.x - b.x}; }
+    friend Term operator*(Term a, Term b) { return {a.x * b.x}; }
+    friend Term operator*(Term a, double b) { return {a.x * b}; }
+    friend Term operator/(Term a, Term b) { return {a.x / b.x}; }
+    friend Term operator-(Term a) { return {-a.x}; }
+    friend void add_product(Term& sum, Term a, Term b) { sum.x = std::fma(a.x, b.x, sum.x); }
+    double x;
+  };
+  static constexpr std::size_t convolutions_at_once = 1;
+
+  [[nodiscard]] std::size_t lanes() const { return count; }
+  [[nodiscard]] Term load(const double* place) const { return {place[lane]}; }
+  void store(double* place, Term value) const { place[lane] = value.x; }
+  static Term zero() { return {0}; }
+  static Term held(Term term) { return term; }
+  static Term select(Term condition, Term a, Term b) { return condition.x == 0 ? b : a; }
+
+  std::size_t count, lane;
+};
+
+TEST(Lanes, MachineCodeGivesTheBitsOfPlainRecurrences) {
+  namespace equations = odes::equations;
+  const std::size_t lanes = equations::lane_packs * lufac::simd::dispatch([](auto isa) {
+                                                      return equations::lane_step_kernel<isa()>();
+                                                    }).width;
+  std::mt19937 random(11);
+  for (std::size_t trial = 0; trial < 12; ++trial) {
+    const Equations model = Equations::parse(
+        trial == 0 ? disguised_swings(3) : random_model(random, trial) + "z' = max(y0, z); z(0) = 0");
+    equations::LaneStepJob job{};
+    job.n = model.compiled().system.states.size();
+    job.order = 6 + trial;
+    const equations::LaneRules rules(model.compiled().recurrences(), lanes, job);
+    if (job.machine_code == nullptr) GTEST_SKIP() << "there is no machine code here";
+    const std::span<double> memory(job.terms[0], job.scale + lanes);
+    for (double& x : memory) x = random() % 8 == 0 ? 0 : 1 + static_cast<double>(random() % 1000) / 999;
+    const std::vector<double> before(memory.begin(), memory.end());
+    job.machine_code();
+    const std::vector<double> after(memory.begin(), memory.end());
+    std::ranges::copy(before, memory.begin());
+    for (OneLane one{lanes, 0}; one.lane < lanes; ++one.lane) {
+      for (std::size_t k = 1; k <= job.order; ++k) equations::LaneSeries(job, one, k).find_order(k);
+    }
+    ASSERT_THAT(after, testing::Pointwise(testing::NanSensitiveDoubleEq(), memory)) << trial;
   }
 }
 

@@ -16,10 +16,14 @@ namespace odes::detail {
 /// Taylor's method, and on long smooth stretches the equations' collocation, which is several times as quick.
 /// The series takes over again wherever that has trouble, as it alone can tell stiffness from a singularity.
 template <Real T>
-class SmoothRunStepper final : public Stepper<T> {
+class SmoothRunStepper final : public SwitchingStepper<T> {
+  using SwitchingStepper<T>::active_;
+
  public:
   SmoothRunStepper(Task<T>& task, std::unique_ptr<Stepper<T>> series)
-      : task_(task), series_(std::move(series)), active_(series_.get()) {}
+      : task_(task), series_(std::move(series)) {
+    active_ = series_.get();
+  }
 
   Outcome start(Point<T>& point, const Start<T>& start) override {
     is_helpless_ = false;
@@ -57,15 +61,6 @@ class SmoothRunStepper final : public Stepper<T> {
   }
 
   [[nodiscard]] bool is_helpless() const override { return is_helpless_; }
-  void polynomial(const T& theta, std::span<T> change) override { active_->polynomial(theta, change); }
-  bool side_step(const Point<T>& from, const Stride<T>& part, std::span<T> change) override {
-    return active_->side_step(from, part, change);
-  }
-  [[nodiscard]] std::size_t degree() const override { return active_->degree(); }
-  void outline(Outline& outline) const override { active_->outline(outline); }
-  [[nodiscard]] bool is_known_tame() override { return active_->is_known_tame(); }
-  [[nodiscard]] bool needs_noise() const override { return active_->needs_noise(); }
-  void diagnose(Outcome& failure) override { active_->diagnose(failure); }
   [[nodiscard]] double stiffness() const override {
     return stiffness_ = uses_series() ? series_->stiffness() : 0;
   }
@@ -96,16 +91,14 @@ class SmoothRunStepper final : public Stepper<T> {
   }
 
   void change_to(Stepper<T>& stepper, const Point<T>& from) {
-    active_ = &stepper;
-    Point<T> point = from;
-    static_cast<void>(stepper.start(point, {from.t, true}));  // if f is not finite, the attempts will show it
+    this->hand_over(stepper, from);
     spell_ = 0;
     longest_ = 0;
   }
 
   Task<T>& task_;
   std::unique_ptr<Stepper<T>> series_, collocation_;
-  Stepper<T>* active_;
+
   /// After a change in the middle of a step, as the controller has then not heard of it.
   T series_length_ = infinity<T>();
   T last_length_ = 0, longest_ = 0;
