@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(pendula VERSION 1.0.0 LANGUAGES CXX
+project(pendula VERSION 1.2.0 LANGUAGES CXX
         DESCRIPTION "LU factorization, ODE and DAE solvers, and the double pendulum")
 
 # A project that fetches this one gets the two libraries alone, which need no other package.

@@ -1,4 +1,4 @@
-// What is asked of a simulation, and what comes back. docs/odes.md describes both.
+// What is asked of a simulation, and what comes back.
 #pragma once
 
 #include <cmath>

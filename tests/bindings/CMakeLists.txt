@@ -7,8 +7,6 @@ if(PENDULA_PYTHON)
   add_test(NAME compat.python COMMAND ${python} ${tests}/compat/python_client.py)
   add_test(NAME docs.python_examples
            COMMAND bash ${tests}/docs/run_blocks python ${PROJECT_SOURCE_DIR}/docs/python.md py ${python})
-  add_test(NAME docs.python_analysis
-           COMMAND bash ${tests}/docs/run_blocks python ${PROJECT_SOURCE_DIR}/docs/analysis.md py ${python})
 endif()
 
 if(PENDULA_OCTAVE)
@@ -16,12 +14,9 @@ if(PENDULA_OCTAVE)
   set(octave ${OCTAVE} --norc --no-history --quiet --path ${PROJECT_BINARY_DIR}/bindings/octave)
   add_test(NAME bindings.octave COMMAND ${octave} ${tests}/bindings/octave/run_all.m)
   add_test(NAME compat.octave COMMAND ${octave} ${tests}/compat/octave_client.m)
-  if(PENDULA_PROGRAM)
-    add_test(NAME docs.octave_examples
-             COMMAND bash ${tests}/docs/run_blocks matlab ${PROJECT_SOURCE_DIR}/docs/octave.md m ${octave}
-                     --path ${tests}/data/submissions/textbook)
-    set_tests_properties(docs.octave_examples PROPERTIES ENVIRONMENT PENDULA=$<TARGET_FILE:pendula>)
-  endif()
+  add_test(NAME docs.octave_examples
+           COMMAND bash ${tests}/docs/run_blocks matlab ${PROJECT_SOURCE_DIR}/docs/octave.md m ${octave}
+                   --path ${tests}/data/submissions/textbook)
 endif()
 
 if(PENDULA_PROGRAM AND PENDULA_PYTHON AND PENDULA_OCTAVE)

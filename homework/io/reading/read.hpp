@@ -1,4 +1,4 @@
-// Reads a real matrix from text in any of the forms of docs/matrix-files.md.
+// Reads a real matrix from text in any of the forms of docs/lu-commands.md.
 //
 // bytes (gzip, encoding) -> lines (line ends, limits) -> one parser per format -> the variable wanted
 #pragma once

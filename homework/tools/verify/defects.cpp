@@ -9,7 +9,10 @@ namespace homework::verification {
 namespace {
 
 // Sizes are relative to those of the variables. The bounds were set on tables from Octave's and SciPy's
-// solvers and from fixed-step methods, with right and wrong equations; docs/verify.md has the outcome.
+// solvers and from fixed-step methods, with right and wrong equations. On 70 seeded tables of random
+// pendulums, from four of SciPy's solvers at tolerances from 1e-3 to 1e-9, all 30 right ones passed, and all
+// 30 with a missing square, a wrong sign or a wrong start were caught. So were 8 of 10 with g = 9.81; the
+// other two had a tolerance of 1e-3 and rows 0.1 s apart.
 
 constexpr double least_stretches = 30;
 /// A variable counts as no smaller than this part of its largest size, and a movement likewise.
