@@ -5,28 +5,49 @@
 #include <odes/equations/algebra/calculus.hpp>
 #include <odes/equations/limits.hpp>
 #include <odes/equations/system/matching.hpp>
+#include <odes/equations/system/orders.hpp>
 #include <odes/equations/system/system.hpp>
 
 namespace odes::equations {
 namespace {
 
-std::string counted(std::size_t count, const std::string& thing) {
-  return std::to_string(count) + " " + thing + (count == 1 ? "" : "s");
+/// Symbols become values unless they are open. What needs no more work goes into the system.
+void insert_values(const std::vector<bool>& open, Model& model, System& system) {
+  Graph& g = system.graph;
+  std::vector<Id> values;
+  Rewriter insert(g, Rewriter::Rule::substitute, [&](Id leaf) {
+    const auto k = static_cast<std::size_t>(g.data(leaf));
+    return g.op(leaf) == Op::symbol && !open[k] ? values[k] : leaf;
+  });
+  for (Model::Symbol& symbol : model.symbols) values.push_back(symbol.definition = insert(symbol.definition));
+  const auto update = [&](Id& id) { id = id == none ? none : insert(id); };
+  for (Model::Variable& variable : model.variables) std::ranges::for_each(variable.starts, update);
+  for (Model::Residual& equation : model.equations) update(equation.value);
+  for (Model::Event& event : model.events) {
+    event.condition.change_expressions(insert);
+    for (auto& change : event.changes) update(change.value);
+  }
+  for (Model::Column& column : model.columns) update(column.value);
+  for (Model::Column& column : model.points) update(column.value);
+  for (Model::Differentiated& expression : model.differentiated) update(expression.value);
+  for (Model::Residual& condition : model.conditions) update(condition.value);
+  update(system.far_time = model.far_time);
+  system.unknowns = model.unknowns;
+  update(system.t_end = model.t_end != none ? model.t_end : model.far_time);
+  update(system.t0 = model.t0);
+  system.table_names = model.table_names;
+  system.symbols = model.symbols;
+  system.has_lagrangian = !model.lagrangian.empty();
 }
 
 class Reduction {
  public:
   Reduction(const Source& source, Model& model, System& system)
-      : source_(source),
-        model_(model),
-        system_(system),
-        g_(system.graph),
-        variables_(model.variables.size()) {}
+      : source_(source), model_(model), system_(system), g_(system.graph) {}
 
-  void run(const std::vector<bool>& open) {
-    insert_values(open);
-    find_orders();
-    check_counts();
+  void run() {
+    for (const Model::Residual& equation : model_.equations) residuals_.push_back(equation.value);
+    for (const std::size_t order : find_orders(source_, model_, system_)) variables_.push_back({order});
     split_equations();
     group_equations();
     make_states();
@@ -39,7 +60,6 @@ class Reduction {
  private:
   struct Variable {
     std::size_t order = 0;
-    bool occurs = false;
     /// Whether its highest derivative is made an algebraic state, for want of a better way.
     bool has_extra_state = false;
     std::size_t first_state = 0;
@@ -64,106 +84,9 @@ class Reduction {
   [[nodiscard]] std::string spelt(std::size_t v, std::size_t order) const {
     return Target{model_.variables[v].name, order}.spelt();
   }
-  [[nodiscard]] std::string start(std::size_t v, std::size_t order) const {
-    return spelt(v, order) + "(" + system_.start_label + ")";
-  }
   [[nodiscard]] bool is_highest(Id leaf) const {
     return g_.op(leaf) == Op::variable && g_.order(leaf) > 0 &&
            g_.order(leaf) == variables_[g_.which(leaf)].order;
-  }
-
-  void insert_values(const std::vector<bool>& open) {
-    std::vector<Id> values;
-    Rewriter insert(g_, Rewriter::Rule::substitute, [&](Id leaf) {
-      const auto k = static_cast<std::size_t>(g_.data(leaf));
-      return g_.op(leaf) == Op::symbol && !open[k] ? values[k] : leaf;
-    });
-    for (Model::Symbol& symbol : model_.symbols)
-      values.push_back(symbol.definition = insert(symbol.definition));
-    const auto update = [&](Id& id) { id = id == none ? none : insert(id); };
-    for (Model::Variable& variable : model_.variables) std::ranges::for_each(variable.starts, update);
-    for (Model::Residual& equation : model_.equations) residuals_.push_back(insert(equation.value));
-    for (Model::Event& event : model_.events) {
-      event.condition.change_expressions(insert);
-      for (auto& change : event.changes) update(change.value);
-    }
-    for (Model::Column& column : model_.columns) update(column.value);
-    for (Model::Column& column : model_.points) update(column.value);
-    for (Model::Differentiated& expression : model_.differentiated) update(expression.value);
-    for (Model::Residual& condition : model_.conditions) update(condition.value);
-    update(system_.far_time = model_.far_time);
-    system_.unknowns = model_.unknowns;
-    update(system_.t_end = model_.t_end != none ? model_.t_end : model_.far_time);
-    update(system_.t0 = model_.t0);
-    system_.table_names = model_.table_names;
-    system_.symbols = model_.symbols;
-    system_.has_lagrangian = !model_.lagrangian.empty();
-  }
-
-  void find_orders() {
-    if (variables_.empty())
-      source_.fail(0, "the model has no variable; give each a start, as in x' = -x; x(0) = 1");
-    for (const Id id : g_.reachable(residuals_)) {
-      if (g_.op(id) != Op::variable) continue;
-      Variable& variable = variables_[g_.which(id)];
-      variable.order = std::max(variable.order, g_.order(id));
-      variable.occurs = true;
-    }
-  }
-
-  /// Blames the equation or the variable that is left over when they are paired off.
-  void check_counts() {
-    const std::size_t count = residuals_.size();
-    const std::string counts = counted(count, "equation") + " for " + counted(variables_.size(), "variable");
-    if (count != variables_.size()) {
-      std::vector<std::vector<std::size_t>> unknowns(count);
-      const auto slopes = gradients(g_, residuals_, [&](Id leaf) { return g_.op(leaf) == Op::variable; });
-      Matching matching(unknowns, variables_.size());
-      for (std::size_t e = 0; e < count; ++e) {
-        for (const auto& entry : slopes[e])
-          unknowns[e].insert(is_highest(entry.first) ? unknowns[e].begin() : unknowns[e].end(),
-                             g_.which(entry.first));
-        if (!matching.assign(e) && count > variables_.size()) {
-          const Place place = model_.equations[e].place;
-          const bool after_when = std::ranges::any_of(model_.events, [&](const auto& event) {
-            return Source::offset_of(event.place) < Source::offset_of(place) &&
-                   source_.line(event.place) == source_.line(place);
-          });
-          source_.fail(place,
-                       "too many equations: " + counts +
-                           (after_when ? "; a ; ends a when statement, so put commas between its assignments"
-                                       : "; remove one, or give the start of the variable that it is for"));
-        }
-      }
-      if (count == 0) {
-        source_.fail(model_.variables[0].place,
-                     "too few equations: " + counts + "; add one such as " + spelt(0, 1) +
-                         " = ..., or name a Lagrangian L with the statement lagrangian L");
-      }
-      std::size_t v = 0;
-      while (matching.equation_of(v) != Matching::unmatched) ++v;
-      source_.fail(model_.variables[v].place, "too few equations: " + counts + "; add one for " +
-                                                  spelt(v, 0) + ", such as " + spelt(v, 1) +
-                                                  " = 0 if it is constant");
-    }
-    for (std::size_t v = 0; v < variables_.size(); ++v) check_starts(v);
-  }
-
-  void check_starts(std::size_t v) {
-    const Model::Variable& variable = model_.variables[v];
-    if (!variables_[v].occurs)
-      source_.fail(variable.place, "no equation holds " + variable.name + "; add one, or check the spelling");
-    const std::size_t needed = std::max<std::size_t>(variables_[v].order, 1);
-    for (std::size_t k = 0; k < needed; ++k) {
-      if (k < variable.starts.size() && variable.starts[k] != none) continue;
-      source_.fail(variable.place, spelt(v, k) +
-                                       " has no start value, which the equations need as they hold " +
-                                       spelt(v, variables_[v].order) + "; add " + start(v, k) + " = ...");
-    }
-    if (variable.starts.size() == needed) return;
-    const std::size_t k = variable.starts.size() - 1;
-    source_.fail(variable.start_places[k],
-                 start(v, k) + " cannot be chosen, as no equation holds " + spelt(v, k + 1) + "; remove it");
   }
 
   /// Fills in slopes_. Returns for each equation a highest derivative in which it is not linear, or `none`.
@@ -273,8 +196,8 @@ class Reduction {
     } else if (is_square) {
       if (n > largest_mass_matrix) {
         source_.fail(model_.equations[group.equations[0]].place,
-                     "a mass matrix that varies couples " + counted(n, "equation") +
-                         " here, and the limit is " + std::to_string(largest_mass_matrix));
+                     "a mass matrix that varies couples " + std::to_string(n) +
+                         " equations here, and the limit is " + std::to_string(largest_mass_matrix));
       }
       group.way = Group::Way::solved;
     } else {
@@ -466,7 +389,8 @@ class Reduction {
 }  // namespace
 
 void reduce_to_first_order(const Source& source, Model model, const std::vector<bool>& open, System& system) {
-  Reduction(source, model, system).run(open);
+  insert_values(open, model, system);
+  Reduction(source, model, system).run();
 }
 
 }  // namespace odes::equations

@@ -4,8 +4,10 @@
 
 #include <odes/equations/algebra/calculus.hpp>
 #include <odes/equations/system/builtins.hpp>
+#include <odes/equations/system/condition.hpp>
 #include <odes/equations/system/interpolation.hpp>
 #include <odes/equations/system/model.hpp>
+#include <odes/equations/system/unknown_names.hpp>
 #include <odes/equations/system/uses.hpp>
 
 namespace odes::equations {
@@ -223,99 +225,13 @@ class Resolver {
     return name == "t" ? g_.leaf(Op::time) : name == "pi" ? g_.leaf(Op::pi) : none;
   }
 
-  [[noreturn]] void refuse_unknown(std::string_view name, Place place, bool is_primed) const {
-    const std::string text(name);
-    if (arity(name) > 0) source_.fail(place, text + " is a function; write " + text + "(...)");
-    const auto function =
-        std::ranges::find(syntax_.functions, name, [](const auto& one) { return one.name.name; });
-    if (function != syntax_.functions.end()) {
-      const std::string time(function->argument);
-      source_.fail(place, text + " is a function; write " + text + "(...)" +
-                              (is_primed ? ". If it is a variable that starts at " + time + ", give " + time +
-                                               " a value"
-                                         : ""));
-    }
-    if (looks_like_derivative(name)) {
-      source_.fail(place, "unknown name " + text + "; write a derivative with a prime, as x'");
-    }
-    std::vector<std::string_view> known{"pi"};
-    for (const Definition& definition : definitions_) known.push_back(definition.syntax->target.name);
-    const bool is_variable = is_primed || is_primed_anywhere(name);
-    if (!is_variable || stem_of(name) == name) refuse_if_indexed(text, place);
-    if (is_variable) {
-      const std::string near = stem_of(name) == name ? suggestion(name, known, "") : "";
-      source_.fail(place, text + " has no start value; add " + start_name(text) + " = ..." +
-                              (near.size() > 2 ? ", or" + near.substr(1) : ""));
-    }
-    if (name == "e") source_.fail(place, "unknown name e; write e^x as exp(x), or define it with e = ...");
-    if (name == "x" && !variables_.empty()) {
-      source_.fail(place,
-                   "unknown name x; the independent variable is t. Or define it with x = ..., or make it a "
-                   "variable with x(0) = ...");
-    }
-    source_.fail(place, "unknown name " + text +
-                            suggestion(name, known,
-                                       "define it with " + text + " = ..., or make it a variable with " +
-                                           start_name(text) + " = ..."));
-  }
-
-  /// If names with that stem exist, it is the indices that are wrong.
-  void refuse_if_indexed(const std::string& name, Place place) const {
-    const std::string stem(stem_of(name));
-    std::vector<std::string_view> others;
-    for (const Definition& definition : definitions_) {
-      const std::string_view other = definition.syntax->target.name;
-      if (stem_of(other) == stem && !other.ends_with(whole_list)) others.push_back(other);
-    }
-    if (others.empty()) return;
-    const auto [first, last] = std::ranges::minmax(others, {}, [&](std::string_view other) {
-      std::vector<long long> indices;
-      for (std::size_t at = other.find('['); at < other.size(); at = other.find(',', at + 1))
-        indices.push_back(std::stoll(std::string(other.substr(at + 1))));
-      return indices;
-    });
-    if (first == stem) source_.fail(place, stem + " takes no index");
-    const std::string extent = std::string(first) + (first == last ? "" : " to " + std::string(last));
-    if (name == stem) source_.fail(place, stem + " needs an index, as the model has " + extent);
-    source_.fail(place,
-                 "there is no " + name + " among " + extent + "; define it, or keep the index in range");
-  }
-
-  /// As dx, d2x, dxdt, xdot and x_ddot do.
-  [[nodiscard]] bool looks_like_derivative(std::string_view name) const {
-    using Affixes = std::pair<std::string_view, std::string_view>;
-    constexpr std::array<Affixes, 7> forms{
-        {{"d", ""}, {"d2", ""}, {"d", "dt"}, {"", "dot"}, {"", "ddot"}, {"", "_dot"}, {"", "_ddot"}}};
-    return name == "dt" || std::any_of(forms.begin(), forms.end(), [&](const Affixes& form) {
-             const std::size_t length = form.first.size() + form.second.size();
-             return name.size() > length && name.starts_with(form.first) && name.ends_with(form.second) &&
-                    variables_.contains(name.substr(form.first.size(), name.size() - length));
-           });
-  }
-
-  [[nodiscard]] bool is_primed_anywhere(std::string_view name) const {
-    return std::any_of(syntax_.equations.begin(), syntax_.equations.end(), [&](const Equation& equation) {
-      return equation.left.size() > 1 && equation.left[0].text == name && equation.left[1].text == "'";
-    });
-  }
-
   Id call(const Item& item, std::span<const Id> operands) {
     const std::string name(item.text);
     const std::size_t wanted = arity(name);
     if (wanted == operands.size()) return apply(g_, name, operands);
     if (wanted > 0) source_.fail(item.place, takes(name, wanted));
     const Id value = look_up(name);
-    if (value == none) {
-      if (find(name + "[1]") != nullptr || find(name + "[1,1]") != nullptr ||
-          variables_.contains(name + "[1]"))
-        source_.fail(item.place, "an index stands in square brackets; write " + name + "[...]");
-      refuse_if_indexed(name, item.place);
-      source_.fail(item.place,
-                   "unknown function " + name +
-                       (!translation(name).empty()
-                            ? translation(name)
-                            : suggestion(name, function_names(), "the manual lists the functions")));
-    }
+    if (value == none) refuse_unknown_function(source_, syntax_, name, item.place);
     if (operands.size() == 1 && g_.op(operands[0]) == Op::time && !g_.is_constant(value))
       return value;  // x(t)
     source_.fail(item.place,
@@ -343,7 +259,7 @@ class Resolver {
     }
     if (item.kind == Item::Kind::name) {
       const Id value = look_up(item.text);
-      if (value == none) refuse_unknown(item.text, item.place, is_primed);
+      if (value == none) refuse_unknown_name(source_, syntax_, item.text, item.place, is_primed);
       if (is_primed && g_.is_constant(value)) {
         const std::string name(item.text);
         source_.fail(item.place, name + " is a constant, so " + name +
@@ -400,7 +316,7 @@ class Resolver {
   Id variable(const Target& target, const std::string& cure) {
     const auto found = variables_.find(target.name);
     if (found != variables_.end()) return g_.variable(found->second, target.primes);
-    if (look_up(target.name) == none) refuse_unknown(target.name, target.place, false);
+    if (look_up(target.name) == none) refuse_unknown_name(source_, syntax_, target.name, target.place, false);
     source_.fail(target.place, std::string(target.name) + " is not a variable; " + cure);
   }
 
@@ -425,56 +341,9 @@ class Resolver {
     }
   }
 
-  /// A function that changes sign where the two sides are equal. mod(a, b) only touches 0, and its jumps pass
-  /// every other value, so mod(a, b) == c gets a triangle wave with a root wherever a - c is a multiple of b.
-  Id gap_of_equality(Expression items) {
-    items.back().text = "-";
-    const Id gap = evaluate(items);
-    const auto call = std::find_if(items.rbegin(), items.rend(), [](const Item& item) {
-      return item.kind == Item::Kind::operation && item.text == "mod";
-    });
-    if (call == items.rend()) return gap;
-    const std::span<const Item> right(call.base(), items.end() - 1);
-    std::ptrdiff_t depth = 0;  // of the stack above mod's value
-    for (const Item& item : right) {
-      depth += 1 - static_cast<std::ptrdiff_t>(item.operands());
-      if (depth < 1) return gap;
-    }
-    const std::vector<Id> operands = evaluate_all({items.begin(), call.base() - 1});
-    if (right.empty() || operands.size() != 2) return gap;
-    const Id periods = g_.divide(g_.subtract(operands[0], evaluate(right)), operands[1]);
-    const Id nearest = apply(g_, "floor", std::array{g_.add(periods, g_.decimal("0.5"))});
-    const Id is_odd = apply(g_, "mod", std::array{nearest, g_.integer(2)});
-    return g_.multiply(g_.subtract(Graph::one, g_.add(is_odd, is_odd)), g_.subtract(periods, nearest));
-  }
-
-  Condition condition_of(std::span<const Item> items, Place place) {
-    constexpr std::size_t most_equalities = 64;
-    Condition condition;
-    const auto crossing = [&](std::span<const Item> part, std::size_t end) {
-      const std::span<const Item> equality = operand_before(part, end);
-      return gap_of_equality({equality.begin(), equality.end()});
-    };
-    if (std::ranges::count(items, "==", &Item::text) > std::ptrdiff_t{most_equalities})
-      source_.fail(place, "a condition can have " + std::to_string(most_equalities) + " of == at most");
-    for (std::size_t end = items.size(); end > 0;) {
-      if (items[end - 1].text == "&&") {
-        --end;
-        continue;
-      }
-      const std::span<const Item> part = operand_before(items, end);
-      end -= part.size();
-      condition.parts.push_back(
-          {evaluate(part), part.back().text == "==" ? crossing(part, part.size()) : none});
-      for (std::size_t k = 1; k < part.size(); ++k) {
-        if (part[k - 1].text == "==") condition.inner_crossings.push_back(crossing(part, k));
-      }
-    }
-    return condition;
-  }
-
   void add_event(const When& when) {
-    Model::Event event{when.place, condition_of(when.condition, when.place), {}, when.stops};
+    const Evaluate values = [this](std::span<const Item> items) { return evaluate_all(items); };
+    Model::Event event{when.place, condition_of(when, values, g_, source_), {}, when.stops};
     for (const auto& [target, value] : when.assignments) {
       const std::string name(target.name);
       const Id changed =
@@ -489,7 +358,7 @@ class Resolver {
   void add_columns() {
     for (const auto& [target, conserved] : syntax_.columns) {
       Id value = look_up(target.name);
-      if (value == none) refuse_unknown(target.name, target.place, false);
+      if (value == none) refuse_unknown_name(source_, syntax_, target.name, target.place, false);
       for (std::size_t k = 0; k < target.primes; ++k) value = rate_(value);
       model_.columns.push_back({target.spelt(), target.place, value, conserved});
     }
