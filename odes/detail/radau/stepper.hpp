@@ -1,9 +1,3 @@
-// Radau IIA after Hairer and Wanner, Solving ODEs II, IV.8. It departs from their code RADAU5 in these ways:
-// - The error estimate takes the polynomial's defect inside the step as well as at its start (stages.hpp).
-// - The tolerances are used as given. RADAU5 loosens them, which suits only the ends of steps.
-// - The Jacobian is taken at the middle stage (newton_iteration.hpp).
-// - The order follows the tolerance (policy.hpp).
-// - Small or narrow systems are factored together, one in each SIMD lane (batched_systems.hpp).
 #pragma once
 
 #include <algorithm>
