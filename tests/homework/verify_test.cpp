@@ -131,6 +131,15 @@ TEST(Verify, FindsAWrongStart) {
   EXPECT_EQ(run.outcome.exit_code, 1);
 }
 
+TEST(Verify, QuotesTheFirstRowOfDegreesThatWereUsedAsRadians) {
+  const Verified run(Student{.start = {30, 5, 0, 0}}.table(2, 0.005, 10), "--no-plot --y0 pi/6,pi/36,0,0");
+  ASSERT_EQ(run.verdict(), "wrong_start");
+  EXPECT_THAT(run.summary.at("message").get<std::string>(),
+              testing::AllOf(HasSubstr("first row has theta1 = 30, theta2 = 5,"), HasSubstr("in degrees")));
+  const Verified other(Student{.start = {30, 6, 0, 0}}.table(2, 0.005, 10), "--no-plot --y0 pi/6,pi/36,0,0");
+  EXPECT_THAT(other.summary.at("message").get<std::string>(), testing::Not(HasSubstr("in degrees")));
+}
+
 TEST(Verify, NoticesDegreesWrappedAnglesAndNamedColumns) {
   const auto in_degrees = [](const Values& y) { return Values(y * (180 / std::numbers::pi)); };
   const auto wrapped = [](Values y) {

@@ -13,7 +13,8 @@ constexpr double turn = 2 * std::numbers::pi;
 /// Returns whether variable i stays within one turn and leaps from one end of it to the other.
 bool unwrap(std::size_t i, double start, Trajectory& table) {
   const auto [least, most] = std::ranges::minmax_element(table.y, {}, [&](const Vector& y) { return y[i]; });
-  if ((*most)[i] - (*least)[i] > 1.001 * turn) return false;
+  // No program wraps its angles into a turn that lies far from 0.
+  if ((*most)[i] - (*least)[i] > 1.001 * turn || std::abs(table.y[0][i]) > 1.001 * turn) return false;
   bool leaps = false;
   double shift = 0;
   for (std::size_t k = 0; k < table.y.size(); ++k) {
@@ -45,6 +46,7 @@ void drop_rows_on(const odes::Event<double>& impact, Trajectory& table) {
 
 void undo_conventions(const Model& model, Trajectory& table) {
   const Flow flow(model, table.t.back());
+  table.first_row = table.y[0];
   bool wrapped = false;
   for (std::size_t i = 0; i < model.variables.size(); ++i)
     wrapped |= is_angle(model, i) && unwrap(i, flow.problem().y0[i], table);

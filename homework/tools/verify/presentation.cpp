@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -27,15 +28,29 @@ std::string listed(const Model& model, const Vector& y) {
   return fmt::format("{}", fmt::join(items, ", "));
 }
 
+bool has_start_in_degrees(const Model& model, const std::vector<double>& start, const Vector& row) {
+  bool has_angle = false;
+  for (std::size_t i = 0; i < start.size(); ++i) {
+    if (!is_angle(model, i)) continue;
+    const double degrees = start[i] * 180 / std::numbers::pi;
+    if (std::abs(row[i] - degrees) > 1e-3 * std::abs(degrees)) return false;
+    has_angle = has_angle || degrees != 0;
+  }
+  return has_angle;
+}
+
 std::string about_the_start(const Model& model, const Trajectory& table) {
   const std::vector<double> start = model.in_double({}).problem.y0;
   if (table.t[0] > model.t0)
     return fmt::format("The first row, at t = {:g}, is not on the orbit from this start.", table.t[0]);
-  const bool shuffled = std::is_permutation(start.begin(), start.end(), std::begin(table.y[0]));
-  return fmt::format(
-      "The first row has {}, but the start is {}.{}", listed(model, table.y[0]),
-      listed(model, Vector(start.data(), start.size())),
-      shuffled ? " If the columns are in another order, name them with " + table.columns_option + "." : "");
+  const std::string both =
+      fmt::format("The first row has {}, but the start is {}.", listed(model, table.first_row),
+                  listed(model, Vector(start.data(), start.size())));
+  if (std::is_permutation(start.begin(), start.end(), std::begin(table.first_row)))
+    return both + " If the columns are in another order, name them with " + table.columns_option + ".";
+  if (has_start_in_degrees(model, start, table.first_row))
+    return both + " Those are its angles in degrees, but the equations need radians.";
+  return both;
 }
 
 std::string about_the_values(const std::vector<OtherValue>& values) {

@@ -159,8 +159,7 @@ Trajectory recognise(const Model& model, const Table& table, bool start_known) {
   if (layout == nullptr) {
     refuse(
         "cannot tell what the columns are: in no usual order do they {}follow the equations. Check the "
-        "parameters{}, or name "
-        "the columns, as in {} t,{}",
+        "parameters{}, or name the columns, as in {} t,{}",
         start_known ? "begin at the start, or " : "", start_known ? " and the start" : "",
         table.columns_option,
         fmt::join(model.columns.data(),

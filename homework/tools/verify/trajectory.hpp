@@ -33,6 +33,8 @@ struct Trajectory {
   /// be.
   std::vector<std::size_t> derived{};
   std::vector<Vector> uncertainty{};
+  /// y[0] before its angles were unwrapped, for quoting.
+  Vector first_row{};
 
   /// How far from x its printed form may lie.
   [[nodiscard]] double rounding(double x) const;
