@@ -215,6 +215,16 @@ TEST_F(SweepCommand, CountsAndDrawsFailuresAndDisagreements) {
   EXPECT_THAT(box.read("figures/sweep.svg"), HasSubstr("a nudged start ends elsewhere"));
 }
 
+TEST_F(SweepCommand, DrawsTheFirstColumnThatDependsOnWhatIsVaried) {
+  box.write("chain.ode",
+            "a = 1; b = 1; c = 1; x' = -x; y' = z; z' = a; w' = 0; when t > b: w = 1\n"
+            "x(0) = 1; y(0) = 0; z(0) = 0; w(0) = 0; output u = c*x");
+  for (const auto& [varied, shown] : {std::pair{"a", "y"}, {"b", "w"}, {"c", "u"}, {"x(0)", "x"}}) {
+    ASSERT_EQ(sweep(std::string("chain.ode --format svg --vary '") + varied + "=1,2'").exit_code, 0);
+    EXPECT_THAT(box.read("figures/sweep.svg"), HasSubstr(std::string(": ") + shown + " of each run"));
+  }
+}
+
 TEST_F(SweepCommand, StatesNoValueThatFollowsAVariedOne) {
   box.write("derived.ode", "k = 1; c = 7; w = sqrt(k); x' = -c*w*x; x(0) = w; t_end = 1");
   EXPECT_THAT(sweep("derived.ode --vary k=4:9:2 --no-plot").out, testing::StartsWith("derived.ode: c = 7\n"));

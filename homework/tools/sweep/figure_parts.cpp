@@ -32,6 +32,39 @@ std::size_t find_column(std::string_view option, const std::string& name, const 
          fmt::join(offered.first(std::min<std::size_t>(offered.size(), 20)), ", "));
 }
 
+std::size_t first_varying_column(const odes::Equations& model) {
+  using odes::equations::Id, odes::equations::Op;
+  const odes::equations::System& system = model.compiled().system;
+  if (!system.is_explicit) return 0;
+  // The expressions that make each state, and then each output.
+  std::vector<std::vector<Id>> sources;
+  for (const auto& state : system.states) sources.push_back({state.f, state.start});
+  for (const auto& column : system.columns) sources.push_back({column.value});
+  for (const auto& event : system.events) {
+    for (std::size_t k = 0; k < event.changed.size(); ++k) {
+      std::vector<Id>& own = sources[event.changed[k]];
+      own.insert(own.end(), {event.values[k], event.margin, event.guard});
+    }
+  }
+  // What an earlier column has visited holds no open name, so each node is visited once in all.
+  std::vector<bool> is_visited(system.graph.size());
+  for (std::size_t column = 0; column < sources.size(); ++column) {
+    for (std::vector<Id> waiting = sources[column]; !waiting.empty();) {
+      const Id id = waiting.back();
+      waiting.pop_back();
+      if (is_visited[id]) continue;
+      is_visited[id] = true;
+      if (system.graph.op(id) == Op::symbol) return column;
+      const std::span<const Id> parts =
+          system.graph.op(id) == Op::state
+              ? std::span<const Id>(sources[static_cast<std::size_t>(system.graph.data(id))])
+              : system.graph.operands(id);
+      waiting.insert(waiting.end(), parts.begin(), parts.end());
+    }
+  }
+  return 0;
+}
+
 Series legend_entry(std::string title, std::string colour) {
   return {std::move(title), {NAN}, {NAN}, Style::markers, std::move(colour)};
 }

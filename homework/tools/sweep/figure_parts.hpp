@@ -39,6 +39,10 @@ enum class Verdict { sound, disagrees, failed };
 [[nodiscard]] std::size_t find_column(std::string_view option, const std::string& name, const Record& columns,
                                       std::size_t first, std::size_t end);
 
+/// The first of the variables and outputs that an open name can reach through the equations, the starts or
+/// the events. 0 if there is none, or if constraints may tie them all.
+[[nodiscard]] std::size_t first_varying_column(const odes::Equations& model);
+
 /// For the legend alone.
 [[nodiscard]] Series legend_entry(std::string title, std::string colour);
 

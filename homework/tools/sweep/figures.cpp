@@ -43,7 +43,7 @@ SweepFigures::SweepFigures(const Sweep& sweep, FigureChoice choice)
     shown_ =
         find_column(choice_.shown_option, choice_.shown, sweep.columns, shown_, sweep.agrees_column() + 1);
   } else if (!sweep.can_stop) {
-    ++shown_;
+    shown_ += 1 + first_varying_column(sweep.model.equations);
   }
   if (!sweep.curve_columns.empty()) curves_.emplace(sweep, choice_);
   // Only the curves have the outputs.
