@@ -134,11 +134,9 @@ ExitCode execute_grade(const Arguments& arguments) {
 
   const ScratchFolder downloads;
   using enum grading::Downloads;
-  const std::vector<grading::Submission> submissions = grading::find_submissions(paths,
-                                                                                 !results.empty() ? never
-                                                                                 : gradebook      ? expected
-                                                                                             : recognised,
-                                                                                 downloads.path());
+  const grading::Downloads policy = !results.empty() ? never : gradebook ? expected : recognised;
+  const std::vector<grading::Submission> submissions =
+      grading::find_submissions(paths, policy, downloads.path());
   make_folder(out);
   if (results.has_parent_path()) make_folder(results.parent_path());
   grading.confinement.hidden = paths;
@@ -148,7 +146,7 @@ ExitCode execute_grade(const Arguments& arguments) {
   isolate(grading.confinement);
 
   std::vector<grading::Grade> grades = grading::grade_all(submissions, grading);
-  const std::size_t entered = gradebook ? grading::fill_gradebook(*gradebook, grades) : 0;
+  const std::size_t entered = gradebook ? grading::fill_gradebook(*gradebook, grades, grading.course) : 0;
   grading::write_reports(grades, grading, out);
   if (!results.empty()) write_file(results, grading::gradescope_results(grades[0], grading.course));
   Printout printout = grading::class_printout(grades, grading);
@@ -172,11 +170,8 @@ Command grade_command() {
   return {"grade",
           "Grade students' own LUfac, Lsolve and Usolve",
           "pendula grade submissions/* --out grades",
-          {{.name = "PATH",
-            .placeholder = "PATH",
-            .help = "Canvas's or Moodle's download, or one submission: a folder, an archive or a file",
-            .required = true,
-            .repeats = true},
+          {repeated("PATH", "PATH",
+                    "Canvas's or Moodle's download, or one submission: a folder, an archive or a file", true),
            {"--out", "DIR", "Folder for the grades and the feedback", "grades"},
            {"--lufac", "CALL", "Your course's call, such as \"[L,U,P] = mylu(A)\", or none",
             usual.calls[0].text()},
@@ -194,10 +189,7 @@ Command grade_command() {
            {"--user", "NAME", "As root, run the submissions as this user; with --gradescope it is nobody"},
            {"--threads", "N", "How many submissions to run at once; by default one for each core"},
            {"--command", "TEXT", "For other languages: a shell command that speaks the grading protocol"},
-           {.name = "--with",
-            .placeholder = "FILE",
-            .help = "A file of yours to put in each submission's copy",
-            .repeats = true},
+           repeated("--with", "FILE", "A file of yours to put in each submission's copy"),
            {"--json", "", "Print one JSON object"}},
           execute_grade};
 }

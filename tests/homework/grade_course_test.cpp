@@ -52,6 +52,16 @@ TEST_F(GradeCourse, TakesItsOwnCallsWithAnErrorForAFlag) {
       own_calls);
 }
 
+TEST_F(GradeCourse, FeedbackUsesOnlyTheCoursesNames) {
+  // This one refuses a singular matrix, which --strict leaves to the last routine.
+  Words words = own_calls;
+  words.insert(words.end(), {samples + "own_calls", "--strict"});
+  grade(words);
+  EXPECT_THAT(box.read("grades/feedback/own_calls.html"),
+              AllOf(HasSubstr("mylu: "), HasSubstr("which is backsub"),
+                    Not(testing::ContainsRegex("LUfac|[LU]solve"))));
+}
+
 TEST_F(GradeCourse, TakesOtherOrdersPythonAndNoPivoting) {
   json graded = grade({samples + "own_calls_python", "--lufac", "P, L, U = plu(A)", "--lsolve",
                        "y = lower(L, P, b, n)", "--usolve", "none"});

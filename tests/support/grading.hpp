@@ -67,8 +67,11 @@ class Grading : public testing::Test {
       EXPECT_EQ(!graded[k]["review"].get<std::string>().empty(),
                 faults[k].left == full_marks.at(faults[k].routine));
       ASSERT_EQ(graded[k]["findings"].size(), 1U);
-      EXPECT_THAT(graded[k]["findings"][0], testing::AllOf(testing::StartsWith(faults[k].routine),
-                                                           testing::HasSubstr(faults[k].cause)));
+      // A course's own routines are named as their files are.
+      const std::filesystem::path file = faults[k].file;
+      const std::string name = file.parent_path() == "own_calls" ? file.stem().string() : faults[k].routine;
+      EXPECT_THAT(graded[k]["findings"][0],
+                  testing::AllOf(testing::StartsWith(name + ": "), testing::HasSubstr(faults[k].cause)));
     }
   }
 

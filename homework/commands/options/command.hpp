@@ -34,6 +34,15 @@ struct Option {
   bool takes_several = false;
 };
 
+[[nodiscard]] inline Option file_argument(std::string name, std::string help) {
+  return {.name = std::move(name), .placeholder = "FILE", .help = std::move(help), .required = true};
+}
+
+[[nodiscard]] inline Option repeated(const char* name, const char* placeholder, const char* help,
+                                     bool required = false) {
+  return {.name = name, .placeholder = placeholder, .help = help, .required = required, .repeats = true};
+}
+
 [[nodiscard]] inline std::vector<Option> operator+(std::vector<Option> first,
                                                    const std::vector<Option>& second) {
   first.insert(first.end(), second.begin(), second.end());

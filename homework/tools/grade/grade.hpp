@@ -48,7 +48,7 @@ struct Grade {
 
 /// Enters the mark of each grade that needs no review, and returns their number. A grade that has no cell of
 /// its own gets a review.
-std::size_t fill_gradebook(Gradebook& gradebook, std::vector<Grade>& grades);
+std::size_t fill_gradebook(Gradebook& gradebook, std::vector<Grade>& grades, const Course& course);
 
 /// grades.csv, summary.html and a page for each in feedback/.
 void write_reports(const std::vector<Grade>& grades, const Grading& grading,

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -24,8 +25,27 @@ std::string page_name(const std::string& name, std::set<std::string>& taken) {
   return page;
 }
 
-std::string headline(const Finding& finding) {
-  return fmt::format("{}: {}", name_of(finding.call.routine), finding.fault.cause);
+/// Causes are worded with our names for the routines, but a student knows only the course's.
+std::string in_course_names(std::string_view text, const Course& course) {
+  constexpr std::array descriptions{"the factorization", "the forward solve", "the back solve"};
+  std::string result;
+  while (!text.empty()) {
+    const auto routine =
+        std::ranges::find_if(all_routines, [&](Routine one) { return text.starts_with(name_of(one)); });
+    if (routine == all_routines.end()) {
+      result += text.front();
+      text.remove_prefix(1);
+      continue;
+    }
+    const Signature& call = course[*routine];
+    result += call.absent() ? descriptions.at(static_cast<std::size_t>(*routine)) : call.name;
+    text.remove_prefix(name_of(*routine).size());
+  }
+  return result;
+}
+
+std::string headline(const Finding& finding, const Course& course) {
+  return course[finding.call.routine].name + ": " + in_course_names(finding.fault.cause, course);
 }
 
 std::string line_to_paste(const Finding& finding, const Grade& grade, const Course& course) {
@@ -33,7 +53,7 @@ std::string line_to_paste(const Finding& finding, const Grade& grade, const Cour
 }
 
 std::string explanation(const Finding& finding, const Grade& grade, const Course& course) {
-  return fmt::format("{}{} Try: {}  Expected: {}. Got: {}", headline(finding),
+  return fmt::format("{}{} Try: {}  Expected: {}. Got: {}", headline(finding, course),
                      finding.fault.cause.ends_with('?') ? "" : ".", line_to_paste(finding, grade, course),
                      finding.fault.expected, finding.fault.got);
 }
@@ -73,7 +93,7 @@ std::string feedback_page(const Grade& grade, const Course& course) {
   }
   Value::List findings;
   for (const Finding& finding : grade.exam.findings) {
-    findings.emplace_back(Fields{{"headline", headline(finding)},
+    findings.emplace_back(Fields{{"headline", headline(finding, course)},
                                  {"lost", finding.points_lost},
                                  {"line", line_to_paste(finding, grade, course)},
                                  {"expected", finding.fault.expected},
@@ -94,20 +114,20 @@ std::string feedback_page(const Grade& grade, const Course& course) {
 }
 
 /// In our own words alone, as a course site shows it as HTML.
-std::string comment_on(const Grade& grade) {
+std::string comment_on(const Grade& grade, const Course& course) {
   std::string comment = fmt::format("{:g} of {:g} points.", grade.exam.score(), grade.exam.max_score());
   for (const Finding& finding : grade.exam.findings)
-    comment += fmt::format(" {} ({:g} lost).", headline(finding), finding.points_lost);
+    comment += fmt::format(" {} ({:g} lost).", headline(finding, course), finding.points_lost);
   return comment;
 }
 
 using NamesByFault = std::pair<std::string, std::vector<std::string>>;
 
-std::vector<NamesByFault> commonest_faults(const std::vector<Grade>& grades) {
+std::vector<NamesByFault> commonest_faults(const std::vector<Grade>& grades, const Course& course) {
   std::map<std::string, std::vector<std::string>> names;
   for (const Grade& grade : grades) {
     for (const Finding& finding : grade.exam.findings)
-      names[headline(finding)].push_back(printable(grade.submission.label));
+      names[headline(finding, course)].push_back(printable(grade.submission.label));
   }
   std::vector<NamesByFault> faults(names.begin(), names.end());
   std::ranges::stable_sort(faults, std::greater(), [](auto& fault) { return fault.second.size(); });
@@ -116,7 +136,7 @@ std::vector<NamesByFault> commonest_faults(const std::vector<Grade>& grades) {
 
 }  // namespace
 
-std::size_t fill_gradebook(Gradebook& gradebook, std::vector<Grade>& grades) {
+std::size_t fill_gradebook(Gradebook& gradebook, std::vector<Grade>& grades, const Course& course) {
   std::map<std::string, int> handed_in;
   for (const Grade& grade : grades) ++handed_in[grade.submission.id];
   std::size_t entered = 0;
@@ -127,8 +147,8 @@ std::size_t fill_gradebook(Gradebook& gradebook, std::vector<Grade>& grades) {
       grade.review.emplace_back("another submission has the same id");
     }
     if (!grade.review.empty()) continue;
-    const std::string before =
-        gradebook.enter(grade.submission, grade.exam.score() / grade.exam.max_score(), comment_on(grade));
+    const std::string before = gradebook.enter(grade.submission, grade.exam.score() / grade.exam.max_score(),
+                                               comment_on(grade, course));
     if (!before.empty()) grade.notes.push_back("its mark replaces the gradebook's " + before);
     ++entered;
   }
@@ -157,7 +177,7 @@ void write_reports(const std::vector<Grade>& grades, const Grading& grading,
   table.commit();
 
   Value::List faults;
-  for (const auto& [fault, names] : commonest_faults(grades))
+  for (const auto& [fault, names] : commonest_faults(grades, grading.course))
     faults.emplace_back(Fields{
         {"fault", fault}, {"count", names.size()}, {"names", fmt::format("{}", fmt::join(names, ", "))}});
   const OtherCalls other = other_calls(grades, grading);
@@ -187,7 +207,7 @@ std::string gradescope_results(const Grade& grade, const Course& course) {
     for (const Finding& finding : grade.exam.findings) {
       if (finding.call.routine == routine) output += '\n' + explanation(finding, grade, course) + '\n';
     }
-    tests.emplace_back(Fields{{"name", name_of(routine)},
+    tests.emplace_back(Fields{{"name", course[routine].name},
                               {"score", grade.exam.score(routine)},
                               {"max_score", grade.exam.max_score(routine)},
                               {"status", passed ? "passed" : "failed"},
@@ -232,7 +252,7 @@ Printout class_printout(const std::vector<Grade>& grades, const Grading& grading
   }
   printout.set("submissions", submissions);
 
-  std::vector<NamesByFault> faults = commonest_faults(grades);
+  std::vector<NamesByFault> faults = commonest_faults(grades, grading.course);
   faults.resize(std::min(faults.size(), faults_on_screen));
   if (!faults.empty()) printout.say("\nThe commonest faults:\n");
   for (const auto& [fault, names] : faults) printout.say(fmt::format("{:6}  {}\n", names.size(), fault));
