@@ -77,12 +77,10 @@ ExitCode execute_fit(const Arguments& arguments) {
   const TextModel text = read_model(arguments, "MODEL");
   const Output output = read_output(arguments);
   LabTable table{.source = arguments.text("TABLE"),
-                 .options = lu::read_dialect(arguments),
+                 .options = lu::read_table_options(arguments),
                  .sigmas = pairs_of(arguments, "--sigma", "NAME=NUMBER, NAME=PERCENT% or NAME=HEADING"),
                  .names_option = "--columns",
                  .sigmas_option = "--sigma"};
-  table.options.argument = "TABLE";
-  table.options.max_size = arguments.integer("--max-size", 1, static_cast<std::uint64_t>(most_rows));
   if (arguments.text("--columns").find('=') == std::string::npos) {
     table.names = names_of(arguments, "--columns");
   } else {
@@ -114,27 +112,16 @@ ExitCode execute_equilibria(const Arguments& arguments) {
 }
 
 Option model_argument() {
-  return {.name = "MODEL",
-          .placeholder = "FILE",
-          .help = "A file of equations, - for standard input, or an example of run",
-          .required = true};
-}
-
-Option repeated(const char* name, const char* placeholder, const char* help, bool required = false) {
-  return {.name = name, .placeholder = placeholder, .help = help, .required = required, .repeats = true};
+  return file_argument("MODEL", "A file of equations, - for standard input, or an example of run");
 }
 
 }  // namespace
 }  // namespace homework::analysing
 
 homework::Command homework::fit_command() {
-  using analysing::repeated;
   const std::vector<Option> own{
       analysing::model_argument(),
-      {.name = "TABLE",
-       .placeholder = "FILE",
-       .help = "Measurements: a column t, and some named for variables or outputs",
-       .required = true},
+      file_argument("TABLE", "Measurements: a column t, and some named for variables or outputs"),
       repeated("--free", "NAMES",
                "The parameters and starts to find, such as \"k,x(0)\"; the model's values are the guesses",
                true),
@@ -144,17 +131,16 @@ homework::Command homework::fit_command() {
       repeated(
           "--sigma", "NAME=SIZE",
           "Weights: divide a column's residuals by a number, a percentage such as 5%, or another column"),
-      repeated("--bounds", "NAME=LOW:HIGH", "Keep a free name in a range; one end may be left out"),
-      {"--max-size", "N", "Refuse a table with more rows", "1000000"}};
+      repeated("--bounds", "NAME=LOW:HIGH", "Keep a free name in a range; one end may be left out")};
   return {"fit", "Find the parameters and starts with which a model matches measurements",
           "pendula fit spring.ode measured.csv --free \"k,c,x(0)\" --bounds c=0:",
-          own + lu::dialect_options() + output_options(), analysing::execute_fit};
+          own + lu::table_options() + output_options(), analysing::execute_fit};
 }
 
 homework::Command homework::sensitivities_command() {
   const std::vector<Option> own{
       analysing::model_argument(),
-      analysing::repeated("--to", "NAMES", "The parameters and starts, such as \"k,x(0)\"", true),
+      repeated("--to", "NAMES", "The parameters and starts, such as \"k,x(0)\"", true),
       set_option(),
       {"--at", "TIMES",
        "The rows: a list such as 1,2.5, a range such as 0:0.5:2, or a file; else 501 up to t_end"}};
@@ -166,8 +152,8 @@ homework::Command homework::sensitivities_command() {
 homework::Command homework::equilibria_command() {
   const std::vector<Option> own{
       analysing::model_argument(),
-      analysing::repeated("--box", "NAME=LOW:HIGH",
-                          "Where to look: a range for each variable, but rates such as x' need none", true),
+      repeated("--box", "NAME=LOW:HIGH",
+               "Where to look: a range for each variable, but rates such as x' need none", true),
       set_option()};
   return {"equilibria", "Find where a model rests and whether that is stable, and draw its phase portrait",
           "pendula equilibria van_der_pol --box x=-3:3", own + output_options(),

@@ -40,16 +40,6 @@ Plots read_plots(const Arguments& arguments) {
   return plots;
 }
 
-void add_files(const Output& output, Study& study) {
-  std::vector<std::string> files;
-  if (study.result.complete) files = {"trajectory.csv", "events.csv"};
-  for (const Figure& figure : study.figures) {
-    if (output.plot) files.push_back(figure.name + "." + output.format);
-  }
-  if (!files.empty())
-    study.summary.add("", "files", fmt::format("{} in {}", fmt::join(files, ", "), output.folder.string()));
-}
-
 ExitCode execute_run(const Arguments& arguments) {
   if (arguments.given("--show")) return show(arguments);
   TextModel text = read_model(arguments, "MODEL");
@@ -83,7 +73,7 @@ ExitCode execute_run(const Arguments& arguments) {
   if (!request.find_horizon)
     run.summary.add("", "horizon", "not estimated, so the rows may be wrong from any time on");
   if (!result.complete) {
-    add_files(output, run);
+    output.list_files({}, run.figures, run.summary);
     const ExitCode code = present(run, output);
     if (result.t_final != model.t0) {
       const double most = std::lerp(model.t0, result.t_final, 0.999);
@@ -100,7 +90,7 @@ ExitCode execute_run(const Arguments& arguments) {
   }
   if (!request.at.empty() && Course(model, request).is_before(result.t_final, request.at.back().value()))
     print_note(fmt::format("an event ended the run at t = {:g}, so --at has no later rows", result.t_final));
-  add_files(output, run);
+  output.list_files({"trajectory.csv", "events.csv"}, run.figures, run.summary);
   const ExitCode code = present(run, output);
   if (film && result.t_final != model.t0) film->render(model.title, {Trust(model, result, output).until});
   return code;
@@ -110,22 +100,17 @@ ExitCode execute_run(const Arguments& arguments) {
 
 Command run_command() {
   const std::vector<Option> own{
-      {.name = "MODEL",
-       .placeholder = "FILE",
-       .help = fmt::format("A file of equations, - for standard input, or an example: {}",
-                           fmt::join(example_names(), ", ")),
-       .required = true},
+      file_argument("MODEL", fmt::format("A file of equations, - for standard input, or an example: {}",
+                                         fmt::join(example_names(), ", "))),
       set_option(),
       {.name = "--show",
        .placeholder = "FORM",
        .help = "Do not run, but print M, f and the first-order system, or the model's source",
        .choices = {"text", "latex", "source"},
        .bare = "text"},
-      {.name = "--plot",
-       .placeholder = "NAMES",
-       .help = "A phase plane such as x,z, a view such as x,y,z, or curves on shared axes such as t,x,y; may "
-               "be repeated",
-       .repeats = true},
+      repeated("--plot", "NAMES",
+               "A phase plane such as x,z, a view such as x,y,z, or curves on shared axes such as t,x,y; may "
+               "be repeated"),
       log_option(),
       {"--lyapunov", "", "Also find the largest Lyapunov exponent over the span"},
       {"--no-horizon", "", "Skip the second run that says how long this one is true"},

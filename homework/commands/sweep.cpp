@@ -163,7 +163,6 @@ ExitCode execute(const Arguments& arguments) {
       draws ? std::move(figures).take(fmt::format("{} runs, {}", runs, check)) : std::vector<Figure>();
   std::vector<std::string> files;
   for (const Kind kind : sweep.tables()) files.push_back(file_name(kind));
-  for (const Figure& figure : drawn) files.push_back(figure.name + "." + output.format);
   const std::string failure =
       failed == 0 ? "" : fmt::format("{} of {} runs failed; {}", failed, runs, explain(sweep, first_failed));
 
@@ -180,7 +179,7 @@ ExitCode execute(const Arguments& arguments) {
   } else {
     summary.add("", "accuracy", "not checked; --nudge finds the runs that chaos has spoilt");
   }
-  summary.add("", "files", fmt::format("{} in {}", fmt::join(files, ", "), output.folder.string()));
+  output.list_files(files, drawn, summary);
   if (failed > 0) summary.set("message", failure);
   summary.print(output.json);
   for (const Figure& figure : drawn) output.save(figure);
@@ -193,15 +192,10 @@ ExitCode execute(const Arguments& arguments) {
 
 Command sweep_command() {
   const std::vector<Option> own{
-      {.name = "MODEL",
-       .placeholder = "FILE",
-       .help = "A file of equations or an example, as for 'pendula run'",
-       .required = true},
-      {.name = "--vary",
-       .placeholder = "NAME=FROM:TO:COUNT",
-       .help = "Values of a parameter or start, with both ends; add :log to space them by logarithms; or a "
-               "list, NAME=1,2,4; may be repeated",
-       .repeats = true},
+      file_argument("MODEL", "A file of equations or an example, as for 'pendula run'"),
+      repeated("--vary", "NAME=FROM:TO:COUNT",
+               "Values of a parameter or start, with both ends; add :log to space them by logarithms; or a "
+               "list, NAME=1,2,4; may be repeated"),
       {"--cases", "TABLE",
        "A CSV file with a row for each run; columns that name no parameter or start pass through"},
       set_option(),
@@ -211,7 +205,8 @@ Command sweep_command() {
                "disagree",
        .bare = "1e-9"},
       {"--color", "COLUMN",
-       "What to draw: t_final if the model can stop, else its first variable, or any named here"},
+       "What to draw: t_final if the model can stop, else the first variable that can vary, or any named "
+       "here"},
       {"--plot", "X,Y",
        "The two columns in which to draw the marked events and the curves; or t and several"},
       log_option(),

@@ -48,12 +48,10 @@ Subject pendulum_subject(const DoublePendulum& pendulum) {
 TableSource read_source(const Arguments& arguments) {
   TableSource source{.table = arguments.text("TABLE"),
                      .times = arguments.text("--times"),
-                     .options = lu::read_dialect(arguments),
+                     .options = lu::read_table_options(arguments),
                      .times_option = "--times",
                      .columns_option = "--columns"};
   if (arguments.given("--columns")) source.columns = arguments.list("--columns");
-  source.options.argument = "TABLE";
-  source.options.max_size = arguments.integer("--max-size", 1, static_cast<std::uint64_t>(most_rows));
   return source;
 }
 
@@ -118,16 +116,12 @@ ExitCode execute_verify(const Arguments& arguments) {
 
 homework::Command homework::verify_command() {
   const std::vector<Option> own{
-      {.name = "TABLE",
-       .placeholder = "FILE",
-       .help = "Rows of t and the state: a file, FILE:VARIABLE, or - for standard input",
-       .required = true},
+      file_argument("TABLE", "Rows of t and the state: a file, FILE:VARIABLE, or - for standard input"),
       {"--columns", "NAMES", "The table's columns, such as t,theta1,omega1,theta2,omega2"},
       {"--times", "FILE", "The times, if the table holds only the states: a file or FILE:VARIABLE"},
-      {"--from-first-row", "", "Take the start from the table's first row"},
-      {"--max-size", "N", "Refuse a table with more rows", "1000000"}};
+      {"--from-first-row", "", "Take the start from the table's first row"}};
   return {"verify", "Say when your own trajectory leaves the true orbit, and why",
           "pendula verify mine.csv --l1 1 --y0 pi/2,2.5,0,0",
-          own + double_pendulum_options() + model_options() + lu::dialect_options() + output_options(),
+          own + double_pendulum_options() + model_options() + lu::table_options() + output_options(),
           verification::execute_verify};
 }

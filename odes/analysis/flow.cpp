@@ -10,14 +10,6 @@
 namespace odes::analysis {
 namespace {
 
-std::vector<equations::Id> starts_of(const equations::System& system) {
-  std::vector<equations::Id> starts;
-  starts.reserve(system.states.size() + 1);
-  for (const equations::System::State& state : system.states) starts.push_back(state.start);
-  starts.push_back(system.t0);
-  return starts;
-}
-
 /// The largest difference in column c, beside that column's size. NaN if it is 0 throughout.
 double relative_change(const Vector& a, const Vector& b, std::size_t c, std::size_t columns) {
   double change = 0, size = 0;
@@ -52,6 +44,21 @@ std::vector<std::string> column_names(const Equations& model) {
   std::vector<std::string> names = model.names();
   for (const Equations::Column& column : model.columns()) names.push_back(column.name);
   return names;
+}
+
+Vector distinct_times(Vector times) {
+  std::erase_if(times, [](double t) { return !std::isfinite(t); });
+  std::ranges::sort(times);
+  times.erase(std::unique(times.begin(), times.end()), times.end());
+  return times;
+}
+
+std::vector<equations::Id> starts_of(const equations::System& system) {
+  std::vector<equations::Id> starts;
+  starts.reserve(system.states.size() + 1);
+  for (const equations::System::State& state : system.states) starts.push_back(state.start);
+  starts.push_back(system.t0);
+  return starts;
 }
 
 Flow::Runner::Runner(const Equations& model) : equations(model) {

@@ -23,6 +23,12 @@ namespace odes::analysis {
 /// The variables, and then the outputs.
 [[nodiscard]] std::vector<std::string> column_names(const Equations& model);
 
+/// Those that are finite, rising, and each once, as a Flow takes its times.
+[[nodiscard]] Vector distinct_times(Vector times);
+
+/// The expressions of the starts, and then that of t0.
+[[nodiscard]] std::vector<equations::Id> starts_of(const equations::System& system);
+
 struct Path {
   detail::Outcome outcome{};
   /// Column c at time k is values[k * columns + c]. NaN where the run did not get to.

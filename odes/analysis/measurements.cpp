@@ -99,8 +99,7 @@ Path Measurements::run(Values x, const View& view, bool needs_slopes) {
   constexpr std::uint64_t most_steps = 1'000'000, spare_steps = 300, growth = 15;
   times_.clear();
   for (const Point& point : std::span(points_).first(view.count)) times_.push_back(point.t);
-  std::ranges::sort(times_);
-  times_.erase(std::unique(times_.begin(), times_.end()), times_.end());
+  times_ = distinct_times(std::move(times_));
   const bool is_trial = runs > 0 && needs_slopes;
   Path path = flow_(
       {.open_values = x,
@@ -170,10 +169,7 @@ std::optional<Residuals> Measurements::residuals(Values x, const View& view) {
 }
 
 std::vector<Vector> Measurements::model_at(Values x, const FitRequest& request) {
-  times_ = request.t;
-  std::erase_if(times_, [](double t) { return !std::isfinite(t); });
-  std::ranges::sort(times_);
-  times_.erase(std::unique(times_.begin(), times_.end()), times_.end());
+  times_ = distinct_times(request.t);
   const Path path = flow_({.open_values = x, .times = times_, .needs_slopes = false});
   std::vector<Vector> model(width_);
   for (std::size_t c = 0; c < width_; ++c) {

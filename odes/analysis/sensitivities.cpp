@@ -20,10 +20,7 @@ Sensitivities sensitivities(const Equations& model, const std::vector<std::strin
   if (times.size() * columns.size() * (names.size() + 1) > most_numbers)
     analysis::refuse("the sensitivities would pass the limit of " + std::to_string(most_numbers) +
                      " numbers; ask for fewer times");
-  std::vector<double> rising(times.begin(), times.end());
-  std::ranges::sort(rising);
-  rising.erase(std::unique(rising.begin(), rising.end()), rising.end());
-
+  const std::vector<double> rising = analysis::distinct_times({times.begin(), times.end()});
   const analysis::Path path =
       analysis::Flow(open, columns, false, poll)({open.compiled().open_values, rising});
   result.status = path.outcome.status;

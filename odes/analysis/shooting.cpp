@@ -17,10 +17,8 @@ std::vector<std::size_t> first_numbers(std::size_t count) {
 }
 
 std::vector<equations::Id> frame_of(const equations::System& system) {
-  std::vector<equations::Id> frame;
-  frame.reserve(system.states.size() + 2);
-  for (const equations::System::State& state : system.states) frame.push_back(state.start);
-  frame.insert(frame.end(), {system.t0, system.far_time});
+  std::vector<equations::Id> frame = starts_of(system);
+  frame.push_back(system.far_time);
   return frame;
 }
 

@@ -10,13 +10,7 @@
 #include "homework/io/reading/tokens.hpp"
 
 namespace homework::lu {
-
-Option matrix_argument(const std::string& name, const std::string& what, bool required) {
-  return {.name = name,
-          .placeholder = "MATRIX",
-          .help = what + ": a file, FILE:VARIABLE, - for standard input, or a literal",
-          .required = required};
-}
+namespace {
 
 std::vector<Option> dialect_options() {
   return {{"--decimal", "MARK", "The decimal mark, where a table leaves it open", "", {"point", "comma"}},
@@ -33,6 +27,28 @@ matrix_files::ReadOptions read_dialect(const Arguments& arguments) {
   matrix_files::ReadOptions options{.words = {"--max-size", "--decimal point", "--decimal comma"}};
   if (arguments.given("--decimal")) options.decimal = marks.at(arguments.text("--decimal"));
   if (arguments.given("--delimiter")) options.delimiter = marks.at(arguments.text("--delimiter"));
+  return options;
+}
+
+}  // namespace
+
+Option matrix_argument(const std::string& name, const std::string& what, bool required) {
+  return {.name = name,
+          .placeholder = "MATRIX",
+          .help = what + ": a file, FILE:VARIABLE, - for standard input, or a literal",
+          .required = required};
+}
+
+std::vector<Option> table_options() {
+  return std::vector<Option>{{"--max-size", "N", "Refuse a table with more rows", "1000000"}} +
+         dialect_options();
+}
+
+matrix_files::ReadOptions read_table_options(const Arguments& arguments) {
+  constexpr std::uint64_t most_table_rows = 20'000'000;
+  matrix_files::ReadOptions options = read_dialect(arguments);
+  options.argument = "TABLE";
+  options.max_size = arguments.integer("--max-size", 1, most_table_rows);
   return options;
 }
 

@@ -20,9 +20,9 @@ using matrix_files::Matrix;
 
 /// A positional argument that takes a matrix.
 [[nodiscard]] Option matrix_argument(const std::string& name, const std::string& what, bool required = true);
-/// --decimal and --delimiter.
-[[nodiscard]] std::vector<Option> dialect_options();
-[[nodiscard]] matrix_files::ReadOptions read_dialect(const Arguments& arguments);
+/// --max-size, --decimal and --delimiter, for a command whose argument TABLE has rows over time.
+[[nodiscard]] std::vector<Option> table_options();
+[[nodiscard]] matrix_files::ReadOptions read_table_options(const Arguments& arguments);
 /// `options`, followed by those that every command with matrix arguments has.
 [[nodiscard]] std::vector<Option> with_common_options(std::vector<Option> options);
 

@@ -110,10 +110,8 @@ Output read_output(const Arguments& arguments) {
 }
 
 Option log_option() {
-  return {.name = "--log",
-          .placeholder = "NAMES",
-          .help = "Draw these on logarithmic axes, such as t,y2; none keeps time on an even one",
-          .repeats = true};
+  return repeated("--log", "NAMES",
+                  "Draw these on logarithmic axes, such as t,y2; none keeps time on an even one");
 }
 
 LogAxes read_log_axes(const Arguments& arguments) {
@@ -159,10 +157,8 @@ double read_budget(const Arguments& arguments) {
 }
 
 Option set_option() {
-  return {.name = "--set",
-          .placeholder = "NAME=EXPR",
-          .help = "Replace a parameter of the model, or a start such as \"x(0)\"; may be repeated",
-          .repeats = true};
+  return repeated("--set", "NAME=EXPR",
+                  "Replace a parameter of the model, or a start such as \"x(0)\"; may be repeated");
 }
 
 TextModel read_model(const Arguments& arguments, const std::string& name) {

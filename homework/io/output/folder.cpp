@@ -1,7 +1,8 @@
 #include "homework/io/output/folder.hpp"
 
+#include <fmt/ranges.h>
+
 #include "homework/io/output/atomic_file.hpp"
-#include "homework/io/output/printout.hpp"
 
 namespace homework {
 
@@ -15,6 +16,15 @@ std::string Output::save(const Figure& figure) const {
   std::string bytes = render(figure, format);
   write_file(file(figure.name + "." + format), bytes);
   return bytes;
+}
+
+void Output::list_files(std::vector<std::string> tables, const std::vector<Figure>& figures,
+                        Printout& summary) const {
+  for (const Figure& figure : figures) {
+    if (plot) tables.push_back(figure.name + "." + format);
+  }
+  if (!tables.empty())
+    summary.add("", "files", fmt::format("{} in {}", fmt::join(tables, ", "), folder.string()));
 }
 
 void Output::note_outdated_report(std::string_view folder_option) const {

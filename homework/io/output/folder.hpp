@@ -4,6 +4,7 @@
 #include <string>
 
 #include "homework/io/output/plot/figure.hpp"
+#include "homework/io/output/printout.hpp"
 
 namespace homework {
 
@@ -17,6 +18,10 @@ struct Output {
   }
   /// Draws the figure into the folder, unless plotting is off, and returns the file's bytes.
   std::string save(const Figure& figure) const;
+  /// Adds the line that names the files: these tables, and the figures unless plotting is off.
+  void list_files(std::vector<std::string> tables, const std::vector<Figure>& figures,
+                  Printout& summary) const;
+
   /// Call it after replacing trajectory.csv, unless a new report follows.
   void note_outdated_report(std::string_view folder_option) const;
 

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 namespace homework {
@@ -84,6 +85,11 @@ void print_note(std::string_view note) { std::fputs(fmt::format("note: {}\n", no
 std::string in_one_line(std::string text) {
   for (char& c : text) c = static_cast<unsigned char>(c) < ' ' ? ' ' : c;
   return text;
+}
+
+std::string abridged(std::span<const std::string> items) {
+  const std::size_t shown = std::min<std::size_t>(items.size(), 12);
+  return fmt::format("{}{}", fmt::join(items.first(shown), ", "), shown < items.size() ? ", ..." : "");
 }
 
 void print_error(const std::string& message) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -27,6 +28,9 @@ class Printout {
 
 /// With a blank for each control character, for text that quotes what somebody typed.
 [[nodiscard]] std::string in_one_line(std::string text);
+
+/// The first dozen with commas between, and "..." for any more.
+[[nodiscard]] std::string abridged(std::span<const std::string> items);
 
 /// On standard error.
 void print_note(std::string_view note);

@@ -22,4 +22,11 @@ inline constexpr std::string_view not_text =
 /// stays, as U+FEFF. Reading throws UsageError if the bytes are damaged.
 [[nodiscard]] ByteSource text_source(ByteSource raw, const std::string& name);
 
+/// The bytes must outlive it.
+[[nodiscard]] ByteSource memory_source(std::string_view bytes);
+
+/// The text of a file or "-". It stops a little past `most_bytes`, so that the caller can name its limit.
+[[nodiscard]] std::string file_text(const std::string& path, std::size_t most_bytes,
+                                    std::string_view hint = "");
+
 }  // namespace homework::matrix_files

@@ -50,12 +50,7 @@ Reading read_stream(ByteSource source, const std::string& name, const ReadOption
 }
 
 Reading read_bytes(std::string_view bytes, const std::string& name, const ReadOptions& options) {
-  const auto source = [&](char* buffer, std::size_t size) {
-    const std::size_t count = bytes.copy(buffer, size);
-    bytes.remove_prefix(count);
-    return count;
-  };
-  return read_stream(source, name, options);
+  return read_stream(memory_source(bytes), name, options);
 }
 
 Reading read_argument(const std::string& argument, ReadOptions options) {

@@ -206,13 +206,13 @@ Dialect find_dialect(Text& text) {
   const MarkUse unusual_use = use_of(text, split, unusual);
   const std::optional<char> told = text.options().decimal;
 
-  if (usual_use.as_decimal) return {delimiter, usual, told == usual, split.text_columns, split.has_gaps};
-  if (unusual_use.as_decimal)
-    return {delimiter, unusual, told == unusual, split.text_columns, split.has_gaps};
-  if (unusual_use.doubtful.empty() && (!usual_use.doubtful.empty() || !told)) {
-    return {delimiter, usual, false, split.text_columns, split.has_gaps};
-  }
-  if (told) return {delimiter, *told, true, split.text_columns, split.has_gaps};
+  const auto with = [&](char decimal, bool thousands) {
+    return Dialect{delimiter, decimal, thousands, split.text_columns, split.has_gaps};
+  };
+  if (usual_use.as_decimal) return with(usual, told == usual);
+  if (unusual_use.as_decimal) return with(unusual, told == unusual);
+  if (unusual_use.doubtful.empty() && (!usual_use.doubtful.empty() || !told)) return with(usual, false);
+  if (told) return with(*told, true);
   const OptionWords& words = text.options().words;
   text.fail(unusual_use.where, "{} is ambiguous: '{}' may be a decimal mark or a thousands separator{}",
             excerpt(unusual_use.doubtful), unusual,

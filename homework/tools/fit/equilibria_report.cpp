@@ -35,15 +35,6 @@ void write_points(const std::vector<std::string>& names, const odes::Equilibria&
   table.commit();
 }
 
-std::string shortened(std::vector<std::string> items) {
-  constexpr std::size_t most = 12;
-  if (items.size() > most) {
-    items.resize(most);
-    items.back() = "...";
-  }
-  return fmt::format("{}", fmt::join(items, ", "));
-}
-
 void say_point(const std::vector<std::string>& names, const odes::Equilibrium& point, Printout& summary) {
   std::vector<std::string> state, eigenvalues, frequencies;
   for (std::size_t i = 0; i < names.size(); ++i)
@@ -56,15 +47,15 @@ void say_point(const std::vector<std::string>& names, const odes::Equilibrium& p
                                                : fmt::format("{:.6g} ± {:.6g}i", z.real(), z.imag()));
     if (z.real() == 0 && z.imag() > 0) frequencies.push_back(fmt::format("{:.6g}", z.imag()));
   }
-  summary.say(fmt::format("\n{}\n", shortened(state)));
+  summary.say(fmt::format("\n{}\n", abridged(state)));
   summary.add("", "kind",
               fmt::format("{}{}{}{}", name(point.kind),
                           point.shape == Shape::none     ? ""
                           : point.shape == Shape::centre ? ", to first order a "
                                                          : " ",
                           shape_word(point), point.isolated ? "" : ", not isolated"));
-  summary.add("", "eigenvalues", shortened(eigenvalues));
-  if (!frequencies.empty()) summary.add("", "normal modes", shortened(frequencies), "radians per unit of t");
+  summary.add("", "eigenvalues", abridged(eigenvalues));
+  if (!frequencies.empty()) summary.add("", "normal modes", abridged(frequencies), "radians per unit of t");
 }
 
 Fields fields_of(const std::vector<std::string>& names, const odes::Equilibrium& point) {
@@ -77,6 +68,16 @@ Fields fields_of(const std::vector<std::string>& names, const odes::Equilibrium&
   if (point.shape != Shape::none) fields.push_back({"shape", name(point.shape)});
   fields.push_back({"isolated", point.isolated});
   return fields;
+}
+
+Figure portrait_figure(const TextModel& text, const odes::Equilibria& equilibria) {
+  const std::vector<std::string> names = text.equations.names();
+  const Model model = text.model({text.equations.start_name(names[0]), text.equations.start_name(names[1])});
+  return {.name = "portrait",
+          .title = "Phase portrait of " + model.title,
+          .subtitle = model.description,
+          .panels = {phase_portrait(text.equations, equilibria)},
+          .height = 1000};
 }
 
 }  // namespace
@@ -101,21 +102,13 @@ void report_equilibria(const TextModel& text, const std::vector<odes::Side>& box
   summary.set("status", "success");
   summary.set("equilibria", points);
   summary.set("notes", equilibria.notes);
-  const bool has_portrait = output.plot && names.size() == 2 && text.equations.compiled().system.is_explicit;
-  summary.add("", "files",
-              fmt::format("equilibria.csv{} in {}", has_portrait ? ", portrait." + output.format : "",
-                          output.folder.string()));
+  std::vector<Figure> figures;
+  if (output.plot && names.size() == 2 && text.equations.compiled().system.is_explicit)
+    figures.push_back(portrait_figure(text, equilibria));
+  output.list_files({"equilibria.csv"}, figures, summary);
   summary.print(output.json);
   for (const std::string& note : equilibria.notes) print_note(note);
-  if (!has_portrait) return;
-  const Model model = text.model({text.equations.start_name(names[0]), text.equations.start_name(names[1])});
-  output.save({"portrait",
-               "Phase portrait of " + model.title,
-               model.description,
-               {phase_portrait(text.equations, equilibria)},
-               1,
-               1200,
-               1000});
+  for (const Figure& figure : figures) output.save(figure);
 }
 
 }  // namespace homework

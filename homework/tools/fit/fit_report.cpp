@@ -82,12 +82,10 @@ std::vector<double> curve_times(const odes::FitRequest& request, double t0, Axis
     times.push_back(axis.log ? std::min(span.max, first * std::pow(span.max / first, part))
                              : std::lerp(span.min, span.max, part));
   }
-  std::ranges::sort(times);
-  times.erase(std::unique(times.begin(), times.end()), times.end());
   const Range shown = at_least(span, 1.04 * span.length());
   axis.min = axis.log ? span.min / 1.3 : shown.min;
   axis.max = axis.log ? span.max * 1.3 : shown.max;
-  return times;
+  return odes::analysis::distinct_times(std::move(times));
 }
 
 std::vector<Figure> fit_figures(const TextModel& text, const odes::FitRequest& request,
@@ -205,10 +203,8 @@ ExitCode report_fit(const TextModel& text, const odes::FitRequest& request, cons
   write_rows(request, fit, output);
   write_model(text, request, fit, output);
   const std::vector<Figure> figures = output.plot ? fit_figures(text, request, fit) : std::vector<Figure>();
-  std::string files = "fit.csv, fitted.ode";
-  for (const Figure& figure : figures) files += fmt::format(", {}.{}", figure.name, output.format);
   Printout summary = fit_summary(text, fit);
-  summary.add("", "files", fmt::format("{} in {}", files, output.folder.string()));
+  output.list_files({"fit.csv", "fitted.ode"}, figures, summary);
   summary.print(output.json);
   for (const std::string& note : fit.notes) print_note(note);
   if (!fit.ok()) print_error(fit.message);

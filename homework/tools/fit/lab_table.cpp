@@ -77,7 +77,7 @@ class Matcher {
     if (result.columns.empty()) {
       refuse(
           "no column of numbers is named for one of the model's {}; name them with {} t,{}, or {} {}=HEADING",
-          listed(known_), table_.names_option, known_[0], table_.names_option, known_[0]);
+          abridged(known_), table_.names_option, known_[0], table_.names_option, known_[0]);
     }
     for (const auto& [name, text] : table_.sigmas) {
       if (std::ranges::count(result.columns, name, &odes::FitRequest::Column::name) == 0)
@@ -85,23 +85,17 @@ class Matcher {
     }
     if (!unused.empty() && table_.names.empty())
       print_note(in_one_line(
-          fmt::format("left out {}, for which the model has no variable or output", listed(unused))));
+          fmt::format("left out {}, for which the model has no variable or output", abridged(unused))));
     return result;
   }
 
  private:
-  static std::string listed(const Names& names) {
-    constexpr std::size_t most = 12;
-    return fmt::format("{}{}", fmt::join(names.data(), names.data() + std::min(names.size(), most), ", "),
-                       names.size() > most ? ", ..." : "");
-  }
-
   [[nodiscard]] std::string label(std::size_t j) const {
     return headings_[j].empty() ? fmt::format("column {}", j + 1) : matrix_files::excerpt(headings_[j]);
   }
 
   [[noreturn]] void refuse_name(const std::string& name) const {
-    refuse("{}: the model has no {}, only t, {}", table_.names_option, name, listed(known_));
+    refuse("{}: the model has no {}, only t, {}", table_.names_option, name, abridged(known_));
   }
 
   [[nodiscard]] bool is_renamed(std::size_t j) const {
@@ -144,7 +138,7 @@ class Matcher {
     auto found = std::ranges::find(headings_, heading);
     if (found == headings_.end()) found = std::ranges::find(headings_, without_unit(heading), without_unit);
     if (found == headings_.end())
-      refuse("{}: the table has no column of numbers '{}', only {}", option, heading, listed(headings_));
+      refuse("{}: the table has no column of numbers '{}', only {}", option, heading, abridged(headings_));
     return static_cast<std::size_t>(found - headings_.begin());
   }
 

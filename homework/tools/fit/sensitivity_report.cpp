@@ -90,12 +90,11 @@ void report_sensitivities(const TextModel& text, const std::vector<std::string>&
   summary.set("t_final", times.back());
   summary.set("final", last);
   summary.add("sensitivities", "sensitivities", found.exact ? "exact" : "differences");
-  summary.add("", "files",
-              fmt::format("sensitivities.csv{} in {}", output.plot ? ", sensitivities." + output.format : "",
-                          output.folder.string()));
+  const Figure figure = sensitivity_figure(model, names, times, found);
+  output.list_files({"sensitivities.csv"}, {figure}, summary);
   summary.print(output.json);
   if (!found.exact) print_note(odes::note_on_differences);
-  output.save(sensitivity_figure(model, names, times, found));
+  output.save(figure);
 }
 
 }  // namespace homework

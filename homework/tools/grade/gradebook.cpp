@@ -1,7 +1,6 @@
 #include "homework/tools/grade/gradebook.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -34,13 +33,8 @@ std::optional<double> either_number(const std::string& cell) {
 }
 
 std::string whole_text(const std::filesystem::path& file) {
-  const matrix_files::ByteSource source = matrix_files::text_source(matrix_files::file_source(file), file);
-  std::string text;
-  std::array<char, 65536> buffer{};
-  while (const std::size_t size = source(buffer.data(), buffer.size())) {
-    if (text.append(buffer.data(), size).size() > largest_gradebook)
-      refuse("it is past the limit of {} MB", largest_gradebook / 1'000'000);
-  }
+  std::string text = matrix_files::file_text(file, largest_gradebook);
+  if (text.size() > largest_gradebook) refuse("it is past the limit of {} MB", largest_gradebook / 1'000'000);
   if (text.find('\0') != std::string::npos) refuse("it is not text; save it as CSV");
   return text;
 }
@@ -72,14 +66,8 @@ void Gradebook::read(const std::filesystem::path& file) {
   const std::string bytes = whole_text(file);
   byte_order_mark_ = bytes.starts_with("\uFEFF") ? "\uFEFF" : "";
   line_end_ = bytes.find("\r\n") == std::string::npos ? "\n" : "\r\n";
-  std::string_view rest = bytes;
   const matrix_files::ReadOptions options{.verbatim = true};
-  const auto source = [&](char* buffer, std::size_t size) {
-    size = rest.copy(buffer, size);
-    rest.remove_prefix(size);
-    return size;
-  };
-  matrix_files::Text text(source, file, options);
+  matrix_files::Text text(matrix_files::memory_source(bytes), file, options);
   matrix_files::Line line;
   while (site_ == Site::none && text.next_line(line)) {
     header_ = rows_.size();

@@ -1,6 +1,5 @@
 #include "homework/tools/run/text_model.hpp"
 
-#include <array>
 #include <filesystem>
 #include <set>
 
@@ -68,19 +67,6 @@ std::vector<std::string> example_names() {
   return names;
 }
 
-std::string file_text(const std::string& path, const std::string& hint) {
-  const matrix_files::ByteSource source =
-      matrix_files::text_source(matrix_files::file_source(path, hint), matrix_files::name_of_file(path));
-  std::string text;
-  std::array<char, 1 << 14> buffer{};
-  // It stops a little past the library's limit, which the library then names.
-  for (std::size_t count = 1; count > 0 && text.size() <= odes::equations::most_bytes;) {
-    count = source(buffer.data(), buffer.size());
-    text.append(buffer.data(), count);
-  }
-  return text;
-}
-
 std::string model_text(const std::string& source) {
   const std::vector<std::string> examples = example_names();
   const std::string stem = source.ends_with(".ode") ? source.substr(0, source.size() - 4) : source;
@@ -92,8 +78,9 @@ std::string model_text(const std::string& source) {
       print_note(fmt::format("there is no file '{}' here, so this is the built-in example {}", source, stem));
     return std::string(built_in_file(examples_folder + stem + ".ode"));
   }
-  return file_text(source,
-                   fmt::format("; a model is a file, or one of the examples {}", fmt::join(examples, ", ")));
+  return matrix_files::file_text(
+      source, odes::equations::most_bytes,
+      fmt::format("; a model is a file, or one of the examples {}", fmt::join(examples, ", ")));
 }
 
 TextModel load_model(const std::string& source, const std::vector<Setting>& settings,

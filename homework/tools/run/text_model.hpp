@@ -30,9 +30,6 @@ struct TextModel {
                                    const std::vector<odes::Equations::Setting>& settings = {},
                                    std::string_view setter = {});
 [[nodiscard]] std::string model_text(const std::string& source);
-/// Of a file or "-", up to a little past the limit on a model's size. `hint` ends the error if it cannot be
-/// opened.
-[[nodiscard]] std::string file_text(const std::string& path, const std::string& hint = "");
 [[nodiscard]] std::vector<std::string> example_names();
 
 }  // namespace homework

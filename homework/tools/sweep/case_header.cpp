@@ -6,8 +6,8 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include "homework/io/output/printout.hpp"
 #include "homework/io/reading/records.hpp"
 #include "homework/io/reading/table_dialect.hpp"
 #include "homework/io/reading/tokens.hpp"
@@ -68,8 +68,7 @@ CaseHeader find_header(const matrix_files::Text& text, const std::vector<std::st
       if (!header.names.empty()) return header;
     }
   }
-  text.fail(fmt::format("no line names a parameter or a start of the model, such as {}",
-                        fmt::join(std::span(known).first(std::min<std::size_t>(known.size(), 12)), ", ")));
+  text.fail(fmt::format("no line names a parameter or a start of the model, such as {}", abridged(known)));
 }
 
 /// R's write.table puts a quoted name before each row, and none above those. numpy.savetxt puts blanks
