@@ -54,12 +54,12 @@ TEST_F(GradeCourse, TakesItsOwnCallsWithAnErrorForAFlag) {
 
 TEST_F(GradeCourse, FeedbackUsesOnlyTheCoursesNames) {
   // This one refuses a singular matrix, which --strict leaves to the last routine.
+  plant("wary", "own_calls/mylu.m", "error('A is singular');", "L = []; U = []; P = []; return;");
   Words words = own_calls;
-  words.insert(words.end(), {samples + "own_calls", "--strict"});
+  words.insert(words.end(), {"wary", "--strict"});
   grade(words);
-  EXPECT_THAT(box.read("grades/feedback/own_calls.html"),
-              AllOf(HasSubstr("mylu: "), HasSubstr("which is backsub"),
-                    Not(testing::ContainsRegex("LUfac|[LU]solve"))));
+  EXPECT_THAT(box.read("grades/feedback/wary.html"), AllOf(HasSubstr("mylu: "), HasSubstr("which is backsub"),
+                                                           Not(testing::ContainsRegex("LUfac|[LU]solve"))));
 }
 
 TEST_F(GradeCourse, TakesOtherOrdersPythonAndNoPivoting) {

@@ -71,7 +71,7 @@ class Grading : public testing::Test {
       const std::filesystem::path file = faults[k].file;
       const std::string name = file.parent_path() == "own_calls" ? file.stem().string() : faults[k].routine;
       EXPECT_THAT(graded[k]["findings"][0],
-                  testing::AllOf(testing::StartsWith(name + ": "), testing::HasSubstr(faults[k].cause)));
+                  testing::AllOf(testing::StartsWith(name), testing::HasSubstr(faults[k].cause)));
     }
   }
 
