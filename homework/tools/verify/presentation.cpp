@@ -43,9 +43,8 @@ std::string about_the_start(const Model& model, const Trajectory& table) {
   const std::vector<double> start = model.in_double({}).problem.y0;
   if (table.t[0] > model.t0)
     return fmt::format("The first row, at t = {:g}, is not on the orbit from this start.", table.t[0]);
-  const std::string both =
-      fmt::format("The first row has {}, but the start is {}.", listed(model, table.first_row),
-                  listed(model, Vector(start.data(), start.size())));
+  std::string both = fmt::format("The first row has {}, but the start is {}.", listed(model, table.first_row),
+                                 listed(model, Vector(start.data(), start.size())));
   if (std::is_permutation(start.begin(), start.end(), std::begin(table.first_row)))
     return both + " If the columns are in another order, name them with " + table.columns_option + ".";
   if (has_start_in_degrees(model, start, table.first_row))
