@@ -155,9 +155,9 @@ std::string disguised_swings(std::size_t n) {
 TEST(Collocation, SolvesMassMatricesOfManyRowsAsSweepsDo) {
   for (const std::size_t n : {3U, 4U, 7U}) {
     const std::string text = disguised_swings(n);
-    const Simulation swings = run(text, {1000});
-    EXPECT_NEAR(9 * swings.last.y[0], std::cos(1000), 1e-10) << n;
-    EXPECT_LT(2 * swings.stats.accepted, steps_of_taylor(text, 1000)) << n;
+    const Simulation swings = run(text, {3000});
+    EXPECT_NEAR(9 * swings.last.y[0], std::cos(3000), 1e-10) << n;
+    EXPECT_LT(2 * swings.stats.accepted, steps_of_taylor(text, 3000)) << n;
     const auto rate = [](std::uint64_t number) { return 1 + 0.1 * static_cast<double>(number); };
     odes::sweep(
         Equations::parse(text, {}, {"w"}), 5,
