@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include <lufac/simd/vector.hpp>
 
@@ -11,7 +12,7 @@ inline namespace LUFAC_ISA {
 template <std::size_t lanes>
 struct PartsOf {
   using Part [[gnu::vector_size(lanes * sizeof(double))]] = double;
-  using Mask [[gnu::vector_size(lanes * sizeof(double))]] = long;
+  using Mask [[gnu::vector_size(lanes * sizeof(double))]] = std::int64_t;
   using Unaligned [[gnu::vector_size(lanes * sizeof(double)), gnu::aligned(sizeof(double))]] = double;
 };
 

@@ -32,7 +32,7 @@ Isa widest_allowed() {
 std::string_view isa_name(Isa isa) { return names.at(static_cast<std::size_t>(isa)); }
 
 std::optional<Isa> parse_isa(std::string_view name) {
-  const auto* const found = std::find(names.begin(), names.end(), name);
+  const auto found = std::find(names.begin(), names.end(), name);
   if (found == names.end()) return std::nullopt;
   return static_cast<Isa>(found - names.begin());
 }

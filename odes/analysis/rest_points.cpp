@@ -56,13 +56,26 @@ Vector RestFinder::noise(Values y) {
 
 bool RestFinder::is_at_rest(Values y, double roundings) {
   // The tail of exp(-x) is 0 only for want of smaller numbers.
+#ifdef FE_UNDERFLOW
   std::feclearexcept(FE_UNDERFLOW | FE_OVERFLOW);
   const Vector r = residuals(y);
-  const bool is_out_of_range = std::fetestexcept(FE_UNDERFLOW | FE_OVERFLOW) != 0;
+  const bool has_left_range = std::fetestexcept(FE_UNDERFLOW | FE_OVERFLOW) != 0;
+  const auto is_out_of_range = [&](std::size_t /*k*/) { return has_left_range; };
+#else
+  // WebAssembly has no such flags. Unlike a root, a tail is as small a little way off.
+  const Vector r = residuals(y);
+  const auto is_out_of_range = [&](std::size_t k) {
+    return std::ranges::all_of(unknowns_, [&](std::size_t i) {
+      Vector beside(y.begin(), y.end());
+      for (const std::size_t j : unknowns_) beside[j] += (j == i ? 2e-6 : 1e-6) * width(j);
+      return std::abs(residuals(beside)[k]) < 1e-280;
+    });
+  };
+#endif
   const Vector errors = noise(y);
   for (std::size_t k = 0; k < r.size(); ++k) {
     if (!(std::abs(r[k]) <= roundings * errors[k]) ||
-        (is_out_of_range && errors[k] < 1e-290 && y[unknowns_[k]] != 0))
+        (errors[k] < 1e-290 && y[unknowns_[k]] != 0 && is_out_of_range(k)))
       return false;
   }
   return true;

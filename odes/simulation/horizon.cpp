@@ -27,6 +27,11 @@ constexpr double early_end = 1e-4;
 constexpr double widest_relative_spacing = 0.05;
 /// A leg of a model with more variables has enough arithmetic to be worth a thread beside the main run.
 constexpr std::size_t most_variables_on_one_thread = 20;
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+constexpr bool has_threads = false;
+#else
+constexpr bool has_threads = true;
+#endif
 
 std::size_t least_checkpoints_per_step(const Model& model, const Plan& plan) {
   // At a loose tolerance a step's polynomial can be wrong between right ends, in several lobes.
@@ -188,8 +193,9 @@ void HorizonWatch::start_leg() {
   }
   const bool is_calm = widest_gap_ < narrow_gap && widest_gap_ <= calm_growth * older_gap_;
   Leg leg = std::exchange(next_leg_, {.is_sparse = is_long_run() && is_calm});
-  leg_ = std::async(is_worth_a_thread_ || is_long_run() ? std::launch::async : std::launch::deferred,
-                    [this, strength, leg = std::move(leg)] { return run_leg(leg, strength); });
+  leg_ = std::async(
+      has_threads && (is_worth_a_thread_ || is_long_run()) ? std::launch::async : std::launch::deferred,
+      [this, strength, leg = std::move(leg)] { return run_leg(leg, strength); });
 }
 
 void HorizonWatch::await_leg() {

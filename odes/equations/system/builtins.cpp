@@ -27,7 +27,7 @@ Id apply_to_one(Graph& g, std::string_view operation, Id a) {
   if (operation == "-") return g.negate(a);
   if (operation == "~") return g.subtract(Graph::one, truth(g, a));
   if (operation == "abs") return g.select(g.make(Op::nonnegative, {a}), a, g.negate(a));
-  const auto* const found = std::ranges::find(unary_functions, operation, &NamedOp::first);
+  const auto found = std::ranges::find(unary_functions, operation, &NamedOp::first);
   if (found != unary_functions.end()) return g.make(found->second, {a});
   const Id above = is_above(g, a, Graph::zero);  // sign
   return g.subtract(above, is_above(g, Graph::zero, a));

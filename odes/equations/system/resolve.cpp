@@ -82,7 +82,7 @@ class Resolver {
   }
 
   Id far_value(const Item& item) {
-    const Target target{item.text, item.count, item.place};
+    const Target target{item.text, static_cast<std::size_t>(item.count), item.place};
     if (is_in_condition_) return variable(target, "a condition holds the values of variables");
     source_.fail(item.place,
                  "only the start of " + target.spelt() + " is known, as " +

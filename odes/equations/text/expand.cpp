@@ -153,7 +153,8 @@ class ScriptExpander final : Surroundings {
     std::vector<Target> needed;
     const auto look_through = [&](const Expression& items) {
       for (const Item& item : items) {
-        if (item.kind == Item::Kind::start) needed.push_back({item.text, item.count, item.place});
+        if (item.kind == Item::Kind::start)
+          needed.push_back({item.text, static_cast<std::size_t>(item.count), item.place});
         if (item.kind == Item::Kind::far_value) needed.push_back({item.text, 0, item.place});
       }
     };
