@@ -67,6 +67,7 @@ Flag eliminate(Matrix& A, std::vector<std::size_t>& p, const EliminationOptions&
     const std::size_t largest = largest_in_column(A, k);
     if (A(largest, k) == 0) {
       tell([] { return "  the column is zero from the diagonal down: nothing to eliminate\n"; });
+      if (options.after_step) options.after_step(A);
       continue;
     }
     if (options.pivot) p[k] = largest;
@@ -79,6 +80,7 @@ Flag eliminate(Matrix& A, std::vector<std::size_t>& p, const EliminationOptions&
       for (std::size_t i = k + 1; i < n; ++i) A(i, j) -= A(i, k) * A(k, j);
     }
     tell([&] { return tell_elimination(A, k); });
+    if (options.after_step) options.after_step(A);
   }
   return lufac::detail::flag_unless_finite(lufac::detail::all_finite(A));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,8 @@ struct EliminationOptions {
   bool pivot = true;
   /// If not null, the story of each step is appended to it.
   std::string* trace = nullptr;
+  /// If set, it is shown the matrix, with its multipliers, after each step.
+  std::function<void(const lufac::Matrix<double>& A)> after_step{};
 };
 
 /// The textbook's LUfac, to the bit. Without pivoting, a zero above a nonzero entry flags zero_pivot.

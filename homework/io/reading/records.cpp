@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <boost/algorithm/string/replace.hpp>
-
 #include "homework/io/reading/tokens.hpp"
 
 namespace homework::matrix_files {
@@ -96,8 +94,9 @@ std::vector<std::string> split_texts(std::string_view record, char delimiter) {
   const bool has_blanks = delimiter == ' ' || (delimiter == '\t' && record.find(' ') < record.rfind(';'));
   std::vector<std::string> texts;
   for (const Cell& cell : split_row(record, delimiter, has_blanks)) {
-    texts.emplace_back(cell.text);
-    if (cell.quoted) boost::replace_all(texts.back(), "\"\"", "\"");
+    std::string& text = texts.emplace_back(cell.text);
+    for (std::size_t k = 0; cell.quoted && (k = text.find("\"\"", k)) != std::string::npos; ++k)
+      text.erase(k, 1);
   }
   return texts;
 }

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include <unicode/uchar.h>
-#include <unicode/utf8.h>
-
 #include "homework/errors.hpp"
 #include "homework/io/reading/bytes.hpp"
 #include "homework/io/reading/records.hpp"
 #include "homework/io/reading/tokens.hpp"
+#include "homework/io/reading/unicode.hpp"
 
 namespace homework::matrix_files {
 namespace {
@@ -18,27 +16,6 @@ constexpr std::size_t chunk_bytes = 1 << 16;
 constexpr std::size_t sample_bytes = 1 << 20;
 constexpr std::size_t sample_lines = 20'000;
 constexpr std::size_t widest_series = 1000;
-
-/// Undoes what word processors, web pages and editors put in place of plain characters.
-void make_plain(std::string& text) {
-  std::string plain;
-  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  for (std::size_t next = 0; next < text.size();) {
-    const std::size_t start = next;
-    UChar32 c = 0;
-    U8_NEXT(bytes, next, text.size(), c);
-    // A soft hyphen is invisible too, but some programs show it as a minus sign.
-    if (c == U'\x1A' || (u_charType(c) == U_FORMAT_CHAR && c != U'\u00AD')) continue;
-    if (u_hasBinaryProperty(c, UCHAR_DASH) != 0) {
-      plain += '-';
-    } else if (c == U'\f' || u_charType(c) == U_SPACE_SEPARATOR) {
-      plain += ' ';
-    } else {
-      plain += c == U'’' ? "'" : c == U'…' ? "..." : text.substr(start, next - start);
-    }
-  }
-  text = std::move(plain);
-}
 
 bool is_control(unsigned char c) { return c < ' ' && c != '\t'; }
 

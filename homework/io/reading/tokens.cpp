@@ -7,8 +7,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include <boost/algorithm/string/case_conv.hpp>
-#include <unicode/unistr.h>
+#include "homework/io/reading/unicode.hpp"
 
 namespace homework::matrix_files {
 namespace {
@@ -35,17 +34,11 @@ std::errc convert(std::string_view token, double& value) {
   return errno == ERANGE && (value == 0 || std::isinf(value)) ? std::errc::result_out_of_range : std::errc{};
 }
 
-icu::UnicodeString unicode(std::string_view text) {
-  return icu::UnicodeString::fromUTF8({text.data(), static_cast<std::int32_t>(text.size())});
-}
-
 /// As #DIV/0!, #¡VALOR!, #Н/Д or ####: in every language, spreadsheets write their errors in capitals.
 bool is_like_sheet_error(std::string_view token) {
   if (token.size() < 3 || token[0] != '#') return false;
-  const icu::UnicodeString word = unicode(token);
-  const auto copy = [&] { return icu::UnicodeString(word); };
   return token.find_first_not_of('#') == std::string_view::npos ||
-         (copy().toUpper() == word && copy().toLower() != word && !is_digit(token[1]));
+         (is_in_capitals(token) && !is_digit(token[1]));
 }
 
 /// The token as from_chars wants it: no plus sign, a decimal point, and `e` before the exponent.
@@ -74,7 +67,9 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string lowercase(std::string_view text) {
-  return boost::to_lower_copy(std::string(text), std::locale::classic());
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
 }
 
 std::vector<std::string_view> words_of(std::string_view text) {
@@ -93,9 +88,7 @@ std::string_view leading_name(std::string_view text) {
 std::string excerpt(std::string_view text) {
   // Labels may be in any 8-bit encoding, but a message must be UTF-8.
   constexpr std::size_t most_bytes = 40;
-  std::string quote = "'";
-  unicode(text.substr(0, most_bytes)).findAndReplace(u'\uFFFD', u'?').toUTF8String(quote);
-  return quote + (text.size() <= most_bytes ? "'" : "...'");
+  return "'" + as_utf8(text.substr(0, most_bytes)) + (text.size() <= most_bytes ? "'" : "...'");
 }
 
 bool is_remark(std::string_view line) {

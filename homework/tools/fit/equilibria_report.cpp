@@ -9,6 +9,7 @@
 
 #include "homework/io/output/csv_writer.hpp"
 #include "homework/io/output/printout.hpp"
+#include "homework/tools/fit/portrait.hpp"
 
 namespace homework {
 namespace {

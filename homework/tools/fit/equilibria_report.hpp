@@ -12,7 +12,4 @@ namespace homework {
 /// Prints the equilibria in the box, and writes equilibria.csv and, for two variables, a phase portrait.
 void report_equilibria(const TextModel& text, const std::vector<odes::Side>& box, const Output& output);
 
-/// For a model of two variables and no constraint.
-[[nodiscard]] Panel phase_portrait(const odes::Equations& model, const odes::Equilibria& equilibria);
-
 }  // namespace homework

@@ -216,7 +216,9 @@ class Matcher {
 odes::FitRequest read_measurements(const LabTable& table, const odes::Equations& model) {
   matrix_files::ReadOptions options = table.options;
   options.series = options.has_names = options.has_gaps = true;
-  const matrix_files::Reading reading = matrix_files::read_argument(table.source, options);
+  const matrix_files::Reading reading = table.contents
+                                            ? matrix_files::read_bytes(*table.contents, table.source, options)
+                                            : matrix_files::read_argument(table.source, options);
   for (const std::string& note : reading.notes) print_note(note);
   return Matcher(table, model, reading).request();
 }

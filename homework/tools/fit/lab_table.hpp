@@ -1,6 +1,7 @@
 // A table of measurements, matched to a model's variables and outputs.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -24,6 +25,8 @@ struct LabTable {
   Pairs sigmas{};
   /// What messages call the options for those.
   std::string names_option{}, sigmas_option{};
+  /// If the caller has the file's bytes, `source` only names it.
+  std::optional<std::string> contents{};
 };
 
 /// The times and the columns. Prints notes on what it leaves out, and throws UsageError.

@@ -1,3 +1,5 @@
+#include "homework/tools/fit/portrait.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -6,9 +8,8 @@
 #include <string>
 
 #include <odes/analysis/flow.hpp>
+#include <odes/simulation/plan.hpp>
 #include <odes/simulation/text_model.hpp>
-
-#include "homework/tools/fit/equilibria_report.hpp"
 
 namespace homework {
 namespace {

@@ -6,7 +6,7 @@
 namespace homework {
 Observer sampler(double spacing, double t_end, std::function<void(double t, State y)> receiver, double t0) {
   const double direction = t_end < t0 ? -1 : 1;
-  return [=, receiver = std::move(receiver), count = 0.0, next = t0](const Step& step) mutable {
+  return [=, receiver = std::move(receiver), count = 0.0, next = t0](const odes::Step<double>& step) mutable {
     while (direction * next <= direction * step.t()) {
       receiver(next, step.polynomial_at(next));
       const double following = t0 + direction * ++count * spacing;
@@ -16,7 +16,7 @@ Observer sampler(double spacing, double t_end, std::function<void(double t, Stat
   };
 }
 
-Observer Trace::observer(const Model& model, double t_end) {
+Observer Trace::observer(const odes::simulation::Model& model, double t_end) {
   constexpr double most_points = 60000;
   constexpr double least_points = 2000;
   const double smooth =

@@ -6,9 +6,11 @@
 #include <string_view>
 #include <vector>
 
-#include "homework/tools/run/runner.hpp"
+#include <odes/simulation/request.hpp>
 
 namespace homework {
+
+using odes::simulation::Observer, odes::simulation::State;
 
 /// Calls `receiver` from t0 on, and at t_end too.
 [[nodiscard]] Observer sampler(double spacing, double t_end, std::function<void(double t, State y)> receiver,
@@ -17,7 +19,7 @@ namespace homework {
 /// A model's columns, in a bounded number of points.
 struct Trace {
   /// Fills this trace, which must outlive the run.
-  [[nodiscard]] Observer observer(const Model& model, double t_end);
+  [[nodiscard]] Observer observer(const odes::simulation::Model& model, double t_end);
   void add(double time, const std::vector<double>& row);
   [[nodiscard]] const std::vector<double>& operator[](std::string_view column) const;
 

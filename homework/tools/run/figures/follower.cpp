@@ -5,6 +5,8 @@
 #include <numbers>
 #include <utility>
 
+#include "homework/io/output/plot/figure.hpp"
+
 namespace homework {
 namespace {
 
@@ -26,7 +28,7 @@ Follower::Follower(std::vector<std::string> names, Values values, double span, s
   trace_.names = std::move(names);
 }
 
-void Follower::add(const Step& step) {
+void Follower::add(const odes::Step<double>& step) {
   if (!jumps_.empty() && !last_row_.empty()) {
     const std::vector<double> first = values_(step.t_start(), step.polynomial_at(step.t_start()));
     for (std::size_t i = 0; i < first.size(); ++i)

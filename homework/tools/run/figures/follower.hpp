@@ -19,7 +19,7 @@ class Follower {
   Follower(std::vector<std::string> names, Values values, double span, std::size_t most_points,
            bool may_jump);
 
-  void add(const Step& step);
+  void add(const odes::Step<double>& step);
   /// A column has a NaN wherever it jumps, which breaks its line. The path of a run that `has_failed` ends
   /// where a column leaves the scale of the rest.
   [[nodiscard]] Trace finish(bool has_failed) &&;
