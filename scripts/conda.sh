@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the checks with other compilers and libraries share. Source it after common.sh.
+# What the scripts that use other compilers and libraries share. Source it after common.sh.
 
 skip_without_micromamba() {
   command -v micromamba >/dev/null && return
@@ -12,6 +12,22 @@ conda_tools() {
   local action=create
   [[ ! -d $1/conda-meta ]] || action=update
   micromamba "$action" --yes --quiet --prefix "$1" -c conda-forge --override-channels "${@:2}" >&2
+}
+
+# Unless there is an emcc, puts conda-forge's on the path, with the Node.js that comes with it.
+find_emscripten() {
+  command -v emcc >/dev/null && return
+  local tools=$PWD/build/web/tools
+  # Its configuration holds the folder's name, so one that has moved is installed again.
+  if ! grep -sqF "'$tools/bin'" "$tools"/lib/emscripten-*/.emscripten; then
+    if ! command -v micromamba >/dev/null; then
+      echo "The page needs Emscripten 4: put its emcc on the path, or micromamba, which fetches it." >&2
+      exit 3
+    fi
+    rm -rf "$tools"
+    conda_tools "$tools" emscripten=4.0.9
+  fi
+  PATH=$tools/bin:$PATH
 }
 
 # check_syntax BUILD-TREE COMPILER-FLAGS [FILE or FOLDER...]: runs the tree's compile commands, without making code.

@@ -1,0 +1,90 @@
+// Runs jobs in a worker. A newer task replaces an older one, and any can be stopped.
+import { unpacked } from "./bytes";
+import { element } from "./dom";
+import type { Jobs } from "./jobs";
+
+/** A job's refusal. The line is 0 unless it concerns a place in the model. */
+export class Mistake extends Error {
+  constructor(
+    message: string,
+    readonly line = 0,
+    readonly column = 1,
+  ) {
+    super(message);
+  }
+}
+
+export class Stopped extends Error {}
+
+const compiled = unpacked(BUILT_IN.gzippedModule)
+  .arrayBuffer()
+  .then((bytes) => WebAssembly.compile(bytes));
+const script = URL.createObjectURL(new Blob([BUILT_IN.worker], { type: "text/javascript" }));
+const busy = new Set<Engine>();
+
+/** For so many milliseconds a task may go on after a newer has come, so that a moving slider shows results. */
+const patience = 150;
+
+export class Engine {
+  private worker?: Worker;
+  private abandon?: (reason: Error) => void;
+  private waiting?: () => Promise<void>;
+  private deadline?: number;
+
+  /** `report` is told what a task throws, unless a newer task has replaced it. */
+  constructor(private readonly report: (error: Error) => void) {}
+
+  static stopAll(): void {
+    for (const engine of busy) {
+      engine.waiting = undefined;
+      engine.interrupt();
+    }
+  }
+
+  get hasNewerTask(): boolean {
+    return this.waiting !== undefined;
+  }
+
+  start(task: () => Promise<void>): void {
+    this.waiting = task;
+    if (busy.has(this)) this.deadline ??= window.setTimeout(() => this.interrupt(), patience);
+    else void this.work();
+  }
+
+  /** Only for a task, and one at a time. */
+  async ask<Kind extends keyof Jobs>(kind: Kind, job: Jobs[Kind][0]): Promise<Jobs[Kind][1] & { notes: string[] }> {
+    type Answer = Jobs[Kind][1] & { notes: string[]; mistake?: string; line?: number; column?: number };
+    const question = JSON.stringify({ kind, job }, (_key, value: unknown) =>
+      typeof value === "string" ? value.toWellFormed() : value,
+    );
+    const worker = (this.worker ??= new Worker(script));
+    const answer = await new Promise<Answer>((resolve, reject) => {
+      this.abandon = reject;
+      worker.onmessage = ({ data }: MessageEvent<Answer>) => resolve(data);
+      worker.onerror = worker.onmessageerror = () => reject(new Error("this browser cannot start the solver"));
+      compiled.then((module) => worker.postMessage({ module, question }), reject);
+    });
+    if (answer.mistake !== undefined) throw new Mistake(answer.mistake, answer.line, answer.column);
+    return answer;
+  }
+
+  private interrupt(): void {
+    this.worker?.terminate();
+    this.worker = undefined;
+    this.abandon?.(new Stopped("Stopped."));
+  }
+
+  private async work(): Promise<void> {
+    busy.add(this);
+    element("busy").hidden = false;
+    for (let task; (task = this.waiting);) {
+      clearTimeout(this.deadline);
+      this.waiting = this.deadline = undefined;
+      await task().catch((error: Error) => this.hasNewerTask || this.report(error));
+    }
+    clearTimeout(this.deadline);
+    this.deadline = undefined;
+    busy.delete(this);
+    element("busy").hidden = busy.size === 0;
+  }
+}

@@ -1,0 +1,27 @@
+// Holds the module, so that no run can freeze the page.
+import start, { type Core } from "core";
+
+let started: Promise<Core> | undefined;
+
+function ask(core: Core, question: string): unknown {
+  const given = core.stringToNewUTF8(question);
+  const answer = core.UTF8ToString(core._answer(given));
+  core._free(given);
+  return JSON.parse(answer, (_key, value: { address?: number; count: number } | null) =>
+    value?.address === undefined ? value : core.HEAPF64.slice(value.address / 8, value.address / 8 + value.count),
+  );
+}
+
+onmessage = async ({ data }: MessageEvent<{ module: WebAssembly.Module; question: string }>) => {
+  try {
+    started ??= start({
+      locateFile: (name) => name,
+      instantiateWasm: (imports, ready) => ready(new WebAssembly.Instance(data.module, imports)),
+    });
+    postMessage(ask(await started, data.question));
+  } catch (error) {
+    // The module's memory can no longer be trusted.
+    started = undefined;
+    postMessage({ mistake: `the model is too large or too deep for this browser (${String(error)})` });
+  }
+};
