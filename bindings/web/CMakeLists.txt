@@ -36,7 +36,8 @@ set_property(TARGET core PROPERTY PENDULA_UNITED ${replaced})
 
 add_unit(methods -O2 odes/methods/*.cpp odes/detail/*.cpp odes/integrator.cpp odes/status.cpp)
 add_unit(binding -Oz bindings/web/core/*.cpp homework/assignment/elimination.cpp homework/assignment/solution.cpp
-         homework/io/output/matrix_text.cpp homework/io/reading/*.cpp homework/tools/fit/lab_table.cpp)
+         homework/io/output/matrix_text.cpp homework/io/output/printout.cpp homework/io/reading/*.cpp
+         homework/tools/fit/lab_table.cpp)
 add_unit(reading -Oz odes/equations/algebra/*.cpp odes/equations/system/*.cpp odes/equations/text/*.cpp
          odes/equations/compiled_model.cpp odes/equations/diagnosis.cpp odes/equations/series/recurrences.cpp
          odes/equations/evaluation/program.cpp)

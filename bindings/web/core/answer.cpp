@@ -15,12 +15,11 @@ extern "C" const char* answer(const char* question) {
       {"methods", list_methods}, {"describe", describe},  {"run", run}, {"tabulate", tabulate}, {"fit", fit},
       {"portrait", portrait},    {"eliminate", eliminate}};
   static std::string text;
-  enclosures = {};
+  enclosed_arrays.clear();
   Json reply;
   try {
     const Json asked = Json::parse(question);
     reply = jobs.at(asked.at("kind"))(asked.at("job"));
-    reply["notes"] = enclosures.notes;
   } catch (const odes::EquationError& error) {
     reply = {{"mistake", error.cause()}, {"line", error.line()}, {"column", error.column()}};
   } catch (const std::bad_alloc&) {

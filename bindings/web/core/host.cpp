@@ -6,17 +6,10 @@
 #include <string>
 
 #include "homework/errors.hpp"
-#include "homework/io/output/printout.hpp"
 #include "homework/io/reading/bytes.hpp"
 #include "homework/io/reading/unicode.hpp"
-#include "values.hpp"
 
-namespace homework {
-
-void print_note(std::string_view note) { bindings::web::enclosures.notes.emplace_back(note); }
-std::string in_one_line(std::string text) { return text; }
-
-namespace matrix_files {
+namespace homework::matrix_files {
 
 ByteSource file_source(const std::string& path, std::string_view /*hint*/) {
   refuse("a page cannot open {}", path);
@@ -35,5 +28,4 @@ bool is_in_capitals(std::string_view text) {
          std::ranges::none_of(wide, [](wchar_t c) { return std::iswlower(c) != 0; });
 }
 
-}  // namespace matrix_files
-}  // namespace homework
+}  // namespace homework::matrix_files

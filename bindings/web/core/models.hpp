@@ -186,6 +186,7 @@ inline Json run(const Json& job) {
                       {"error", numbers(drift.error)}});
   }
   trace.columns.resize(names.size());
+  const bool is_scattered = std::ranges::any_of(trace.columns, homework::is_scattered);
   return {{"ok", result.ok()},
           {"message", result.message},
           {"line", result.line},
@@ -197,6 +198,7 @@ inline Json run(const Json& job) {
           {"tFinal", result.t_final},
           {"horizon", result.passed_horizon() ? Json(result.horizon) : Json()},
           {"names", names},
+          {"isScattered", is_scattered},
           {"t", numbers(std::move(trace.t))},
           {"columns", arrays(std::move(trace.columns))},
           {"last", numbers(result.last.y)},

@@ -11,20 +11,18 @@
 
 #include <lufac/matrix.hpp>
 
+#include "homework/io/output/printout.hpp"
+
 namespace bindings::web {
 
 using Json = nlohmann::json;
 
-/// What the current answer carries besides its own keys.
-struct Enclosures {
-  std::list<std::vector<double>> arrays;
-  std::vector<std::string> notes;
-};
-inline Enclosures enclosures;
+/// Those of the current answer.
+inline std::list<std::vector<double>> enclosed_arrays;
 
 /// worker.ts copies it from the module's memory into a Float64Array. So it is quick, and NaN stays NaN.
 inline Json numbers(std::vector<double> values) {
-  const std::vector<double>& kept = enclosures.arrays.emplace_back(std::move(values));
+  const std::vector<double>& kept = enclosed_arrays.emplace_back(std::move(values));
   return {{"address", reinterpret_cast<std::uintptr_t>(kept.data())}, {"count", kept.size()}};
 }
 
@@ -42,8 +40,9 @@ inline Json rows_of(const lufac::Matrix<double>& A) {
   return arrays(std::move(rows));
 }
 
+/// worker.ts collects what is printed.
 inline void add_notes(const std::vector<std::string>& notes) {
-  enclosures.notes.insert(enclosures.notes.end(), notes.begin(), notes.end());
+  for (const std::string& note : notes) homework::print_note(homework::in_one_line(note));
 }
 
 }  // namespace bindings::web

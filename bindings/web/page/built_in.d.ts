@@ -10,6 +10,7 @@ declare module "core" {
     _free(address: number): void;
   }
   export default function start(options: {
+    printErr(line: string): void;
     locateFile(name: string): string;
     instantiateWasm(imports: WebAssembly.Imports, ready: (instance: WebAssembly.Instance) => void): void;
   }): Promise<Core>;

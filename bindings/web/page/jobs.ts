@@ -49,6 +49,8 @@ export interface Run {
   /** Null if the run is right throughout. */
   horizon: number | null;
   names: string[];
+  /** Whether the points are too far apart to be joined by lines. */
+  isScattered: boolean;
   t: Float64Array;
   columns: Float64Array[];
   last: Float64Array;

@@ -10,6 +10,7 @@ const mostEarlier = 30;
 export const work = newWork();
 /** What this tab last read or wrote. Anything else under the key is another tab's, or unreadable. */
 let known: string | null = null;
+let hasWarned = false;
 
 /** A browser may refuse storage altogether, or be out of room. */
 function guarded(action: () => void): boolean {
@@ -17,7 +18,9 @@ function guarded(action: () => void): boolean {
     action();
     return true;
   } catch {
-    announce("This browser cannot keep your work, so a reload would lose it. Save the model, or share a link.");
+    if (!hasWarned)
+      announce("This browser cannot keep your work, so a reload would lose it. Save the model, or share a link.");
+    hasWarned = true;
     return false;
   }
 }
@@ -55,7 +58,7 @@ export function save(): void {
     if (present !== null && present !== known) putAside(present);
     const json = JSON.stringify(work);
     localStorage.setItem(currentKey, json);
-    known = json;
+    [known, hasWarned] = [json, false];
   });
 }
 

@@ -14,7 +14,8 @@ export function horizonIndex({ horizon, t0, tFinal, t }: Run, times = t): number
 }
 
 export function curveOf(run: Run, x: string, y: string, colour: string, label?: string): Curve {
-  return { x: column(run, x), y: column(run, y), colour, label, greyFrom: horizonIndex(run) };
+  const dots = run.isScattered && { isMarks: true, width: 0.7 };
+  return { x: column(run, x), y: column(run, y), colour, label, greyFrom: horizonIndex(run), ...dots };
 }
 
 export function timeAxis({ t0, tFinal }: Run, label: string): Axis {

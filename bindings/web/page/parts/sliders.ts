@@ -46,7 +46,7 @@ export class Sliders {
       if (isOff && !isHeld) Object.assign(slider, limitsOf(one));
       if (!isHeld) slider.value = String(value);
       if (document.activeElement !== field || field.value === "")
-        field.value = Object.hasOwn(typed, one.name) ? typed[one.name] : rounded(one.value, 8);
+        field.value = Object.hasOwn(typed, one.name) ? typed[one.name] : rounded(one.value);
     }
   }
 

@@ -82,7 +82,7 @@ function drawSeries(run: Run, variables: string[]): void {
     .map(({ name, values }) => ({
       x: measured!.t,
       y: values,
-      colour: colour(names.indexOf(name)),
+      colour: colour(names.indexOf(name)) + "70",
       isMarks: true,
       width: 2.5,
     }));
@@ -132,6 +132,7 @@ async function simulate(): Promise<void> {
   showFormulas(element("formulas"), description.latex);
   offerFit(asked, { ...description, text: work.equations.text }, useFit);
 
+  element("equations-results").classList.add("stale");
   const run = await engine.ask("run", asked);
   if (draft.text !== typed) return;
   if (!run.ok) editor.mark(new Mistake(run.message, run.line));
@@ -150,6 +151,7 @@ export function showEquations(): void {
   take(work.equations.text);
   editor.set(draft.text);
   sliders.forget();
+  examples.value = draft.text === BUILT_IN.examples[examples.value] ? examples.value : "";
   forgetPlane();
   measured = plot.zoom = undefined;
   for (const key of ["method", "step", "tolerance"] as const) bind(`equations-${key}`, work.equations, key, update);

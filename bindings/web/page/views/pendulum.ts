@@ -84,7 +84,8 @@ function drawRuns(runs: Painted[], end: number): void {
         x: t,
         y: error.map((one) => show(one, initial ?? NaN)),
         width: 1,
-        greyFrom: horizonIndex(run, t),
+        // Several methods keep their colours, or they could not be told apart.
+        greyFrom: runs.length === 1 ? horizonIndex(run, t) : undefined,
       })),
     );
   energy.draw({ ...overTime, y: { label: "E (J)" }, curves: energies((error, initial) => initial + error) });
@@ -151,11 +152,14 @@ async function simulate(): Promise<void> {
     drawRuns(runs, end);
     element("comparison").replaceChildren(comparison(runs));
   }
-  const verdicts = runs.map(({ run, label }) => {
-    const line = verdict(run);
-    if (runs.length > 1) line.prepend(`${label}: `);
-    return line;
-  });
+  const failures = runs
+    .filter(({ run }) => !run.ok)
+    .map(({ run, label }) => message("error", `${label} failed: ${run.message}`));
+  const overview = message(
+    "verdict",
+    "Each path turns grey at its own horizon, where it may be 0.001 wrong. The table gives those times.",
+  );
+  const verdicts = runs.length === 1 ? [verdict(runs[0].run)] : [overview, ...failures];
   status.replaceChildren(...verdicts, ...notes(runs.flatMap(({ run }) => run.notes)));
 }
 

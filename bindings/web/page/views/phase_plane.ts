@@ -45,7 +45,7 @@ function draw(): void {
   const curves = runs.flatMap((run) => {
     const curve = curveOf(run, x, y, colour(run === main?.run ? 0 : 5));
     return [
-      { ...curve, width: hasField() ? 2 : undefined },
+      { width: hasField() ? 2 : undefined, ...curve },
       { x: [curve.x[0]], y: [curve.y[0]], colour: curve.colour, isMarks: true, width: 3 },
     ];
   });

@@ -10,9 +10,9 @@ const menu = element<HTMLSelectElement>("fit-table");
 
 function rowOf(one: Table, onChange: () => void): HTMLElement {
   const marks = [
-    new Option("decimal mark: as found", ""),
-    new Option("decimal mark: point", "."),
-    new Option("decimal mark: comma", ","),
+    new Option("Decimals as found", ""),
+    new Option("Decimal point", "."),
+    new Option("Decimal comma", ","),
   ];
   const decimal = make("select", { ariaLabel: `Decimal mark of ${one.name}` }, ...marks);
   decimal.value = one.decimal;
