@@ -34,17 +34,17 @@ file(GLOB replaced ${root}/homework/io/reading/bytes.cpp ${root}/homework/io/rea
      ${root}/homework/io/reading/unicode.cpp)
 set_property(TARGET core PROPERTY PENDULA_UNITED ${replaced})
 
+# Of a template's copies the linker keeps the first, so the best optimised units come first.
 add_unit(methods -O2 odes/methods/*.cpp odes/detail/*.cpp odes/integrator.cpp odes/status.cpp)
+add_unit(evaluation -O2 odes/equations/equations.cpp odes/equations/bounds/*.cpp odes/equations/collocation/*.cpp
+         odes/equations/evaluation/lane_evaluator.cpp odes/equations/series/limb_sums.cpp)
+add_unit(simulation -Os odes/simulation/*.cpp homework/tools/run/sampling.cpp homework/tools/run/figures/follower.cpp)
+add_unit(lufac -Os lufac/*.cpp)
+add_unit(reading -Oz odes/equations/*.cpp)
+add_unit(analysis -Oz odes/analysis/*.cpp homework/tools/fit/portrait.cpp)
 add_unit(binding -Oz bindings/web/core/*.cpp homework/assignment/elimination.cpp homework/assignment/solution.cpp
          homework/io/output/matrix_text.cpp homework/io/output/printout.cpp homework/io/reading/*.cpp
          homework/tools/fit/lab_table.cpp)
-add_unit(reading -Oz odes/equations/algebra/*.cpp odes/equations/system/*.cpp odes/equations/text/*.cpp
-         odes/equations/compiled_model.cpp odes/equations/diagnosis.cpp odes/equations/series/recurrences.cpp
-         odes/equations/evaluation/program.cpp)
-add_unit(evaluation -O2 odes/equations/*.cpp)
-add_unit(simulation -Os odes/simulation/*.cpp homework/tools/run/sampling.cpp homework/tools/run/figures/follower.cpp)
-add_unit(analysis -Oz odes/analysis/*.cpp homework/tools/fit/portrait.cpp)
-add_unit(lufac -Os lufac/*.cpp)
 file(GLOB_RECURSE simd CONFIGURE_DEPENDS ${root}/lufac/*.simd.cpp ${root}/odes/equations/*.simd.cpp
      ${root}/odes/detail/*.simd.cpp)
 pendula_unite(simd simd)

@@ -53,9 +53,9 @@ const builtIn = {
       .map((name) => [name, read(folder, name)]),
   ),
   worker: bundled("page/worker.ts", { alias: { core: join(tree, "core.mjs") }, define: { "import.meta.url": '""' } }),
-  gzippedModule: gzipSync(readFileSync(join(tree, "core.wasm")), { level: 9 }).toString("base64url"),
 };
 const parts = {
+  module: gzipSync(readFileSync(join(tree, "core.wasm")), { level: 9 }).toString("base64url"),
   script: bundled("page/main.ts", { define: { BUILT_IN: JSON.stringify(builtIn) } }),
   style: bundled("page/style.css", { loader: { ".woff2": "dataurl" } }),
   licences: licences().replaceAll("&", "&amp;").replaceAll("<", "&lt;"),

@@ -19,8 +19,7 @@ export const linkTo = (work) => `#work=${gzipSync(JSON.stringify(work)).toString
 export const modelLink = (text, more = {}) => linkTo({ version: 1, view: "equations", equations: { text, ...more } });
 
 export async function idle(page) {
-  await page.waitForSelector("main:not([hidden])");
-  await page.waitForFunction(() => document.getElementById("busy").hidden, null, { polling: 20 });
+  await page.waitForFunction(() => document.body.ariaBusy === "false", null, { polling: 20 });
 }
 
 /** With storage of its own. The test fails if the page throws, or asks for anything but itself. */

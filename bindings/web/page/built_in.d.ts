@@ -1,5 +1,5 @@
 // What bundle.mjs supplies.
-declare const BUILT_IN: { examples: Record<string, string>; worker: string; gzippedModule: string };
+declare const BUILT_IN: { examples: Record<string, string>; worker: string };
 
 declare module "core" {
   export interface Core {

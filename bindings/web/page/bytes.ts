@@ -12,5 +12,5 @@ export function unpacked(text: string): Response {
   const letters = atob(text.replaceAll("-", "+").replaceAll("_", "/"));
   const bytes = new Uint8Array(letters.length);
   for (let k = 0; k < bytes.length; ++k) bytes[k] = letters.charCodeAt(k);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
+  return new Response(new Response(bytes).body!.pipeThrough(new DecompressionStream("gzip")));
 }

@@ -16,14 +16,14 @@ export class Mistake extends Error {
 
 export class Stopped extends Error {}
 
-const compiled = unpacked(BUILT_IN.gzippedModule)
+const compiled = unpacked(element("module").textContent)
   .arrayBuffer()
   .then((bytes) => WebAssembly.compile(bytes));
 const script = URL.createObjectURL(new Blob([BUILT_IN.worker], { type: "text/javascript" }));
 const busy = new Set<Engine>();
 
 /** For so many milliseconds a task may go on after a newer has come, so that a moving slider shows results. */
-const patience = 150;
+const patience = 300;
 
 export class Engine {
   private worker?: Worker;
@@ -76,7 +76,9 @@ export class Engine {
 
   private async work(): Promise<void> {
     busy.add(this);
-    element("busy").hidden = false;
+    document.body.ariaBusy = "true";
+    // Only a run that is long enough to notice shows its button.
+    const showing = setTimeout(() => (element("busy").hidden = false), 300);
     for (let task; (task = this.waiting);) {
       clearTimeout(this.deadline);
       this.waiting = this.deadline = undefined;
@@ -85,6 +87,9 @@ export class Engine {
     clearTimeout(this.deadline);
     this.deadline = undefined;
     busy.delete(this);
-    element("busy").hidden = busy.size === 0;
+    clearTimeout(showing);
+    if (busy.size > 0) return;
+    document.body.ariaBusy = "false";
+    element("busy").hidden = true;
   }
 }

@@ -3,13 +3,15 @@ import { packed, unpacked } from "./bytes";
 import { announce, element } from "./dom";
 import { Engine } from "./engine";
 import { listEarlier, partOf, restore, save, setAside, work } from "./storage";
-import { openFiles, showEquations } from "./views/equations";
-import { showLu } from "./views/lu";
-import { showPendulum } from "./views/pendulum";
 import { parsedWork, views, type StoredWork, type View } from "./work";
 
 const linkMark = "#work=";
-const painters = { pendulum: showPendulum, equations: showEquations, lu: showLu };
+/** A view's code is started only when it is needed, as the editor's would delay the first picture. */
+const painters = {
+  pendulum: async () => (await import("./views/pendulum")).showPendulum(),
+  equations: async () => (await import("./views/equations")).showEquations(),
+  lu: async () => (await import("./views/lu")).showLu(),
+};
 /** The part of the work that each view has been shown. */
 const shown: Partial<Record<View, object>> = {};
 const dialog = (id: string) => element<HTMLDialogElement>(id);
@@ -20,7 +22,7 @@ function show(view: View): void {
     element(one).hidden = one !== view;
     element(`show-${one}`).ariaCurrent = one === view ? "page" : null;
   }
-  if (shown[view] !== work[view]) painters[view]();
+  if (shown[view] !== work[view]) void painters[view]();
   shown[view] = work[view];
   save();
 }
@@ -85,7 +87,8 @@ document.addEventListener(
     event.preventDefault();
     event.stopPropagation();
     show("equations");
-    void openFiles([...event.dataTransfer.files]);
+    const files = [...event.dataTransfer.files];
+    void import("./views/equations").then(({ openFiles }) => openFiles(files));
   },
   { capture: true },
 );

@@ -62,7 +62,8 @@ function trace(pen: CanvasRenderingContext2D, { x, y }: Scales, curve: Curve, fi
   let [lastX, lastY, count] = [NaN, NaN, 0];
   pen.beginPath();
   for (let k = first; k < end; ++k) {
-    const [px, py] = [x.place(curve.x[k]), y.place(curve.y[k])];
+    const px = x.place(curve.x[k]);
+    const py = y.place(curve.y[k]);
     const goesOn = k + 1 < end && !Number.isNaN(curve.x[k + 1] + curve.y[k + 1]);
     if (goesOn && Math.abs(px - lastX) + Math.abs(py - lastY) < 1.5) continue;
     if (curve.isMarks) {
@@ -70,7 +71,8 @@ function trace(pen: CanvasRenderingContext2D, { x, y }: Scales, curve: Curve, fi
       pen.arc(px, py, curve.width ?? 2, 0, 2 * Math.PI);
     } else if (Number.isFinite(lastX + lastY)) pen.lineTo(px, py);
     else pen.moveTo(px, py);
-    [lastX, lastY] = [px, py];
+    lastX = px;
+    lastY = py;
     if (curve.isMarks || ++count % piece !== 0) continue;
     pen.stroke();
     pen.beginPath();
@@ -99,8 +101,10 @@ function drawLegend(pen: CanvasRenderingContext2D, curves: Curve[], width: numbe
 
 export function drawFigure(canvas: HTMLCanvasElement, figure: Figure, zoom?: Range[]): Scales {
   const { clientWidth: width, clientHeight: height } = canvas;
-  [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
+  const pixels = [width, height].map((size) => Math.round(size * devicePixelRatio));
+  if (canvas.width !== pixels[0] || canvas.height !== pixels[1]) [canvas.width, canvas.height] = pixels;
   const pen = canvas.getContext("2d")!;
+  pen.reset();
   pen.scale(devicePixelRatio, devicePixelRatio);
   Object.assign(pen, {
     font: "12px system-ui, sans-serif",

@@ -1,7 +1,7 @@
 // The editor of a model's text, which marks a mistake at its place.
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
-import { setDiagnostics } from "@codemirror/lint";
+import { diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import type { Mistake } from "../engine";
@@ -53,6 +53,7 @@ export class Editor {
 
   mark(mistake?: Mistake): void {
     const { state } = this.view;
+    if (!mistake && diagnosticCount(state) === 0) return;
     const diagnostics = [];
     if (mistake && mistake.line > 0) {
       const line = state.doc.line(Math.min(mistake.line, state.doc.lines));

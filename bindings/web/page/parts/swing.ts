@@ -16,7 +16,8 @@ const clock = element<HTMLInputElement>("clock");
 const trailSeconds = 1.5;
 let pendulums: Painted[] = [];
 let isPlaying = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-let [now, lastFrame] = [0, 0];
+let isInSight = true;
+let [now, lastFrame, nextFrame] = [0, 0, 0];
 
 function curvesOf({ run, colour }: Painted): Curve[] {
   const { t } = run;
@@ -52,33 +53,41 @@ function draw(): void {
     curves: [...pendulums.flatMap(curvesOf), pivot],
   });
   clock.value = String(now);
-  element("time").textContent = `t = ${now.toFixed(1)} s`;
-  element("play").textContent = isPlaying ? "Pause" : "Play";
+  for (const [id, text] of Object.entries({ time: `t = ${now.toFixed(1)} s`, play: isPlaying ? "Pause" : "Play" })) {
+    if (element(id).textContent !== text) element(id).textContent = text;
+  }
 }
 
 function advance(frame: number): void {
-  if (isPlaying && !element("pendulum").hidden && pendulums.length > 0) {
-    now += Math.min(frame - lastFrame, 100) / 1000;
-    if (now >= Number(clock.max)) now = 0;
-    draw();
-  }
+  now += Math.min(frame - lastFrame, 100) / 1000;
+  if (now >= Number(clock.max)) now = 0;
   lastFrame = frame;
-  requestAnimationFrame(advance);
+  animate();
+}
+
+/** Frames are asked for only while they can be seen. */
+function animate(): void {
+  draw();
+  cancelAnimationFrame(nextFrame);
+  if (isPlaying && isInSight && pendulums.length > 0) nextFrame = requestAnimationFrame(advance);
 }
 
 export function swing(runs: Painted[], fromStart: boolean): void {
   pendulums = runs;
   clock.max = String(Math.max(0, ...runs.map(({ run }) => run.tFinal)));
   if (fromStart) now = 0;
-  draw();
+  animate();
 }
 
 element("play").onclick = () => {
   isPlaying = !isPlaying;
-  draw();
+  animate();
 };
 clock.oninput = () => {
   now = Number(clock.value);
   draw();
 };
-requestAnimationFrame(advance);
+new IntersectionObserver((changes) => {
+  isInSight = changes.at(-1)!.isIntersecting;
+  animate();
+}).observe(element("swing"));

@@ -123,6 +123,7 @@ async function simulate(): Promise<void> {
   const [asked, typed] = [job(), draft.text];
   const description = await engine.ask("describe", asked);
   if (draft.text !== typed) return;
+  const running = engine.ask("run", asked);
   if (Object.keys(asked.settings).length > 0 || work.equations.text !== typed) work.equations.text = description.text;
   save();
   editor.set(work.equations.text);
@@ -132,8 +133,8 @@ async function simulate(): Promise<void> {
   showFormulas(element("formulas"), description.latex);
   offerFit(asked, { ...description, text: work.equations.text }, useFit);
 
-  element("equations-results").classList.add("stale");
-  const run = await engine.ask("run", asked);
+  const fading = setTimeout(() => element("equations-results").classList.add("stale"), 400);
+  const run = await running.finally(() => clearTimeout(fading));
   if (draft.text !== typed) return;
   if (!run.ok) editor.mark(new Mistake(run.message, run.line));
   drawSeries(run, description.variables);

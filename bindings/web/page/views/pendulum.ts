@@ -58,7 +58,7 @@ function choicesFor({ name, isAdaptive }: Method): Choices {
 
 /** Without the angle's whole turns, and broken where it passes the top. */
 function withinOneTurn(curve: Curve): Curve {
-  const x = Float64Array.from(curve.x, (theta) => theta - 2 * Math.PI * Math.round(theta / (2 * Math.PI)));
+  const x = Float64Array.from(curve.x).map((theta) => theta - 2 * Math.PI * Math.round(theta / (2 * Math.PI)));
   return { ...curve, x: x.map((theta, k) => (Math.abs(theta - x[k - 1]) > Math.PI ? NaN : theta)) };
 }
 
