@@ -123,7 +123,7 @@ inline Json describe(const Json& job) {
 inline std::optional<simulation::Number> number_in_field(const Json& job, const char* key) {
   const std::string text = job.value(key, "");
   if (text.empty()) return std::nullopt;
-  const std::optional<simulation::Number> number = simulation::Number::parse(text);
+  std::optional<simulation::Number> number = simulation::Number::parse(text);
   if (!number) homework::refuse("the {} must be a number such as 0.01 or 1e-6, not '{}'", key, text);
   return number;
 }
