@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 #include <odes/sweep/lane_step.hpp>
@@ -9,11 +10,11 @@
 namespace odes::equations {
 
 /// At the low orders of double precision, storing a term and finding the next rule cost as much as the
-/// convolutions. So a tree of sums and products becomes one rule, and so does a sine with its cosine.
+/// convolutions. So a tree of sums and products becomes one rule.
 class LaneRules {
  public:
   /// Points the job at the rules and their terms. It must have its size and order already.
-  LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStepJob& job);
+  LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStepJob& job, bool may_assemble = true);
   LaneRules(const LaneRules&) = delete;
   LaneRules& operator=(const LaneRules&) = delete;
   ~LaneRules() = default;
@@ -32,7 +33,7 @@ class LaneRules {
   void add_part(Slot a, Slot b, double sign, Slot scale);
   void add_sum(Slot to, std::size_t first_part);
   void add_system(const Recurrence& rule);
-  bool add_twin_chains(std::size_t rate, std::vector<bool>& is_done);
+  void list_convolutions();
 
   const Recurrences& given_;
   std::size_t lanes_;
@@ -46,9 +47,11 @@ class LaneRules {
 
   std::vector<LaneRule> rules_;
   std::vector<LanePart> parts_;
+  std::vector<LaneConvolution> convolutions_;
   double* signs_ = nullptr;
   std::vector<LaneFactor> factors_;
   std::vector<LaneSystem> systems_;
+  std::shared_ptr<void> machine_code_;
   Slot next_side_;  // the series for the next entry of a right-hand side
 };
 
