@@ -27,7 +27,7 @@ test("each flag shows, and x only without one", async (t) => {
   const page = await open(browser, t, system("1", "1"));
   for (const [A, b, expected] of [
     ["[1 2; 2 4]", "1; 1", "LUfac 0, Lsolve 0, Usolve 3"],
-    ["0 1\n0 1", "1 1", "LUfac 0, Lsolve 0, Usolve 2"],
+    ["0 1\n0 1 # the same again", "1 1", "LUfac 0, Lsolve 0, Usolve 2"],
     ["1 2 3; 4 5 6", "1 2", "LUfac 1"],
     ["1 2; 3 4", "1 2 3", "LUfac 0, Lsolve 1"],
     ["1 NaN; 3 4", "1 2", "LUfac -1"],

@@ -77,6 +77,7 @@ inline Json portrait(const Json& job) {
     points.push_back({{"state", numbers(point.state)},
                       {"eigenvalues", arrays(eigenvalues)},
                       {"kind", name(point.kind)},
+                      {"isIsolated", point.isolated},
                       {"shape", point.shape == odes::Equilibrium::Shape::none ? "" : name(point.shape)}});
   }
   return {{"curves", curves}, {"points", points}};

@@ -18,7 +18,7 @@ inline lufac::Matrix<double> typed_matrix(const Json& job, const std::string& na
   constexpr std::size_t most_rows_shown = 30;
   std::string text = job.at(name);
   // In brackets, the entries may be arithmetic such as 1/3, and semicolons may end the rows.
-  if (text.find('[') == std::string::npos) text = "[" + text + "]";
+  if (text.find('[') == std::string::npos) text = "[" + text + "\n]";
   homework::matrix_files::Reading reading = homework::matrix_files::read_bytes(
       text, name, {.max_size = most_rows_shown, .argument = name, .length = length});
   add_notes(reading.notes);

@@ -85,7 +85,7 @@ export type Matrix = Float64Array[];
 
 export interface Portrait {
   curves: Curve[];
-  points: { state: Float64Array; eigenvalues: Float64Array[]; kind: string; shape: string }[];
+  points: { state: Float64Array; eigenvalues: Float64Array[]; kind: string; shape: string; isIsolated: boolean }[];
 }
 
 export interface Elimination {

@@ -3,8 +3,8 @@ import { scaleLinear, scaleLog } from "d3-scale";
 import { rounded } from "../dom";
 import type { Curve, Range } from "../jobs";
 
-/** The program's: those of Okabe and Ito, which stay distinct for colour-blind readers, and two more. */
-const colours = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C510A", "#332288"];
+/** Okabe and Ito's, which stay distinct for colour-blind readers, and enough more for every method. */
+const colours = "#0072B2 #D55E00 #009E73 #CC79A7 #E69F00 #56B4E9 #000000 #8C510A #332288 #999933 #882255".split(" ");
 export const colour = (k: number) => colours[k % colours.length];
 export const grey = "#b9bec6";
 const ink = "#3c4654";

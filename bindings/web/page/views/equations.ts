@@ -102,7 +102,7 @@ function summarise(run: Run): void {
   const finals = run.names.slice(0, mostColumnsListed).map((name, k) => [name, rounded(run.last[k] ?? null, 10)]);
   element("equations-status").replaceChildren(verdict(run), ...notes(run.notes));
   element("summary").replaceChildren(
-    table(["Column", `At t = ${rounded(run.tFinal, 10)}`], finals),
+    table(["Column", `At t = ${rounded(run.tFinal, 10)}${run.horizon === null ? "" : ", beyond the horizon"}`], finals),
     message("verdict", `${run.method}: ${run.steps} steps${events}.${drifts.join("")}`),
   );
 }

@@ -63,9 +63,9 @@ function restPoints({ points }: Portrait, variables: string[]): HTMLElement {
     rounded(re, 4) + (im === 0 ? "" : ` ${im < 0 ? "−" : "+"} ${rounded(Math.abs(im), 4)}i`);
   const rows = points
     .slice(0, 50)
-    .map(({ state, kind, shape, eigenvalues }) => [
+    .map(({ state, kind, shape, isIsolated, eigenvalues }) => [
       ...[...state].map((value) => rounded(value)),
-      `${kind} ${shape}`.trim(),
+      `${kind} ${shape}`.trim() + (isIsolated ? "" : ", one of a continuum"),
       eigenvalues.map(complex).join(", "),
     ]);
   return table([...variables, "Rest point", "Eigenvalues"], rows);
