@@ -119,14 +119,6 @@ ByteSource text_source(ByteSource raw, const std::string& name) {
   };
 }
 
-ByteSource memory_source(std::string_view bytes) {
-  return [bytes](char* buffer, std::size_t size) mutable {
-    const std::size_t count = bytes.copy(buffer, size);
-    bytes.remove_prefix(count);
-    return count;
-  };
-}
-
 std::string file_text(const std::string& path, std::size_t most_bytes, std::string_view hint) {
   const ByteSource source = text_source(file_source(path, hint), name_of_file(path));
   std::string text;

@@ -49,6 +49,14 @@ Reading read_stream(ByteSource source, const std::string& name, const ReadOption
   return reading;
 }
 
+ByteSource memory_source(std::string_view bytes) {
+  return [bytes](char* buffer, std::size_t size) mutable {
+    const std::size_t count = bytes.copy(buffer, size);
+    bytes.remove_prefix(count);
+    return count;
+  };
+}
+
 Reading read_bytes(std::string_view bytes, const std::string& name, const ReadOptions& options) {
   return read_stream(memory_source(bytes), name, options);
 }
