@@ -258,6 +258,13 @@ TEST(RunCommand, HoldsItsDigitsOnEachInstructionSet) {
   }
 }
 
+TEST(RunCommand, ManyDigitsFollowADeepDipInLongSteps) {
+  for (const std::string digits : {"40", "50"}) {
+    const Ran run("x' = 16*cos(0.3*t)*x; x(0) = 1", "--no-plot --no-horizon --at 700 --digits " + digits);
+    EXPECT_NEAR(run.final("x") / std::exp(16 / 0.3 * std::sin(210)), 1, 1e-13) << digits;
+  }
+}
+
 TEST(RunCommand, FindsTheDigitsThatLorenzNeeds) {
   const Ran run("lorenz", "--no-plot --digits auto --at 25,50,100");
   EXPECT_EQ(run.number("horizon"), 100);

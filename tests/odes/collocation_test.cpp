@@ -124,6 +124,20 @@ TEST(Collocation, TheHorizonOfALongRunIsNeitherLateNorNeedlesslyEarly) {
   }
 }
 
+TEST(Collocation, TheRoundingOfALargeTimeDoesNotShrinkItsSteps) {
+  for (const double t0 : {0.0, 2e4, 1e6}) {
+    const std::string start = text_of(t0);
+    const std::string text =
+        "w = 0.36; x'' = -x - x^3 + cos(w*t)*(1 - w^2 + cos(w*t)^2) - (x' + w*sin(w*t))/9\n"
+        "x(" +
+        start + ") = cos(w*" + start + "); x'(" + start + ") = -w*sin(w*" + start + ")";
+    const double end = t0 + 20000;
+    const Simulation forced = run(text, {end});
+    EXPECT_NEAR(forced.last.y[0], std::cos(0.36 * end), 1e-9) << t0;
+    EXPECT_LT(forced.stats.accepted, 1.5 * static_cast<double>(steps_of_taylor(text, end))) << t0;
+  }
+}
+
 TEST(Collocation, TakesTheSinesOfLargeAngles) {
   const double t = 3000;
   const Simulation swing =

@@ -58,16 +58,13 @@ class VariableSizes {
   }
 
  private:
-  /// A fall that is so quick beside the time so far is one to 0 in a finite time, and cannot be followed.
-  static constexpr double most_growths = 1e7;
-
   void follow_decays(const Point<T>& point) {
     const T steps = abs((point.t - task_.problem.t0) / (point.t - last_.t));
     bool has_vanished = false;
     for (std::size_t i = 0; i < sizes_.size(); ++i) {
       const T size = abs(point.y[i]), fall = abs(last_.y[i]) - size;
       if (is_shared_[i] || !(fall > 0)) continue;
-      const bool is_steady = fall * steps < T(most_growths) * size;
+      const bool is_steady = fall * steps < most_growths_ * size;
       if (!is_steady) sizes_[i] = peaks_[i];
       if (is_steady && (point.y[i] > 0) == (last_.y[i] > 0))
         sizes_[i] = std::min<T>(sizes_[i], std::max<T>(headrooms_[i] * size, depth_ * peaks_[i]));
@@ -82,6 +79,10 @@ class VariableSizes {
 
   const Task<T>& task_;
   T least_ = least_size<T>();
+  /// A fall that is so quick beside the time so far is one to 0 in a finite time, and cannot be followed.
+  /// With more digits a step is longer, and falls further.
+  T most_growths_ =
+      T(1e7) * sqrt(epsilon<T>() < epsilon<double>() ? T(epsilon<double>() / epsilon<T>()) : T(1));
   T depth_ = decay_depth(task_.options.rtol, task_.equations->is_steep_at_zero());
   std::vector<std::size_t> families_;
   std::vector<T> sizes_, peaks_;  // at the first of each family

@@ -33,7 +33,8 @@ class SmoothRunStepper final : public SwitchingStepper<T> {
   std::optional<T> foresee(const Point<T>& from) override {
     failures_ = 0;
     series_length_ = infinity<T>();
-    if (!uses_series() && (collocation_->stiffness() > 1 || last_length_ < least_part * longest_))
+    if (!uses_series() && (collocation_->stiffness() > 1 || last_length_ < least_part * longest_ ||
+                           pace_ < least_gain * series_pace_))
       return_to_series(from);
     if (uses_series() && spell_ >= wait_ && start_collocation(from)) return last_length_;
     if (!uses_series()) return std::nullopt;
@@ -57,6 +58,7 @@ class SmoothRunStepper final : public SwitchingStepper<T> {
   void accept() override {
     active_->accept();
     longest_ = std::max(longest_, last_length_);
+    pace_ += (last_length_ - pace_) * T(1.0 / static_cast<double>(least_wait));
     spell_ = uses_series() && (failures_ > 0 || stiffness_ > 0) ? 0 : spell_ + 1;
   }
 
@@ -69,6 +71,8 @@ class SmoothRunStepper final : public SwitchingStepper<T> {
   static constexpr std::uint64_t least_wait = 32;
   /// A short run is left to the series, whose shorter steps give more rows. It takes a millisecond or so.
   static constexpr std::uint64_t first_wait_of_one_variable = 4000;
+  /// Collocation pays only while its steps are so many times as long.
+  static constexpr double least_gain = 1.5;
   /// In one step.
   static constexpr int most_failures = 4;
   /// Steps that shrink to this part of the longest may be closing in on a singularity.
@@ -79,8 +83,10 @@ class SmoothRunStepper final : public SwitchingStepper<T> {
   bool start_collocation(const Point<T>& from) {
     collocation_ = task_.equations->make_collocation(task_, T(task_.direction() * last_length_));
     if (!collocation_) wait_ = UINT64_MAX;
-    if (collocation_) change_to(*collocation_, from);
-    return collocation_ != nullptr;
+    if (!collocation_) return false;
+    change_to(*collocation_, from);
+    series_pace_ = std::exchange(pace_, T(4 * least_gain) * pace_);  // which gives it time to find its stride
+    return true;
   }
 
   /// A spell that was not much longer than the wait for it doubles the next wait.
@@ -88,6 +94,7 @@ class SmoothRunStepper final : public SwitchingStepper<T> {
     wait_ = spell_ > 8 * wait_ ? least_wait : 2 * wait_;
     collocation_.reset();
     change_to(*series_, from);
+    pace_ = series_pace_;
   }
 
   void change_to(Stepper<T>& stepper, const Point<T>& from) {
@@ -102,6 +109,8 @@ class SmoothRunStepper final : public SwitchingStepper<T> {
   /// After a change in the middle of a step, as the controller has then not heard of it.
   T series_length_ = infinity<T>();
   T last_length_ = 0, longest_ = 0;
+  /// A running mean of the steps' length, and what it was when the series last gave way.
+  T pace_ = 0, series_pace_ = 0;
   /// The steps since the last change or trouble, and how many the series must take.
   std::uint64_t spell_ = 0;
   std::uint64_t wait_ = std::max<std::uint64_t>(

@@ -56,7 +56,16 @@ class CollocationStepper final : public detail::Stepper<double> {
       return {detail::all_finite<double>(change) ? Status::no_convergence : Status::non_finite};
     for (std::size_t i = 0; i < change.size(); ++i)
       tolerances_[i] = task_.tolerance(i, std::max(std::abs(from.y[i]), std::abs(change[i])));
-    double error = std::max(strictness_ * estimate_error(), error_of_fall(from, change));
+    double error = strictness_ * estimate_error();
+    // Noise in f, such as that of a large t, would shrink the steps without end. An audit tells it from a
+    // quick term.
+    if (error > harmless_error && error <= 1 && strictness_ == least_strictness && has_flat_tail()) {
+      error = harmless_error;
+      if (!std::exchange(is_noisy_, true)) steps_to_audit_ = 0;
+    } else if (steps_to_audit_ <= 0) {
+      is_noisy_ = false;
+    }
+    error = std::max(error, error_of_fall(from, change));
     if (error <= 1 && (steps_to_audit_ <= 0 || std::abs(stride.h) > unaudited_growth * longest_audited_))
       error = audit(from, change, error, sweeps);
     if (error <= 1) {
@@ -142,6 +151,8 @@ class CollocationStepper final : public detail::Stepper<double> {
   /// These gave the least work on a dozen models. Past so many sweeps, the iteration magnifies its own
   /// rounding.
   static constexpr double weight_of_lean = 0.25, greatest_growth = 1.7, most_profitable_sweeps = 24;
+  /// With this, the next step is a quarter longer.
+  static constexpr double harmless_error = 1e-9;
   static constexpr double farthest_guess = 4;
   static constexpr int slow_sweeps = 2 * s;
   static constexpr double most_trouble = 16, most_strictness = 1e7;
@@ -194,6 +205,13 @@ class CollocationStepper final : public detail::Stepper<double> {
       worst = std::max(worst, error);
     }
     return worst;
+  }
+
+  /// Whether the last modes fall far too slowly for an error as small as theirs.
+  [[nodiscard]] bool has_flat_tail() const {
+    const double* const mode = &new_modes_[worst_row_ * s];
+    const auto pair_before = [&](std::size_t m) { return std::abs(mode[m - 2]) + std::abs(mode[m - 1]); };
+    return 16 * pair_before(s) > pair_before(s - 4) && pair_before(s) < 1e-9 * pair_before(2);
   }
 
   /// From -1 to 1, as the nearest singularity of f lies behind the last attempt, beside it or ahead. A pole
@@ -298,7 +316,7 @@ class CollocationStepper final : public detail::Stepper<double> {
   int steps_to_audit_ = 0;
   bool is_slow_ = false;
   /// Whether new_modes_ are those of an attempt from the present point.
-  bool has_tried_ = false;
+  bool is_noisy_ = false, has_tried_ = false;
 };
 
 }  // namespace
