@@ -57,12 +57,14 @@ export class Engine {
     const question = JSON.stringify({ kind, job }, (_key, value: unknown) =>
       typeof value === "string" ? value.toWellFormed() : value,
     );
+    const isNew = !this.worker;
     const worker = (this.worker ??= new Worker(script));
     const answer = await new Promise<Answer>((resolve, reject) => {
       this.abandon = reject;
       worker.onmessage = ({ data }: MessageEvent<Answer>) => resolve(data);
       worker.onerror = worker.onmessageerror = () => reject(new Error("this browser cannot start the solver"));
-      compiled.then((module) => worker.postMessage({ module, question }), reject);
+      if (isNew) compiled.then((module) => worker.postMessage({ module, question }), reject);
+      else worker.postMessage({ question });
     });
     if (answer.mistake !== undefined) throw new Mistake(answer.mistake, answer.line, answer.column);
     return answer;

@@ -1,6 +1,7 @@
 // Holds the module, so that no run can freeze the page.
 import start, { type Core } from "core";
 
+let module: WebAssembly.Module | undefined;
 let started: Promise<Core> | undefined;
 let notes: string[] = [];
 
@@ -14,12 +15,13 @@ function ask(core: Core, question: string): object {
   ) as object;
 }
 
-onmessage = async ({ data }: MessageEvent<{ module: WebAssembly.Module; question: string }>) => {
+onmessage = async ({ data }: MessageEvent<{ module?: WebAssembly.Module; question: string }>) => {
+  module ??= data.module;
   try {
     started ??= start({
       locateFile: (name) => name,
       printErr: (line) => notes.push(line.replace(/^note: /, "")),
-      instantiateWasm: (imports, ready) => ready(new WebAssembly.Instance(data.module, imports)),
+      instantiateWasm: (imports, ready) => ready(new WebAssembly.Instance(module!, imports)),
     });
     postMessage({ ...ask(await started, data.question), notes });
   } catch (error) {
