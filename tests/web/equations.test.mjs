@@ -66,6 +66,16 @@ test("a slider works by keyboard, and writes its value into the model", async (t
   assert.equal(String(await saved(page, "#equations-model")), await modelText(page));
 });
 
+test("after a slider, the horizon is that of the new run", async (t) => {
+  // The pendulum is all but balanced, so its fall is lost in rounding; from 0.8 rad it only swings.
+  const page = await open(browser, t, modelLink("x'' = -sin(x); x(0) = pi - 1e-15; x'(0) = 0; t_end = 60"));
+  assert.match(await page.textContent("#equations-status"), /its horizon/);
+  await page.getByRole("slider", { name: "x(0), slider" }).fill("0.8");
+  await idle(page);
+  assert.match(await page.textContent("#equations-status"), /throughout/);
+  assert.doesNotMatch(await page.textContent("#summary"), /horizon/);
+});
+
 test("a grid's size moves in whole steps, and headings with commas are quoted", async (t) => {
   const grid = "N = 2\nq[i,1]' = i for i = 1:N\nq[i,1](0) = 0 for i = 1:N\nt_end = 1";
   const page = await open(browser, t, modelLink(grid, { spacing: "1" }));
@@ -89,19 +99,19 @@ test("a boundary value problem is solved first", async (t) => {
 test("an endless run can be stopped, or replaced by an edit", async (t) => {
   const page = await open(browser, t, modelLink("x'' = -x; x(0) = 1; x'(0) = 0; t_end = 1"));
   const end = page.getByRole("textbox", { name: "t_end" });
-  for (const interrupt of [() => page.click("#stop"), () => enter(page, "t_end", "pi")]) {
-    await end.fill("1e8");
+  const runForEver = async (time) => {
+    await end.fill(time);
     await end.blur();
-    await page.waitForFunction(() => document.querySelector(".cm-content").textContent.includes("1e8"));
-    assert.equal(await page.textContent("#mistake"), "");
-    await interrupt();
-    await idle(page);
-    if ((await end.inputValue()) === "1e8") assert.equal(await page.textContent("#mistake"), "Stopped.");
-    await end.fill("");
-    await end.blur();
-    await enter(page, "t_end", "pi");
-    near((await finals(page)).x, -1, 1e-9);
-  }
+    await page.waitForSelector("#equations-results.stale");
+  };
+  await runForEver("1e8");
+  await click(page, "#stop");
+  assert.equal(await page.textContent("#mistake"), "Stopped.");
+  await enter(page, "t_end", "pi/3");
+  near((await finals(page)).x, 0.5, 1e-9);
+  await runForEver("2e8");
+  await enter(page, "t_end", "pi");
+  near((await finals(page)).x, -1, 1e-9);
 });
 
 test("two variables get their rest points, and a click or Enter starts an orbit there", async (t) => {

@@ -47,15 +47,26 @@ await page.click("#show-equations");
 await idle(page);
 const redraws = await page.evaluate(async () => {
   const slider = document.querySelector("[aria-label='rho, slider']");
-  const summary = document.getElementById("summary");
+  const status = document.getElementById("equations-status");
   const times = [];
   for (let k = 1; k <= 40; ++k) {
-    const [start, before] = [performance.now(), summary.textContent];
+    const start = performance.now();
+    const marks = [/^Finding/, /^The run/].map((words) =>
+      window.changed(() => words.test(status.textContent) && status.firstChild !== before),
+    );
+    const before = status.firstChild;
     slider.value = 28 + k / 10;
     slider.dispatchEvent(new Event("input"));
-    times.push((await window.changed(() => summary.textContent !== before)) - start);
+    times.push((await Promise.all(marks)).map((time) => time - start));
   }
   return times;
 });
-report("from Lorenz's slider to the next frame", redraws);
+report(
+  "from Lorenz's slider to its curves",
+  redraws.map(([curves]) => curves),
+);
+report(
+  "and to their horizon",
+  redraws.map(([, horizon]) => horizon),
+);
 await browser.close();

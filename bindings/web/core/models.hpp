@@ -154,6 +154,7 @@ inline Json run(const Json& job) {
   const Equations equations = with_unknowns_solved(equations_of(job));
   const simulation::Model model = simulation::model_of(equations);
   simulation::Request request = request_of(job);
+  request.find_horizon = !job.value("isSketch", false);
 
   // The coordinates of the model's points follow its columns.
   std::vector<std::string> names = model.columns;

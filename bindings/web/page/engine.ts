@@ -29,7 +29,9 @@ export class Engine {
   private worker?: Worker;
   private abandon?: (reason: Error) => void;
   private waiting?: () => Promise<void>;
+  private wake?: () => void;
   private deadline?: number;
+  private isInterrupted = false;
 
   /** `report` is told what a task throws, unless a newer task has replaced it. */
   constructor(private readonly report: (error: Error) => void) {}
@@ -47,8 +49,14 @@ export class Engine {
 
   start(task: () => Promise<void>): void {
     this.waiting = task;
+    this.wake?.();
     if (busy.has(this)) this.deadline ??= window.setTimeout(() => this.interrupt(), patience);
     else void this.work();
+  }
+
+  /** For a task that would rather be replaced than go on at once. */
+  rest(milliseconds: number): Promise<void> {
+    return new Promise((resolve) => (this.hasNewerTask ? resolve() : setTimeout((this.wake = resolve), milliseconds)));
   }
 
   /** Only for a task, and one at a time. */
@@ -57,6 +65,7 @@ export class Engine {
     const question = JSON.stringify({ kind, job }, (_key, value: unknown) =>
       typeof value === "string" ? value.toWellFormed() : value,
     );
+    if (this.isInterrupted) throw new Stopped("Stopped.");
     const isNew = !this.worker;
     const worker = (this.worker ??= new Worker(script));
     const answer = await new Promise<Answer>((resolve, reject) => {
@@ -73,6 +82,7 @@ export class Engine {
   private interrupt(): void {
     this.worker?.terminate();
     this.worker = undefined;
+    this.isInterrupted = true;
     this.abandon?.(new Stopped("Stopped."));
   }
 
@@ -84,6 +94,7 @@ export class Engine {
     for (let task; (task = this.waiting);) {
       clearTimeout(this.deadline);
       this.waiting = this.deadline = undefined;
+      this.isInterrupted = false;
       await task().catch((error: Error) => this.hasNewerTask || this.report(error));
     }
     clearTimeout(this.deadline);

@@ -102,7 +102,8 @@ export interface Elimination {
 export interface Jobs {
   methods: [object, { methods: Method[] }];
   describe: [Model, Description];
-  run: [Model & Choices & { points: number; withPoints?: boolean }, Run];
+  /** A sketch skips the search for the horizon. */
+  run: [Model & Choices & { points: number; withPoints?: boolean; isSketch?: boolean }, Run];
   tabulate: [Model & Choices & { spacing: string }, { names: string[]; cells: Float64Array }];
   fit: [Model & { table: Table; names: string[]; free: string[] }, Fit];
   portrait: [Model & { box: Range[] }, Portrait];

@@ -45,7 +45,7 @@ export class Sliders {
         (value !== 0 && Math.abs(value) < Number(slider.step));
       if (isOff && !isHeld) Object.assign(slider, limitsOf(one));
       if (!isHeld) slider.value = String(value);
-      if (document.activeElement !== field || field.value === "")
+      if (document.activeElement !== field)
         field.value = Object.hasOwn(typed, one.name) ? typed[one.name] : rounded(one.value);
     }
   }

@@ -11,10 +11,12 @@ import { beyondHorizon, curveOf, timeAxis, verdict } from "../parts/runs";
 import { Sliders } from "../parts/sliders";
 import { save, setAside, work } from "../storage";
 import { newModel } from "../work";
-import { forgetPlane, showPlane } from "./phase_plane";
+import { forgetPlane, showPlane, sketchPlane } from "./phase_plane";
 import { offerFit, showTables } from "./tables";
 
 const mostFileBytes = 32 << 20;
+/** Milliseconds. A slower model is not run twice for the sake of a sketch. */
+const quickRun = 300;
 const mostColumnsListed = 200;
 const examples = element<HTMLSelectElement>("examples");
 const methods = element<HTMLSelectElement>("equations-method");
@@ -41,10 +43,13 @@ const engine = new Engine((error) => {
 /** The text as last typed, and what the sliders have set since. */
 let draft = { text: "", settings: {} as Record<string, string> };
 let pause: number | undefined;
+/** The last run of this text, and the milliseconds that it took. */
+let last: { run: Run; time: number } | undefined;
 let measured: Fit | undefined;
 
 function take(text: string): void {
   draft = { text, settings: {} };
+  last = undefined;
   work.equations.text = text;
   save();
 }
@@ -114,6 +119,12 @@ function useFit(fit: Fit): void {
   update();
 }
 
+/** The old results fade if the new ones take a while. */
+function fadingUntil(running: Promise<Run>): Promise<Run> {
+  const fading = setTimeout(() => element("equations-results").classList.add("stale"), 400);
+  return running.finally(() => clearTimeout(fading));
+}
+
 async function simulate(): Promise<void> {
   if (methods.length === 0) {
     const all = (await engine.ask("methods", {})).methods;
@@ -123,7 +134,10 @@ async function simulate(): Promise<void> {
   const [asked, typed] = [job(), draft.text];
   const description = await engine.ask("describe", asked);
   if (draft.text !== typed) return;
-  const running = engine.ask("run", asked);
+  // The horizon costs more than the run, so a moving slider gets a sketch, with the last horizon for the moment.
+  const before = last && last.time < quickRun ? last.run : undefined;
+  const started = performance.now();
+  const running = engine.ask("run", { ...asked, isSketch: before !== undefined });
   if (Object.keys(asked.settings).length > 0 || work.equations.text !== typed) work.equations.text = description.text;
   save();
   editor.set(work.equations.text);
@@ -133,9 +147,20 @@ async function simulate(): Promise<void> {
   showFormulas(element("formulas"), description.latex);
   offerFit(asked, { ...description, text: work.equations.text }, useFit);
 
-  const fading = setTimeout(() => element("equations-results").classList.add("stale"), 400);
-  const run = await running.finally(() => clearTimeout(fading));
+  let run: Run = await fadingUntil(running);
+  const time = performance.now() - started;
+  if (before) {
+    if (draft.text !== typed) return;
+    const sketch = { ...run, horizon: before.horizon };
+    drawSeries(sketch, description.variables);
+    sketchPlane(sketch);
+    element("equations-status").replaceChildren(message("verdict", "Finding how far this run is true…"));
+    await engine.rest(60);
+    if (engine.hasNewerTask) return;
+    run = await fadingUntil(engine.ask("run", asked));
+  }
   if (draft.text !== typed) return;
+  last = { run, time };
   if (!run.ok) editor.mark(new Mistake(run.message, run.line));
   drawSeries(run, description.variables);
   showPlane({ job: asked, description, run });

@@ -131,6 +131,13 @@ export function showPlane(next: NonNullable<typeof main>): void {
   update();
 }
 
+/** Without the further orbits and the field, which are out of date. */
+export function sketchPlane(run: Run): void {
+  if (!main) return;
+  [main, orbits, field] = [{ ...main, run }, new Map<object, Run>(), []];
+  draw();
+}
+
 export function forgetPlane(): void {
   plot.zoom = undefined;
 }
