@@ -215,8 +215,8 @@ void check_request(const Model& model, const Request& request, const AnyMethod& 
 void check_plan(const Model& model, const Request& request, const Plan& plan) {
   const Terms& terms = request.terms;
   if (plan.control == Control::none && request.has_tolerance()) {
-    throw Refusal(request, words({named(plan.method).title, " with a fixed step has no use for ", terms.rtol,
-                                  " or ", terms.atol}));
+    throw Refusal(request, words({named(plan.method).title, " with a fixed step has no use for ",
+                                  detail::listed({terms.rtol, terms.atol}, " or ")}));
   }
   if (plan.form != Form::series && request.digits > most_digits_of_tableaus) {
     throw Refusal(request,

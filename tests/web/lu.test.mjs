@@ -48,3 +48,20 @@ test("a wrong x never comes bare", async (t) => {
   assert.equal(await matrix(unswapped, "x"), "0; 1");
   assert.match(await unswapped.textContent("#flags"), /residual is large/);
 });
+
+test("it reads what a spreadsheet or a console has printed, and asks where a comma may be either", async (t) => {
+  const page = await open(browser, t, system("1", "1"));
+  for (const [A, b, x] of [
+    ["0,5\t0\n0\t2,5", "1,5\n7,5", "3; 3"],
+    ["A =\n\n   1.0e+03 *\n\n    2.0000         0\n         0    4.0000\n", "2000 2000", "1; 0.5"],
+    ["2,0;0,4", "1; 1", "0.5; 0.25"],
+    ["2,0\n0,4", "1, 1", "0.5; 0.25"],
+  ]) {
+    await enter(page, "#lu-A", A);
+    await enter(page, "#lu-b", b);
+    assert.equal(await matrix(page, "x"), x, A);
+  }
+  await enter(page, "#lu-A", "2\t0\n0\t4");
+  await enter(page, "#lu-b", "1,5\n2,5");
+  assert.match(await page.textContent("#lu-mistake"), /decimal comma, or two numbers/);
+});

@@ -141,3 +141,19 @@ test("every view fits a phone, and the libraries' notices are there", async (t) 
   for (const name of Object.keys(JSON.parse(read("bindings/web/package.json")).dependencies))
     assert.ok(notices.includes(`== ${name} ==`), name);
 });
+
+test("each of two tabs keeps its own work, however often they take turns", async (t) => {
+  const first = await open(browser, t, linkTo({ version: 1, view: "lu", lu: { A: "1", b: "1" } }));
+  const second = await first.context().newPage();
+  await visit(second, modelLink(mine));
+  await click(first, "#show-lu");
+  await second.reload();
+  await idle(second);
+  assert.equal(await modelText(second), mine);
+  await click(second, "#show-lu");
+  for (let k = 0; k < 34; ++k) await [first, second][k % 2].fill("#lu-b", String(k + 2));
+  await second.close();
+  await first.fill("#lu-b", "0");
+  await first.click("#show-earlier");
+  assert.equal(await first.locator("#earlier-list li", { hasText: "model" }).count(), 1);
+});

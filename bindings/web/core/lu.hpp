@@ -1,6 +1,7 @@
 // The steps of an elimination, and the flags of the three routines.
 #pragma once
 
+#include <cctype>
 #include <string>
 #include <vector>
 
@@ -13,23 +14,40 @@
 
 namespace bindings::web {
 
-inline lufac::Matrix<double> typed_matrix(const Json& job, const std::string& name,
-                                          std::optional<std::size_t> length = {}) {
+/// Whether it is the inside of brackets, where entries may be arithmetic such as 1/3 and semicolons end the
+/// rows. What a spreadsheet or a console has printed is not: its commas may be decimal marks.
+inline bool wants_brackets(const std::string& text, bool is_square) {
+  if (text.find_first_of("[=") != std::string::npos) return false;
+  if (is_square && text.find('\n') == std::string::npos) return true;
+  for (std::size_t k = 1; k + 1 < text.size(); ++k) {
+    const bool is_in_a_number =
+        text[k] == ',' && std::isdigit(text[k - 1] & 0xff) != 0 && std::isdigit(text[k + 1] & 0xff) != 0;
+    if (is_in_a_number || (text[k] == '*' && text[k + 1] == '\n')) return false;
+  }
+  return true;
+}
+
+inline homework::matrix_files::Reading typed_matrix(const Json& job,
+                                                    homework::matrix_files::ReadOptions options) {
   constexpr std::size_t most_rows_shown = 30;
-  std::string text = job.at(name);
-  // In brackets, the entries may be arithmetic such as 1/3, and semicolons may end the rows.
-  if (text.find('[') == std::string::npos) text = "[" + text + "\n]";
-  homework::matrix_files::Reading reading = homework::matrix_files::read_bytes(
-      text, name, {.max_size = most_rows_shown, .argument = name, .length = length});
+  std::string text = job.at(options.argument);
+  if (wants_brackets(text, !options.length)) text = "[" + text + "\n]";
+  options.max_size = most_rows_shown;
+  options.words = {.decimal_point = "brackets, as in [1, 5]", .decimal_comma = "a point, as in 1.5,"};
+  homework::matrix_files::Reading reading =
+      homework::matrix_files::read_bytes(text, options.argument, options);
   add_notes(reading.notes);
-  return std::move(reading.matrix);
+  return reading;
 }
 
 inline Json eliminate(const Json& job) {
   namespace lu = homework::lu;
   using Matrix = lufac::Matrix<double>;
-  const Matrix A = typed_matrix(job, "A");
-  Matrix b = typed_matrix(job, "b", A.rows());
+  const homework::matrix_files::Reading given = typed_matrix(job, {.argument = "A"});
+  const Matrix& A = given.matrix;
+  Matrix b =
+      typed_matrix(job, {.argument = "b", .length = A.rows(), .companion_decimal = given.locale_decimal})
+          .matrix;
   if (b.rows() == 1 && A.rows() != 1) b = homework::matrix_files::transposed(b);
   const bool pivoting = job.at("pivoting");
 

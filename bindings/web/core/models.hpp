@@ -193,7 +193,7 @@ inline Json run(const Json& job) {
           {"line", result.line},
           {"method", result.method},
           {"steps", result.stats.accepted},
-          {"evaluations", result.stats.f_calls},
+
           {"events", result.events.size()},
           {"t0", model.t0},
           {"tFinal", result.t_final},

@@ -23,7 +23,10 @@ export function rounded(x: number | null, digits = 6): string {
 
 export function table(headings: string[], rows: (Node | string)[][]): HTMLElement {
   const head = make("tr", {}, ...headings.map((text) => make("th", { scope: "col" }, text)));
-  const body = rows.map((cells) => make("tr", {}, ...cells.map((cell) => make("td", {}, cell))));
+  // Or a number could break at its exponent's sign.
+  const cellOf = (cell: Node | string) =>
+    make("td", { className: typeof cell === "string" && !cell.includes(" ") ? "whole" : "" }, cell);
+  const body = rows.map((cells) => make("tr", {}, ...cells.map(cellOf)));
   return make("div", { className: "scrolls" }, make("table", {}, head, ...body));
 }
 

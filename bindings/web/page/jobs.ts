@@ -42,7 +42,6 @@ export interface Run {
   line: number;
   method: string;
   steps: number;
-  evaluations: number;
   events: number;
   t0: number;
   tFinal: number;

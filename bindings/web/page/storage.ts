@@ -1,10 +1,11 @@
 // Keeps the work in the browser. What is about to be replaced, or cannot be read, is first set aside.
 import { announce, element, make } from "./dom";
 import { saveFile } from "./files";
-import { newWork, parsedWork, type StoredWork, type View } from "./work";
+import { newWork, parsedWork, views, type StoredWork, type View } from "./work";
 
 const currentKey = "pendula.work";
 const earlierPrefix = "pendula.earlier.";
+/** Of each view. */
 const mostEarlier = 30;
 
 export const work = newWork();
@@ -38,12 +39,24 @@ function putAside(json: string): void {
   let time = Date.now();
   while (keys.includes(earlierPrefix + time)) ++time;
   localStorage.setItem(earlierPrefix + time, json);
-  for (const key of keys.slice(mostEarlier)) localStorage.removeItem(key);
+  const viewOf = (text: string | null) => (parsedWork(text ?? "") as Partial<StoredWork>).view;
+  const alike = keys.filter((key) => viewOf(localStorage.getItem(key)) === viewOf(json));
+  for (const key of alike.slice(mostEarlier)) localStorage.removeItem(key);
 }
 
 /** One view's work, which is all that a link to it tells. */
-export function partOf(view: View): string {
-  return JSON.stringify({ version: work.version, view, [view]: work[view] });
+export function partOf(view: View, whole: StoredWork = work): string {
+  return JSON.stringify({ version: whole.version, view, [view]: whole[view] });
+}
+
+/** What another tab has stored, as far as it is not this tab's too. */
+function putAsideOthers(json: string): void {
+  const found = parsedWork(json);
+  if (typeof found === "string") return putAside(json);
+  for (const view of views) {
+    const part = partOf(view, found);
+    if (found[view] && part !== partOf(view) && part !== partOf(view, newWork())) putAside(part);
+  }
 }
 
 /** Whether the view's work may now be replaced. */
@@ -55,21 +68,27 @@ export function setAside(view: View): boolean {
 export function save(): void {
   guarded(() => {
     const present = localStorage.getItem(currentKey);
-    if (present !== null && present !== known) putAside(present);
+    if (present !== null && present !== known) putAsideOthers(present);
     const json = JSON.stringify(work);
     localStorage.setItem(currentKey, json);
     [known, hasWarned] = [json, false];
+    sessionStorage.setItem(currentKey, json);
   });
 }
 
+/** The latest work of any tab, and over it this tab's own from before a reload. */
 export function restore(): void {
   guarded(() => {
-    const json = localStorage.getItem(currentKey);
-    if (json === null) return;
-    const found = parsedWork(json);
-    if (typeof found === "string") return announce(`Your saved work ${found}. It is kept under “Earlier work”.`);
-    Object.assign(work, found);
-    known = json;
+    for (const json of [localStorage.getItem(currentKey), sessionStorage.getItem(currentKey)]) {
+      if (json === null) continue;
+      const found = parsedWork(json);
+      if (typeof found === "string") {
+        announce(`Your saved work ${found}. It is kept under “Earlier work”.`);
+        continue;
+      }
+      Object.assign(work, found);
+      known = json;
+    }
   });
 }
 

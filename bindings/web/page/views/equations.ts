@@ -23,6 +23,7 @@ const methods = element<HTMLSelectElement>("equations-method");
 const plot = new Plot("series");
 const editor = new Editor(element("editor"), (text) => {
   take(text);
+  plot.zoom = undefined;
   clearTimeout(pause);
   pause = window.setTimeout(update, 250);
 });

@@ -99,9 +99,8 @@ function comparison(runs: Painted[]): HTMLElement {
     rounded(run.horizon ?? run.tFinal, 4),
     rounded(run.drifts[0]?.largest ?? null, 2),
     run.steps.toLocaleString("en"),
-    run.evaluations.toLocaleString("en"),
   ]);
-  return table(["Method", "True until (s)", "Largest |E − E(0)| (J)", "Steps", "Evaluations of f"], rows);
+  return table(["Method", "True until (s)", "Largest |E − E(0)| (J)", "Steps"], rows);
 }
 
 async function simulate(): Promise<void> {

@@ -75,7 +75,8 @@ async function addOrbitsAndField(): Promise<void> {
   if (!main) return;
   const { job, description, run } = main;
   const [known, remarks] = [orbits, [] as string[]];
-  for (const start of work.equations.orbits.filter((one) => !known.has(one))) {
+  const fits = (start: object) => Object.keys(start).every((name) => description.starts.includes(name));
+  for (const start of work.equations.orbits.filter((one) => !known.has(one) && fits(one))) {
     const from = Object.entries(start)
       .map((pair) => pair.join(" = "))
       .join(", ");

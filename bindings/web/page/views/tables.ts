@@ -72,7 +72,10 @@ export function offerFit(model: Model, { values, text }: Description, onFitted: 
       element("fit-result").replaceChildren(
         table(["Name", "Value", "Standard error"], rows),
         found.ok
-          ? message("verdict", `The sum of squares is ${rounded(found.sumOfSquares)}. The model now has these values.`)
+          ? message(
+              "verdict",
+              `The sum of squares is ${rounded(found.sumOfSquares)}. These values were put in the model.`,
+            )
           : message("error", found.message),
         ...notes(found.notes),
       );
