@@ -13,7 +13,6 @@ class SeriesAssembler : private VectorAssembler {
  public:
   using Term = Value;
   using Function = void (*)();
-  static constexpr std::size_t convolutions_at_once = 4;
 
   SeriesAssembler(std::size_t size, std::size_t lanes, const double* terms)
       : VectorAssembler(size, lanes, Xbyak::util::rdi, Xbyak::util::rsi), terms_(terms) {}
@@ -54,12 +53,12 @@ class SeriesAssembler : private VectorAssembler {
 std::shared_ptr<void> assemble(LaneStepJob& job, const double* terms, std::size_t width) {
   // A longer code would not stay in the cache.
   constexpr std::size_t bytes_per_product = 64, most_products = 40'000;
-  std::size_t per_order = job.n + job.convolution_count * (job.order / 2 + 4);
-  for (const LaneRule* next = job.rules; next != job.rules + job.rule_count; ++next)
-    per_order += next->is_sum ? 1 + next->rule.b - next->rule.a : 2;
+  std::size_t sums = job.n;
+  for (const LaneRule* rule = job.rules; rule != job.rules + job.rule_count; ++rule)
+    sums += rule->form == LaneRule::Form::sum ? rule->rule.b - rule->rule.a : 2;
   for (const LaneSystem* system = job.systems; system != job.systems + job.system_count; ++system)
-    per_order += std::size_t{system->factoring->b} * (system->factoring->b + 1);
-  const std::size_t products = (per_order + 2) * job.order;
+    sums += std::size_t{system->factoring->b} * system->factoring->b;
+  const std::size_t products = sums * job.order * (job.order / 2 + 2);
   if (width < 4 || products > most_products) return nullptr;
   const auto assembler = std::make_shared<SeriesAssembler>(bytes_per_product * products, width, terms);
   job.machine_code = assembler->write_expansion(job);

@@ -13,6 +13,10 @@ bool is_linear(RuleKind kind) {
          kind == RuleKind::scale;
 }
 
+bool is_plain_chain(const Recurrence& rule) {
+  return (rule.kind == RuleKind::chain || rule.kind == RuleKind::negative_chain) && rule.c == none;
+}
+
 }  // namespace
 
 LaneRules::LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStepJob& job)
@@ -26,10 +30,13 @@ LaneRules::LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStep
   std::fill_n(signs_ + lanes_, lanes_, -1);
 
   find_inner_rules();
-  for (const Recurrence& rule : given_.rules) {
+  std::vector<bool> is_done(given_.rules.size());
+  for (std::size_t k = 0; k < given_.rules.size(); ++k) {
+    const Recurrence& rule = given_.rules[k];
     if (rule.kind == RuleKind::solve) {
       add_system(rule);
-    } else if (inner_[rule.to] != nullptr) {
+    } else if (is_done[k] || inner_[rule.to] != nullptr ||
+               (rule.kind == RuleKind::rate && add_twin_chains(k, is_done))) {
       continue;
     } else if (is_linear(rule.kind) &&
                (inner_[rule.a] != nullptr || (rule.b != none && inner_[rule.b] != nullptr))) {
@@ -41,8 +48,6 @@ LaneRules::LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStep
     }
   }
 
-  list_convolutions();
-
   job.series_count = series_count_;
   job.terms = terms_.data();
   job.seeds = seeds_.data();
@@ -50,9 +55,6 @@ LaneRules::LaneRules(const Recurrences& recurrences, std::size_t lanes, LaneStep
   job.rules = rules_.data();
   job.rule_count = rules_.size();
   job.parts = parts_.data();
-  job.convolutions = convolutions_.data();
-  job.convolution_count = convolutions_.size();
-  job.sums = allot(2 * convolutions_.size());
   job.factors = factors_.data();
   job.factor_count = factors_.size();
   job.systems = systems_.data();
@@ -80,12 +82,10 @@ void LaneRules::lay_out(const LaneStepJob& job) {
     starts.push_back(starts.back() + (is_whole ? job.order + 1 : 2));
     if (is_whole || is_seed[s]) seeds_.push_back(s);
   }
-  std::size_t entries_of_systems = 0;
-  for (const Recurrences::LinearSystem& system : given_.systems)
-    entries_of_systems += system.u.size() * system.u.size();
-  // The signs and the scale; at most two factors and two sums for each rule; for each entry of M, an inverse
-  // and two sums.
-  const std::size_t others = 3 + 4 * given_.rules.size() + 3 * entries_of_systems;
+  // The signs and the scale; at most two factors and a sum found ahead for each rule; the inverses, and their
+  // rows' sums.
+  const std::size_t others =
+      3 + 3 * given_.rules.size() + 2 * (series_count_ - given_.roles.size()) * LaneEvaluator::largest_matrix;
   memory_.assign((starts.back() + others) * lanes_, 0);
   double* const first = allot(starts.back());
   for (std::size_t k = 0; k <= job.order; ++k) {
@@ -130,12 +130,14 @@ void LaneRules::gather(Slot series, double sign, Slot scale) {
 
 void LaneRules::add_part(Slot a, Slot b, double sign, Slot scale) {
   if (scale != none) factors_.push_back({allot(1), sign, scale});
-  parts_.push_back({a, b, 0, scale != none ? factors_.back().place : signs_ + (sign > 0 ? 0 : lanes_)});
+  parts_.push_back({a, b, 0, scale != none ? factors_.back().place : signs_ + (sign > 0 ? 0 : lanes_),
+                    b != none ? allot(1) : nullptr});
 }
 
 void LaneRules::add_sum(Slot to, std::size_t first_part) {
   rules_.push_back(
-      {{RuleKind::add, to, static_cast<Slot>(first_part), static_cast<Slot>(parts_.size())}, true});
+      {.form = LaneRule::Form::sum,
+       .rule = {RuleKind::add, to, static_cast<Slot>(first_part), static_cast<Slot>(parts_.size())}});
 }
 
 /// As Expander::solve: the earlier terms of M u join the right-hand side.
@@ -147,7 +149,7 @@ void LaneRules::add_system(const Recurrence& rule) {
   for (std::size_t i = 0; i < n; ++i) {
     const std::size_t first_part = parts_.size();
     for (const auto& [row, col, series] : system.varying) {
-      if (row == i) parts_.push_back({series, system.u[col], 1, signs_ + lanes_});
+      if (row == i) parts_.push_back({series, system.u[col], 1, signs_ + lanes_, allot(1)});
     }
     gather(system.f[i], 1, none);
     add_sum(next_side_++, first_part);
@@ -155,21 +157,18 @@ void LaneRules::add_system(const Recurrence& rule) {
   rules_.push_back({.rule = {RuleKind::solve, none, static_cast<Slot>(systems_.size() - 1)}});
 }
 
-/// Those with one left side, as a sine and its cosine have, come together to share its loads.
-void LaneRules::list_convolutions() {
-  const auto add = [&](Slot left, Slot right) {
-    convolutions_.push_back({left, right, convolutions_.size()});
-  };
-  for (const auto& [rule, is_sum] : rules_) {
-    for (Slot k = rule.a; is_sum && k < rule.b; ++k) {
-      if (parts_[k].b != none) add(parts_[k].a, parts_[k].b);
-    }
-    if (rule.kind == RuleKind::quotient) add(rule.b, rule.to);
-    if (rule.kind == RuleKind::product || rule.kind == RuleKind::chain ||
-        rule.kind == RuleKind::negative_chain)
-      add(rule.a, rule.b);
+/// A chain reads only earlier terms of its slope, so it may come as soon as its rate.
+bool LaneRules::add_twin_chains(std::size_t rate, std::vector<bool>& is_done) {
+  const std::vector<Recurrence>& rules = given_.rules;
+  std::vector<std::size_t> chains;
+  for (std::size_t k = rate + 1; k < rules.size() && chains.size() < 2; ++k) {
+    if (is_plain_chain(rules[k]) && rules[k].a == rules[rate].to) chains.push_back(k);
   }
-  std::ranges::stable_sort(convolutions_, {}, &LaneConvolution::left);
+  if (chains.size() < 2) return false;
+  is_done[chains[0]] = is_done[chains[1]] = true;
+  rules_.push_back(
+      {LaneRule::Form::twin_chains, rules[chains[0]], rules[chains[1]], rules[rate].a, allot(2)});
+  return true;
 }
 
 }  // namespace odes::equations

@@ -10,7 +10,7 @@
 namespace odes::equations {
 
 /// At the low orders of double precision, storing a term and finding the next rule cost as much as the
-/// convolutions. So a tree of sums and products becomes one rule.
+/// convolutions. So a tree of sums and products becomes one rule, and so does a sine with its cosine.
 class LaneRules {
  public:
   /// Points the job at the rules and their terms. It must have its size and order already.
@@ -33,7 +33,7 @@ class LaneRules {
   void add_part(Slot a, Slot b, double sign, Slot scale);
   void add_sum(Slot to, std::size_t first_part);
   void add_system(const Recurrence& rule);
-  void list_convolutions();
+  bool add_twin_chains(std::size_t rate, std::vector<bool>& is_done);
 
   const Recurrences& given_;
   std::size_t lanes_;
@@ -47,7 +47,6 @@ class LaneRules {
 
   std::vector<LaneRule> rules_;
   std::vector<LanePart> parts_;
-  std::vector<LaneConvolution> convolutions_;
   double* signs_ = nullptr;
   std::vector<LaneFactor> factors_;
   std::vector<LaneSystem> systems_;

@@ -25,17 +25,18 @@ class LaneSeries {
   }
 
   /// As Expander::expand.
-  [[gnu::always_inline]] void find_order(std::size_t k) {
+  [[gnu::always_inline]] void find_order(std::size_t k) const {
     {
       const Term factor = over_order(memory_.load(job_.scale), false);
       for (Slot i = 0; i < job_.n; ++i)
         set(i, k, memory_.load((latest_ - job_.series_count)[job_.f[i]]) * factor);
     }
     if (k == job_.order) return;
-    if (k % 2 == 0) sum_inner_products<Memory::convolutions_at_once>(job_.convolutions, k);
     for (const LaneRule *next = job_.rules, *end = next + job_.rule_count; next != end; ++next) {
-      if (next->is_sum) {
+      if (next->form == LaneRule::Form::sum) {
         sum(next->rule.to, job_.parts + next->rule.a, job_.parts + next->rule.b, k);
+      } else if (next->form == LaneRule::Form::twin_chains) {
+        twin_chains(*next, k);
       } else {
         apply_rule(next->rule, k, *this);
       }
@@ -55,18 +56,24 @@ class LaneSeries {
     return memory_.select(term(condition, 0), term(a, k), term(b, k));
   }
 
-  /// Call it for each of the job's convolutions in the order of their sums.
-  [[nodiscard, gnu::always_inline]] Term convolve(Slot a, Slot b, std::size_t k, std::size_t first) {
+  /// Terms j and k - j go to separate sums, and the new coefficients come last, so that little has to wait.
+  [[nodiscard, gnu::always_inline]] Term convolve(Slot a, Slot b, std::size_t k, std::size_t first) const {
     const Row left = row(a), right = row(b);
-    Term sum = k == 1 ? memory_.zero() : Row{memory_, next_sums_}[k % 2];
-    next_sums_ += 2 * memory_.lanes();
-    if (k % 2 == 1 && k > 1) {
-      add_product(sum, left[1], right[k - 1]);
-      add_product(sum, left[k - 1], right[1]);
+    Term low = memory_.zero(), high = memory_.zero();
+    std::size_t j = 1, rest = k - 1;
+    if (first == 0 && a == b) {
+      for (; j < rest; ++j, --rest) add_product(low, left[j], left[rest]);
+      if (j == rest) high = left[j] * left[j];
+      add_product(low, left[k], left[0]);
+      return low + low + high;
     }
-    if (first == 0) add_product(sum, left[0], right[k]);
-    add_product(sum, left[k], right[0]);
-    return sum;
+    for (; j < rest; ++j, --rest) {
+      add_product(low, left[j], right[rest]);
+      add_product(high, left[rest], right[j]);
+    }
+    if (j == rest) add_product(low, left[j], right[j]);
+    if (first == 0) add_product(high, left[0], right[k]);
+    return multiply_add(left[k], right[0], low + high);
   }
 
   [[gnu::always_inline]] void solve(Slot number, std::size_t k) const {
@@ -90,50 +97,69 @@ class LaneSeries {
 
   [[nodiscard]] Row row(Slot series) const { return {memory_, job_.terms[series]}; }
 
-  /// Sums left[j] right[k - j] over 0 < j < k, which is most of the work, for `count` convolutions at once so
-  /// that none waits for its last product. An even order has all but two products of the next in its
-  /// registers too.
+  /// Sums left[j] right[k - j] over 0 < j < k for each right side. An even order has all but two products of
+  /// the next in its registers, and leaves their sum in `ahead`.
   template <std::size_t count>
-  [[gnu::always_inline]] void sum_inner_products(const LaneConvolution* group, std::size_t k) const {
-    const LaneConvolution* const end = job_.convolutions + job_.convolution_count;
-    for (; end - group >= static_cast<std::ptrdiff_t>(count); group += count) {
-      Term now[count], later[count], right[count];
+  [[gnu::always_inline]] void sum_inner_products(const Row& left, const Row (&rights)[count], std::size_t k,
+                                                 double* ahead, Term (&sums)[count]) const {
+    if (k % 2 == 1) {
       for (std::size_t m = 0; m < count; ++m) {
-        right[m] = memory_.held(row(group[m].right)[k - 1]);
-        now[m] = row(group[m].left)[1] * right[m];
-        later[m] = memory_.zero();
+        sums[m] = k == 1 ? memory_.zero() : multiply_add(left[1], rights[m][k - 1], Row{memory_, ahead}[m]);
+        if (k > 1) add_product(sums[m], left[k - 1], rights[m][1]);
       }
-      for (std::size_t j = 2; j < k; ++j) {
-        for (std::size_t m = 0; m < count; ++m) {
-          const Term left = memory_.held(row(group[m].left)[j]);
-          add_product(later[m], left, right[m]);
-          right[m] = memory_.held(row(group[m].right)[k - j]);
-          add_product(now[m], left, right[m]);
-        }
-      }
+      return;
+    }
+    Term right[count], later[count];
+    for (std::size_t m = 0; m < count; ++m) {
+      right[m] = memory_.held(rights[m][k - 1]);
+      sums[m] = left[1] * right[m];
+      later[m] = memory_.zero();
+    }
+    for (std::size_t j = 2; j < k; ++j) {
+      const Term shared = memory_.held(left[j]);
       for (std::size_t m = 0; m < count; ++m) {
-        double* const sums = job_.sums + 2 * group[m].number * memory_.lanes();
-        memory_.store(sums, now[m]);
-        memory_.store(sums + memory_.lanes(), later[m]);
+        add_product(later[m], shared, right[m]);
+        right[m] = memory_.held(rights[m][k - j]);
+        add_product(sums[m], shared, right[m]);
       }
     }
-    if constexpr (count > 1) sum_inner_products<count - 1>(group, k);
+    for (std::size_t m = 0; m < count; ++m) memory_.store(ahead + m * memory_.lanes(), later[m]);
   }
 
-  [[gnu::always_inline]] void sum(Slot to, const LanePart* part, const LanePart* end, std::size_t k) {
+  [[gnu::always_inline]] void sum(Slot to, const LanePart* part, const LanePart* end, std::size_t k) const {
     Term total = memory_.zero();
     for (; part != end; ++part) {
-      add_product(total, memory_.load(part->factor),
-                  part->b == none ? term(part->a, k) : convolve(part->a, part->b, k, part->first));
+      if (part->b == none) {
+        add_product(total, memory_.load(part->factor), term(part->a, k));
+        continue;
+      }
+      const Row left = row(part->a), right[] = {row(part->b)};
+      Term inner[1];
+      sum_inner_products(left, right, k, part->ahead, inner);
+      if (part->first == 0) add_product(inner[0], left[0], right[0][k]);
+      add_product(inner[0], left[k], right[0][0]);
+      add_product(total, memory_.load(part->factor), inner[0]);
     }
     set(to, k, total);
+  }
+
+  [[gnu::always_inline]] void twin_chains(const LaneRule& both, std::size_t k) const {
+    const Row slopes[] = {row(both.rule.b), row(both.twin.b)};
+    Term sums[2];
+    sum_inner_products(row(both.rule.a), slopes, k, both.ahead, sums);
+    const Term newest = times_order(term(both.source, k));
+    set(both.rule.a, k, newest);
+    for (std::size_t m = 0; m < 2; ++m) {
+      const Recurrence& chain = m == 0 ? both.rule : both.twin;
+      add_product(sums[m], newest, slopes[m][0]);
+      set(chain.to, k, over_order(sums[m], chain.kind == Recurrence::Kind::negative_chain));
+    }
   }
 
   const LaneStepJob& job_;
   Memory& memory_;
   double* const* latest_;
   double order_, reciprocal_;
-  const double* next_sums_ = job_.sums;
 };
 
 }  // namespace odes::equations

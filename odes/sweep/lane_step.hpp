@@ -46,21 +46,28 @@ struct LaneProgram {
 };
 
 struct LaneRule {
-  Recurrence rule;
-  /// Of the parts from rule.a to before rule.b.
-  bool is_sum = false;
-};
+  enum class Form : std::uint8_t {
+    plain,
+    /// Of the parts from rule.a to before rule.b.
+    sum,
+    /// `rule` and `twin`, after their one rate, which is that of `source`.
+    twin_chains,
+  };
 
-/// Its number is its place among those that the rules ask for.
-struct LaneConvolution {
-  Slot left, right;
-  std::size_t number;
+  Form form = Form::plain;
+  Recurrence rule;
+  Recurrence twin{};
+  Slot source = none;
+  /// Room for what each of the twins finds ahead.
+  double* ahead = nullptr;
 };
 
 /// The factor times a term of a; or if b is a series, times their convolution from a's term `first`.
 struct LanePart {
   Slot a, b, first;
   const double* factor;
+  /// Room for what the convolution finds ahead.
+  double* ahead;
 };
 
 /// A part's factor that is a series' constant term, with a sign.
@@ -94,10 +101,6 @@ struct LaneStepJob {
   const LaneRule* rules;
   std::size_t rule_count;
   const LanePart* parts;
-  const LaneConvolution* convolutions;
-  std::size_t convolution_count;
-  /// Two terms for each of those.
-  double* sums;
   const LaneFactor* factors;
   std::size_t factor_count;
   const LaneSystem* systems;

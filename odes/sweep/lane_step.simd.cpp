@@ -78,8 +78,6 @@ struct Term {
 struct TermMemory {
   using Term = equations::Term;
 
-  static constexpr std::size_t convolutions_at_once = width == 8 ? 3 : 1;
-
   static constexpr std::size_t lanes() { return lane_packs * width; }
   static Term zero() { return {0.0, 0.0}; }
   static Term load(const double* place) { return *reinterpret_cast<const Term*>(place); }

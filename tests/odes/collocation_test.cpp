@@ -235,10 +235,10 @@ struct OneLane {
     friend Term operator*(Term a, double b) { return {a.x * b}; }
     friend Term operator/(Term a, Term b) { return {a.x / b.x}; }
     friend Term operator-(Term a) { return {-a.x}; }
+    friend Term multiply_add(Term a, Term b, Term c) { return {std::fma(a.x, b.x, c.x)}; }
     friend void add_product(Term& sum, Term a, Term b) { sum.x = std::fma(a.x, b.x, sum.x); }
     double x;
   };
-  static constexpr std::size_t convolutions_at_once = 1;
 
   [[nodiscard]] std::size_t lanes() const { return count; }
   [[nodiscard]] Term load(const double* place) const { return {place[lane]}; }
