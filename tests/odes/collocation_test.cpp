@@ -258,12 +258,13 @@ TEST(Lanes, MachineCodeGivesTheBitsOfPlainRecurrences) {
   std::mt19937 random(11);
   for (std::size_t trial = 0; trial < 12; ++trial) {
     const Equations model = Equations::parse(
-        trial == 0 ? disguised_swings(3) : random_model(random, trial) + "z' = max(y0, z); z(0) = 0");
+        trial == 0 ? disguised_swings(3) : random_model(random, 1 + trial / 3) + "z' = max(y0, z); z(0) = 0");
     equations::LaneStepJob job{};
     job.n = model.compiled().system.states.size();
     job.order = 6 + trial;
     const equations::LaneRules rules(model.compiled().recurrences(), lanes, job);
-    if (job.machine_code == nullptr) GTEST_SKIP() << "there is no machine code here";
+    if (trial == 0 && job.machine_code == nullptr) GTEST_SKIP() << "there is no machine code here";
+    ASSERT_NE(job.machine_code, nullptr) << trial;
     const std::span<double> memory(job.terms[0], job.scale + lanes);
     for (double& x : memory) x = random() % 8 == 0 ? 0 : 1 + static_cast<double>(random() % 1000) / 999;
     const std::vector<double> before(memory.begin(), memory.end());
