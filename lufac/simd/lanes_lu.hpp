@@ -43,10 +43,10 @@ struct LaneView {
 template <class Vector>
 concept LaneVector = std::same_as<decltype(std::declval<Vector&>()[0]), Lanes&>;
 
-/// x - x is zero for a finite x, and NaN for any other.
+/// 0 x is zero for a finite x, and NaN for any other.
 template <class Values>
 Flag flag_unless_finite(Values values, std::size_t count) {
-  Lanes zero = values[0] - values[0];
+  Lanes zero = values[0] * 0.0;
   for (std::size_t i = 1; i < count; ++i) zero = multiply_add(values[i], 0.0, zero);
   return any(zero.v != 0) ? Flag(Flag::Kind::non_finite) : Flag();
 }

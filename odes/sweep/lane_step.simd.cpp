@@ -65,6 +65,7 @@ struct Term {
   Term() = default;
   Term(Lanes low, Lanes high) : pack{low, high} {}
   Term(const Term& other) : pack{other.pack[0], other.pack[1]} {}
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it only copies numbers
   Term& operator=(const Term& other) {
     pack[0].v = other.pack[0].v;
     pack[1].v = other.pack[1].v;

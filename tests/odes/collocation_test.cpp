@@ -127,10 +127,9 @@ TEST(Collocation, TheHorizonOfALongRunIsNeitherLateNorNeedlesslyEarly) {
 TEST(Collocation, TheRoundingOfALargeTimeDoesNotShrinkItsSteps) {
   for (const double t0 : {0.0, 2e4, 1e6}) {
     const std::string start = text_of(t0);
-    const std::string text =
-        "w = 0.36; x'' = -x - x^3 + cos(w*t)*(1 - w^2 + cos(w*t)^2) - (x' + w*sin(w*t))/9\n"
-        "x(" +
-        start + ") = cos(w*" + start + "); x'(" + start + ") = -w*sin(w*" + start + ")";
+    const std::string text = odes::detail::words(
+        {"w = 0.36; x'' = -x - x^3 + cos(w*t)*(1 - w^2 + cos(w*t)^2) - (x' + w*sin(w*t))/9\nx(", start,
+         ") = cos(w*", start, "); x'(", start, ") = -w*sin(w*", start, ")"});
     const double end = t0 + 20000;
     const Simulation forced = run(text, {end});
     EXPECT_NEAR(forced.last.y[0], std::cos(0.36 * end), 1e-9) << t0;
@@ -160,8 +159,8 @@ std::string disguised_swings(std::size_t n) {
       right += entry;
     }
     const std::string x = "x" + std::to_string(i);
-    text +=
-        left + " = -w^2*(" + right + "); " + x + "(0) = " + std::to_string(i + 1) + "/9; " + x + "'(0) = 0\n";
+    text += odes::detail::words(
+        {left, " = -w^2*(", right, "); ", x, "(0) = ", std::to_string(i + 1), "/9; ", x, "'(0) = 0\n"});
   }
   return text;
 }
