@@ -42,7 +42,7 @@ double sum_of(const Stages& x) {
 template <std::size_t by>
 Lanes turned(Lanes x) {
   return [x]<std::size_t... k>(std::index_sequence<k...>) {
-    return Lanes(__builtin_shufflevector(x.v, x.v, (k + by) % LanePacks::width...));
+    return Lanes(lufac::simd::Vector<double>{x.v[(k + by) % LanePacks::width]...});
   }
   (std::make_index_sequence<LanePacks::width>());
 }
