@@ -315,8 +315,10 @@ class CollocationStepper final : public detail::Stepper<double> {
   std::size_t worst_row_ = 0;
   int steps_to_audit_ = 0;
   bool is_slow_ = false;
+  /// Whether a flat tail has been audited, and may pass for noise.
+  bool is_noisy_ = false;
   /// Whether new_modes_ are those of an attempt from the present point.
-  bool is_noisy_ = false, has_tried_ = false;
+  bool has_tried_ = false;
 };
 
 }  // namespace
